@@ -1,0 +1,58 @@
+import { defineConfig, type OxlintOverride } from 'oxlint'
+
+/** Packages from the bottom up. Each may import only from the rows before its own. */
+const ROWS = [
+  ['core'],
+  ['session', 'system-prompt', 'ptc-runtime'],
+  ['approval', 'session-postgres', 'tool-search'],
+  ['tools', 'sandbox-policy', 'ptc-javascript'],
+  [
+    'executor-ptc',
+    'agent',
+    'mcp',
+    'workspace-tools',
+    'ptc-runtime-quickjs',
+    'ptc-runtime-isolated-vm',
+    'ptc-runtime-python',
+  ],
+  ['gateway', 'capabilities', 'integrations'],
+  ['sluice'],
+  ['cli', 'inspector'],
+]
+
+const packageName = (folder: string): string => (folder === 'sluice' ? folder : `@sluice/${folder}`)
+
+const rowRules = ROWS.map((row, index): OxlintOverride => {
+  const notBelow = ROWS.slice(index).flat().map(packageName)
+  const patterns = [
+    {
+      group: [...notBelow, ...notBelow.map((name) => `${name}/*`)],
+      message: 'A package imports only from rows below its own. See docs/architecture.md.',
+    },
+    { regex: '\\.\\./[^.].*/(src|dist)/', message: 'Import another package by its name.' },
+    { group: ['vm', 'node:vm'], message: 'Programs run in an engine, never on the host.' },
+  ]
+  return {
+    files: row.map((folder) => `{packages,apps}/${folder}/src/**`),
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  }
+})
+
+export default defineConfig({
+  plugins: ['typescript', 'import', 'oxc', 'vitest'],
+  categories: { correctness: 'error' },
+  rules: {
+    'no-eval': 'error',
+    'no-new-func': 'error',
+    'typescript/no-explicit-any': 'error',
+    'import/no-cycle': 'error',
+    'vitest/require-mock-type-parameters': 'off',
+  },
+  overrides: [
+    {
+      files: ['{packages,apps}/*/src/**', 'scripts/**'],
+      rules: { 'typescript/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    },
+    ...rowRules,
+  ],
+})

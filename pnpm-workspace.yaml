@@ -1,0 +1,8 @@
+packages:
+  - packages/*
+  - apps/*
+nodeVersion: 24.24.0
+allowBuilds:
+  node: true
+  # Its prebuilt binary is used as it is; the script would start a compile under the host's Node.
+  isolated-vm: false
