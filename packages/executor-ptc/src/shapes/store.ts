@@ -1,0 +1,94 @@
+import { hash } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
+import { type JsonSchema, stringifyJson, type ToolSchema } from '@sluice/core'
+import { isCovered, shapeOf } from './observe.ts'
+import { mergeShapes, type Shape, sizeOf } from './shape.ts'
+import { ShapeFiles } from './shape-files.ts'
+
+const SAVE_DELAY_MS = 1_000
+/** A shape stops growing at this many types. */
+const MAX_SHAPE_SIZE = 2_000
+
+interface Entry {
+  readonly key: string
+  readonly tool: string
+  shape?: Shape
+  isLoaded?: boolean
+  isFull?: boolean
+}
+
+/** Learns the shape of each tool's results. A tool whose description or parameters change starts afresh. */
+export class ShapeStore {
+  readonly #files: ShapeFiles | undefined
+  readonly #byKey = new Map<string, Entry>()
+  readonly #bySchema = new WeakMap<ToolSchema, Entry>()
+  readonly #unsaved = new Set<Entry>()
+  #timer: NodeJS.Timeout | undefined
+  #saving = Promise.resolve()
+
+  /** With no `folder`, shapes are kept in memory only. */
+  constructor({ folder, warn }: { folder?: string; warn: (message: string) => void }) {
+    this.#files = folder === undefined ? undefined : new ShapeFiles(folder, warn)
+  }
+
+  /** Takes note of a successful result, unless the tool declares its own. Never touches the disk. */
+  observe(schema: ToolSchema, value: unknown): void {
+    if (schema.output || value === undefined) return
+    const entry = this.#entryOf(schema)
+    if (entry.isFull || (entry.shape && isCovered(entry.shape, value))) return
+    if (!widen(entry, shapeOf(value)) || !this.#files) return
+    this.#unsaved.add(entry)
+    this.#timer ??= setTimeout(() => this.flush(), SAVE_DELAY_MS).unref()
+  }
+
+  /** The same object until more is learned. Do not change it. */
+  get(schema: ToolSchema): JsonSchema | undefined {
+    const entry = this.#entryOf(schema)
+    if (!entry.isLoaded) this.#load(entry)
+    return entry.shape
+  }
+
+  /** Saves what was learned. Call it before exit, because the timer keeps no process alive. */
+  flush(): Promise<void> {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    return (this.#saving = this.#saving.then(() => this.#save()))
+  }
+
+  async #save(): Promise<void> {
+    const entries = [...this.#unsaved]
+    this.#unsaved.clear()
+    for (const entry of entries) {
+      // Takes in what other processes saved. One that saves in the same instant loses a detail, to be seen again.
+      const saved = this.#load(entry)
+      if (entry.shape && !isDeepStrictEqual(saved, entry.shape))
+        await this.#files?.write(entry.key, entry.tool, entry.shape)
+    }
+  }
+
+  #load(entry: Entry): Shape | undefined {
+    entry.isLoaded = true
+    const saved = this.#files?.read(entry.key)
+    if (saved) widen(entry, saved)
+    return saved
+  }
+
+  #entryOf(schema: ToolSchema): Entry {
+    const known = this.#bySchema.get(schema)
+    if (known) return known
+    const key = hash('sha256', stringifyJson([schema.name, schema.description, schema.parameters]))
+    const entry = this.#byKey.get(key) ?? { key, tool: schema.name }
+    this.#byKey.set(key, entry)
+    this.#bySchema.set(schema, entry)
+    return entry
+  }
+}
+
+/** Returns whether the entry's shape changed. */
+function widen(entry: Entry, addition: Shape): boolean {
+  const shape = entry.shape ? mergeShapes(entry.shape, addition) : addition
+  entry.isFull = sizeOf(shape) > MAX_SHAPE_SIZE
+  if (entry.isFull || isDeepStrictEqual(shape, entry.shape)) return false
+  entry.shape = shape
+  return true
+}
