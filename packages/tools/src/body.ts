@@ -1,0 +1,67 @@
+import {
+  type ContentBlock,
+  type JsonValue,
+  messageOf,
+  snapshotJson,
+  stringifyJson,
+  textContent,
+  type UserMessage,
+} from '@sluice/core'
+import type { TransportContext } from './batch.ts'
+import type { ToolEntry } from './entry.ts'
+import { type CallOutcome, failure, type ToolResult, thrown } from './result.ts'
+
+type Collected = 'addContent' | 'addContext' | 'concludeTurn' | 'setMeta'
+type Draft = { -readonly [K in keyof ToolResult]: ToolResult[K] }
+
+/** Runs a tool's own code, and turns whatever it returns or throws into an outcome. */
+export async function runBody(
+  entry: ToolEntry,
+  input: unknown,
+  surroundings: Omit<TransportContext, Collected>,
+): Promise<CallOutcome> {
+  const content: ContentBlock[] = []
+  const contexts: UserMessage[] = []
+  let meta: JsonValue | undefined
+  let concludesTurn = false
+  const context: TransportContext = Object.assign(surroundings, {
+    addContent: (block: ContentBlock) => void content.push(block),
+    addContext: (message: UserMessage) => void contexts.push(message),
+    concludeTurn: () => void (concludesTurn = true),
+    setMeta: (value: JsonValue) => void (meta = value),
+  })
+
+  let outcome: CallOutcome
+  try {
+    outcome = succeed(entry, input, await entry.tool.execute(input as never, context))
+  } catch (error) {
+    outcome = { result: thrown(error), status: 'failed' }
+  }
+
+  const result: Draft = outcome.result
+  if (content.length) result.content = [...result.content, ...content]
+  if (contexts.length) result.additionalContexts = [...contexts]
+  if (meta !== undefined) result.meta = meta
+  if (concludesTurn && !result.isError) result.concludesTurn = true
+  return outcome
+}
+
+function succeed({ tool }: ToolEntry, input: unknown, returned: unknown): CallOutcome {
+  const { output } = tool
+  try {
+    const value = (returned ?? null) as JsonValue
+    const json = stringifyJson(value)
+    const rendered = output?.render?.(input as never, value) ?? (typeof value === 'string' ? value : json)
+    const content = typeof rendered === 'string' ? textContent(rendered) : rendered
+    const result: Draft = { isError: false, content, value }
+    if (output?.presentationMeta) result.meta = snapshotJson(output.presentationMeta(input as never, value))
+    return { result, status: 'ok', json }
+  } catch (error) {
+    return invalidOutput(tool.name, messageOf(error))
+  }
+}
+
+/** The message says that the tool ran, so that a write is not repeated for the sake of its result. */
+export function invalidOutput(name: string, problem: string): CallOutcome {
+  return { result: failure('INVALID_OUTPUT', `${name} ran, but its result is not valid: ${problem}`), status: 'failed' }
+}

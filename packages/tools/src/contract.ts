@@ -1,0 +1,98 @@
+import { createRequire } from 'node:module'
+import { isDeepStrictEqual } from 'node:util'
+import { type JsonSchema, type JsonValue, messageOf, snapshotJson } from '@sluice/core'
+import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv'
+import type { z } from 'zod'
+import type { Contract } from './tool.ts'
+
+/** The value to go on with, which zod may have filled in or transformed, or what is wrong with it. */
+export type Checked = { value: unknown; problem?: undefined } | { problem: string }
+export type Check = (value: JsonValue) => Checked | Promise<Checked>
+
+const MAX_PROBLEMS = 5
+
+function isZod(contract: Contract): contract is z.ZodType {
+  return '_zod' in contract
+}
+
+/** The contract as frozen JSON Schema, detached from whatever its author does with the original. */
+export function toJsonSchema(contract: Contract, side: 'input' | 'output'): JsonSchema {
+  const schema = isZod(contract)
+    ? { ...contract.toJSONSchema({ io: side, unrepresentable: 'any' }), $schema: undefined }
+    : contract
+  try {
+    return snapshotJson(schema) as JsonSchema
+  } catch {
+    // Schemas written by hand often have undefined keys, which mean nothing and which this drops.
+    return snapshotJson(JSON.parse(JSON.stringify(schema))) as JsonSchema
+  }
+}
+
+/** A check that compiles on first use. A schema that does not compile is reported once, and then lets values pass. */
+export function createCheck(contract: Contract, schema: JsonSchema, warn: (reason: string) => void): Check {
+  if (isZod(contract)) return (value) => checkWithZod(contract, value)
+  let validate: ValidateFunction | null | undefined
+  return (value) => {
+    if (validate === undefined) validate = compile(schema, warn)
+    if (!validate || validate(value)) return { value }
+    return { problem: listProblems((validate.errors ?? []).map(describeAjvError)) }
+  }
+}
+
+async function checkWithZod(contract: z.ZodType, input: JsonValue): Promise<Checked> {
+  const result = await contract['~standard'].validate(input)
+  if (!result.issues) return { value: isDeepStrictEqual(result.value, input) ? input : result.value }
+  return { problem: listProblems(result.issues.map(({ path, message }) => at(path?.join('.'), message))) }
+}
+
+const AJV_OPTIONS: Options = {
+  strict: false,
+  // Formats only annotate by default, and a server knows best what it takes for one.
+  validateFormats: false,
+  validateSchema: false,
+  meta: false,
+  ownProperties: true,
+  logger: false,
+  code: { regExp: Object.assign(compilePattern, { code: 'compilePattern' }) },
+}
+
+/** Real schemas have escapes such as `\_`, which only a pattern without the unicode flag accepts. */
+function compilePattern(pattern: string, flags: string): RegExp {
+  try {
+    return new RegExp(pattern, flags)
+  } catch {
+    return new RegExp(pattern)
+  }
+}
+
+function compile(schema: JsonSchema, warn: (reason: string) => void): ValidateFunction | null {
+  const require = createRequire(import.meta.url)
+  const dialects = /draft-0\d/.test(String(schema.$schema)) ? ['ajv'] : ['ajv/dist/2020.js', 'ajv']
+  let failure: unknown
+  // A schema that names no dialect is 2020-12 by rule, but often draft-07 in fact.
+  for (const dialect of dialects) {
+    try {
+      // An instance for each schema, so that `$id`s cannot collide and a removed tool leaves nothing behind.
+      const Validator: typeof Ajv = require(dialect)
+      return new Validator(AJV_OPTIONS).compile({ ...schema, $async: false })
+    } catch (error) {
+      failure ??= error
+    }
+  }
+  warn(messageOf(failure))
+  return null
+}
+
+function describeAjvError({ instancePath, message = 'is not valid', params }: ErrorObject): string {
+  const detail = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues ?? params.allowedValue
+  const path = instancePath.slice(1).replaceAll('/', '.')
+  return at(path, detail === undefined ? message : `${message}: ${JSON.stringify(detail)}`)
+}
+
+function at(path: string | undefined, message: string): string {
+  return path ? `${path}: ${message}` : message
+}
+
+function listProblems(problems: string[]): string {
+  return [...new Set(problems)].slice(0, MAX_PROBLEMS).join('; ')
+}

@@ -1,0 +1,45 @@
+import type { ToolSchema } from '@sluice/core'
+import { type Check, createCheck, toJsonSchema } from './contract.ts'
+import type { RegisterOptions, Tool } from './tool.ts'
+
+/** One registration of a tool. Registering the same tool again makes a new entry. */
+export interface ToolEntry extends RegisterOptions {
+  readonly tool: Tool
+  readonly schema: ToolSchema
+  readonly checkArguments: Check
+  readonly checkOutput: Check | undefined
+  /** An executor's own tool, such as `run_code`. It has no effect of its own, so policy rules do not apply to it. */
+  readonly isTransport: boolean
+  removed: boolean
+}
+
+export function createEntry(
+  tool: Tool,
+  options: RegisterOptions & { isTransport?: boolean },
+  warn: (message: string) => void,
+): ToolEntry {
+  const { name, description = '', parameters, output } = tool
+  const remedy = 'Pass defineTool a name, a description, parameters (zod or JSON Schema) and execute.'
+  if (typeof name !== 'string' || !name) throw new TypeError(`A tool has no name. ${remedy}`)
+  if (typeof parameters !== 'object' || !parameters) throw new TypeError(`${name} has no parameters. ${remedy}`)
+  if (typeof tool.execute !== 'function') throw new TypeError(`${name} has no execute function. ${remedy}`)
+
+  const schema: ToolSchema = Object.freeze({
+    name,
+    description,
+    parameters: toJsonSchema(parameters, 'input'),
+    ...(output?.schema && { output: toJsonSchema(output.schema, 'output') }),
+    readOnly: tool.readOnly === true,
+  })
+  const unchecked = (part: string) => (reason: string) =>
+    warn(`The ${part} of ${name} are not validated, because its schema does not compile: ${reason}`)
+  return {
+    ...options,
+    tool,
+    schema,
+    checkArguments: createCheck(parameters, schema.parameters, unchecked('arguments')),
+    checkOutput: output?.schema && schema.output && createCheck(output.schema, schema.output, unchecked('results')),
+    isTransport: options.isTransport ?? false,
+    removed: false,
+  }
+}

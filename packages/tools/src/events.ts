@@ -1,0 +1,57 @@
+import type { ContentBlock, ErrorInfo, JsonValue, ToolSchema, UserMessage } from '@sluice/core'
+import type { Agent, Session } from '@sluice/session'
+import type { ToolResult } from './result.ts'
+import type { ToolProgress } from './tool.ts'
+
+/** A call as listeners see it. */
+export interface ToolExecution {
+  readonly callId: string
+  /** The call that the model made: this one, or the `run_code` call that it came from. */
+  readonly rootCallId: string
+  readonly name: string
+  /** Deeply frozen. */
+  readonly arguments: JsonValue
+  /** Frozen. Absent only for an unknown tool, which reaches observers alone. */
+  readonly schema: ToolSchema | undefined
+  readonly agent: Agent | undefined
+  readonly session: Session | undefined
+  /** An opaque identity for this call. */
+  readonly token: symbol
+  /** The `token` of the call that this one was made from. */
+  readonly parent: symbol | undefined
+  /** A `tools/execute` listener may replace it before `next`. The caller's abort still reaches the tool. */
+  signal: AbortSignal
+}
+
+export type PreExecuteDecision =
+  | { kind: 'allow' }
+  | { kind: 'ask'; reason?: string }
+  | { kind: 'deny'; reason: string; info?: ErrorInfo }
+  | { kind: 'cancel' }
+
+export type PostExecuteDecision =
+  | { kind: 'accept'; content?: ContentBlock[]; additionalContexts?: UserMessage[] }
+  | { kind: 'block'; feedback: string | ContentBlock[] }
+
+type Next<T> = () => Promise<T>
+type Answer<T> = T | Promise<T>
+
+declare module 'cordis' {
+  interface Events {
+    /** Decides whether a call may run. The strictest answer wins, and `allow` never lifts a policy rule. */
+    'tools/pre-execute'(exec: ToolExecution, next: Next<PreExecuteDecision>): Answer<PreExecuteDecision>
+    /** Wraps the tool's body. */
+    'tools/execute'(exec: ToolExecution, next: Next<ToolResult>): Answer<ToolResult>
+    /** Reviews the result of a call that ran. */
+    'tools/post-execute'(
+      exec: ToolExecution,
+      result: ToolResult,
+      next: Next<PostExecuteDecision>,
+    ): Answer<PostExecuteDecision>
+    /** Observes every call's final result. */
+    'tools/result'(exec: ToolExecution, result: ToolResult): void
+    'tools/progress'(exec: ToolExecution, update: ToolProgress): void
+    /** A tool, restriction, policy or executor came or went. */
+    'tools/change'(): void
+  }
+}

@@ -1,0 +1,17 @@
+export type { CallRequest, SubCalls, TransportContext } from './batch.ts'
+export type { CallResult } from './direct-calls.ts'
+export type { PostExecuteDecision, PreExecuteDecision, ToolExecution } from './events.ts'
+export { NativeToolExecutor, type Presentation, type ToolExecutor } from './executor.ts'
+export { PolicyConfig, type PolicyRules } from './policy.ts'
+export { type ExecuteRequest, RUN_CODE, ToolRegistry, ToolRegistry as default } from './registry.ts'
+export type { CallOutcome, CallStatus, ToolResult } from './result.ts'
+export {
+  defineTool,
+  type RegisterOptions,
+  type Tool,
+  type ToolContext,
+  type ToolDefinition,
+  type ToolProgress,
+  type ToolRequest,
+} from './tool.ts'
+export type { Catalog, ToolSet } from './tool-set.ts'

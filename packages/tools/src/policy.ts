@@ -1,0 +1,25 @@
+import { z } from 'zod'
+import { matcher } from './patterns.ts'
+
+const patterns = z.array(z.string().min(1)).default([])
+
+export const PolicyConfig = z.strictObject({ allow: patterns, ask: patterns, deny: patterns }).prefault({})
+export type PolicyRules = NonNullable<z.input<typeof PolicyConfig>>
+
+export type Ruling = 'allow' | 'ask' | 'deny'
+export type Policy = Record<Ruling, (name: string) => boolean>
+
+export function compilePolicy(rules: PolicyRules | undefined): Policy {
+  const { allow, ask, deny } = PolicyConfig.parse(rules)
+  return { allow: matcher(allow), ask: matcher(ask), deny: matcher(deny) }
+}
+
+/**
+ * What the rules say about a tool. `scopes` holds each visible scope's policies, with the deployment's last.
+ * Any scope can deny or ask, but only the deployment can allow, so a preset is never looser than its deployment.
+ */
+export function rule(scopes: readonly (readonly Policy[])[], name: string, isHarmless: boolean): Ruling {
+  if (scopes.some((policies) => policies.some((policy) => policy.deny(name)))) return 'deny'
+  if (scopes.some((policies) => policies.some((policy) => policy.ask(name)))) return 'ask'
+  return isHarmless || scopes.at(-1)?.some((policy) => policy.allow(name)) ? 'allow' : 'ask'
+}

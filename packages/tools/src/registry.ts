@@ -1,0 +1,199 @@
+import { ScopedEvents, type ScopeKey, scopeOf, type ToolCall, type ToolSchema, untilAborted } from '@sluice/core'
+import type { Agent } from '@sluice/session'
+import type { AssembleRequest, PromptSection } from '@sluice/system-prompt'
+import { type Context, Service } from 'cordis'
+import { z } from 'zod'
+import type { Gate } from './batch.ts'
+import { type CallResult, runDirectCalls } from './direct-calls.ts'
+import { createEntry, type ToolEntry } from './entry.ts'
+import type { Presentation, ToolExecutor } from './executor.ts'
+import { type Layer, Layers } from './layers.ts'
+import { matcher } from './patterns.ts'
+import { compilePolicy, PolicyConfig, type PolicyRules } from './policy.ts'
+import type { RegisterOptions, Tool, ToolRequest } from './tool.ts'
+import { type ToolSet, unknownTool } from './tool-set.ts'
+
+declare module 'cordis' {
+  interface Context {
+    tools: ToolRegistry
+  }
+}
+
+export const RUN_CODE = 'run_code'
+
+export interface ExecuteRequest {
+  calls: readonly ToolCall[]
+  signal: AbortSignal
+  agent?: Agent
+  /** The snapshot that the model was shown. Without one, the tools are resolved now. */
+  toolSet?: ToolSet
+}
+
+const Config = z
+  .object({ policy: PolicyConfig, maxParallelSubCalls: z.number().int().positive().default(16) })
+  .prefault({})
+
+/** Holds the tools of every scope, and is the only way to call one. Each registration ends with its context. */
+export class ToolRegistry extends Service {
+  static readonly inject = ['systemPrompt']
+  static readonly Config = Config
+
+  /** How many calls may overlap, unless an executor sets its own limit. */
+  readonly maxParallelSubCalls: number
+
+  private readonly layers = new Layers()
+  private readonly expected = new Set<Promise<unknown>>()
+  private readonly transports = new WeakMap<Tool, ToolEntry>()
+  private readonly gate: Gate
+
+  constructor(ctx: Context, config?: z.input<typeof Config>) {
+    super(ctx, 'tools')
+    const { policy, maxParallelSubCalls } = Config.parse(config)
+    this.maxParallelSubCalls = maxParallelSubCalls
+    this.gate = {
+      events: new ScopedEvents(ctx),
+      rule: (entry, scope) => this.layers.rule(entry, scope),
+      approval: () => ctx.get('approval'),
+    }
+    this.layers.own(undefined).policies.push(compilePolicy(policy))
+    ctx.systemPrompt.toolSource((request) => this.offer(request))
+  }
+
+  /** Adds a tool. It shadows one of the same name in an enclosing scope. */
+  register(tool: Tool, { when, trusted }: RegisterOptions = {}): () => void {
+    const entry = this.createEntry(tool, { when, trusted })
+    const { name } = entry.schema
+    if (name === RUN_CODE) throw new Error(`The name ${RUN_CODE} is reserved. Give the tool another.`)
+    return this.change(({ tools }) => {
+      if (tools.has(name)) throw new Error(`A tool named ${name} is already registered in this scope. Rename one.`)
+      tools.set(name, entry)
+      return () => {
+        entry.removed = true
+        tools.delete(name)
+      }
+    })
+  }
+
+  /** Hides tools from this scope and its descendants. `*` in a name matches anything. */
+  restrict({ allow = ['*'], deny = [] }: { allow?: readonly string[]; deny?: readonly string[] }): () => void {
+    if ([...allow, ...deny].includes(RUN_CODE)) {
+      throw new Error(`A restriction cannot name ${RUN_CODE}. Name the tools that programs may or may not call.`)
+    }
+    const [isAllowed, isDenied] = [matcher(allow), matcher(deny)]
+    return this.change(({ restrictions }) => insert(restrictions, (name) => isAllowed(name) && !isDenied(name)))
+  }
+
+  /** Adds policy rules. In a scope, `allow` has no effect: a scope can only be stricter than its deployment. */
+  addPolicy(rules: PolicyRules): () => void {
+    const policy = compilePolicy(rules)
+    return this.change(({ policies }) => insert(policies, policy))
+  }
+
+  setExecutor(executor: ToolExecutor): () => void {
+    return this.change((layer) => {
+      if (typeof layer.executor === 'object') throw new Error('This scope already has an executor. Unload that first.')
+      layer.executor = executor
+      return () => void (layer.executor = 'unloaded')
+    })
+  }
+
+  /** Makes `resolve` wait for tools that are on their way. `arrival` must settle by itself. */
+  expect(arrival: Promise<unknown>): void {
+    const settled: Promise<unknown> = Promise.allSettled([arrival]).then(() => this.expected.delete(settled))
+    this.expected.add(settled)
+  }
+
+  get(name: string, scope: ScopeKey | undefined = scopeOf(this.ctx)): Tool | undefined {
+    return this.layers.view(scope).catalog.entries.get(name)?.tool
+  }
+
+  /** Every tool that a scope can see now, by name. */
+  definitions(scope: ScopeKey | undefined = scopeOf(this.ctx)): Tool[] {
+    return [...this.layers.view(scope).catalog.entries.values()].map((entry) => entry.tool)
+  }
+
+  /** Snapshots the tools of one request. */
+  async resolve(request: ToolRequest = {}): Promise<ToolSet> {
+    const { layers, expected } = this
+    const { signal, scope = request.agent ?? scopeOf(this.ctx) } = request
+    if (expected.size) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
+    const { catalog, isConditional } = layers.view(scope)
+    if (!isConditional) return { scope, catalog }
+    const entries = [...catalog.entries.values()]
+    const holds = await Promise.all(entries.map(async ({ when }) => !when || when(request)))
+    const offered = entries.filter((_, index) => holds[index])
+    return { scope, catalog: layers.catalog(offered, scope) }
+  }
+
+  /** Runs a model's calls. A call that fails gives an error result; this rejects only if there is no executor. */
+  async execute({ calls, signal, agent, toolSet: given }: ExecuteRequest): Promise<{ results: CallResult[] }> {
+    const { gate, layers, maxParallelSubCalls } = this
+    const scope = agent ?? given?.scope ?? scopeOf(this.ctx)
+    const { catalog } =
+      given ??
+      (await this.resolve({ agent, scope, signal }).catch((error: unknown) => {
+        // Aborted calls still get their results.
+        if (signal.aborted) return layers.view(scope)
+        throw error
+      }))
+    const toolSet = { scope, catalog }
+    const presentation = layers.executor(scope).present(toolSet)
+    const transports = this.transportsOf(presentation)
+
+    const find = (name: string): ToolEntry | string => {
+      const transport = transports.find((entry) => entry.schema.name === name)
+      if (transport) return transport
+      const entry = catalog.entries.get(name)
+      if (!entry) return unknownTool(name, catalog)
+      return presentation.isDirect(name) ? entry : (presentation.explainIndirect?.(name) ?? `${name} is not offered.`)
+    }
+    const batch = { gate, toolSet, agent, session: agent?.session, signal, find }
+    return { results: await runDirectCalls(batch, calls, maxParallelSubCalls) }
+  }
+
+  private async offer(request: AssembleRequest): Promise<{ tools: ToolSchema[]; sections: PromptSection[] }> {
+    const given = request.toolSet as ToolSet | undefined
+    const scope = request.scope ?? given?.scope
+    const { catalog } = given ?? (await this.resolve({ scope, agent: request.agent as Agent | undefined }))
+    const presentation = this.layers.executor(scope).present({ scope, catalog })
+    const transports = this.transportsOf(presentation).map((entry) => entry.schema)
+    const direct = catalog.schemas.filter(({ name }) => presentation.isDirect(name))
+    return { tools: [...transports, ...direct], sections: presentation.sections() }
+  }
+
+  private transportsOf(presentation: Presentation): ToolEntry[] {
+    const { transports } = this
+    return presentation.transports.map((tool) => {
+      if (!transports.has(tool)) transports.set(tool, this.createEntry(tool, { isTransport: true }))
+      return transports.get(tool) as ToolEntry
+    })
+  }
+
+  private createEntry(tool: Tool, options: Parameters<typeof createEntry>[1]): ToolEntry {
+    const { events } = this.gate
+    return createEntry(tool, options, (message) => events.warn(message))
+  }
+
+  /** Changes the calling scope's layer, as an effect of the calling context. */
+  private change(apply: (layer: Layer) => () => void): () => void {
+    const { layers, gate } = this
+    const layer = layers.own(scopeOf(this.ctx))
+    const announce = (): void => {
+      layers.invalidate()
+      gate.events.notify('tools/change', undefined)
+    }
+    return this.ctx.effect(() => {
+      const undo = apply(layer)
+      announce()
+      return () => {
+        undo()
+        announce()
+      }
+    })
+  }
+}
+
+function insert<T>(list: T[], item: T): () => void {
+  list.push(item)
+  return () => void list.splice(list.indexOf(item), 1)
+}

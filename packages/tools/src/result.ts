@@ -1,0 +1,56 @@
+import {
+  type ContentBlock,
+  codeOf,
+  type ErrorInfo,
+  type JsonValue,
+  messageOf,
+  textContent,
+  type UserMessage,
+} from '@sluice/core'
+
+export interface ToolResult {
+  readonly isError: boolean
+  /** What the model reads. */
+  readonly content: ContentBlock[]
+  /** What a program gets. */
+  readonly value?: JsonValue
+  readonly error?: { readonly message: string; readonly info: ErrorInfo }
+  readonly meta?: JsonValue
+  readonly additionalContexts?: UserMessage[]
+  readonly concludesTurn?: true
+}
+
+/** `in-doubt` is a write that was sent and then cut off: it may have happened. */
+export type CallStatus = 'ok' | 'failed' | 'denied' | 'in-doubt'
+
+/** How a call ended. */
+export interface CallOutcome {
+  readonly result: ToolResult
+  readonly status: CallStatus
+  /** The value as JSON text, made once, when the tool returned. */
+  readonly json?: string | undefined
+}
+
+const ERROR_NAMES = {
+  UNKNOWN_TOOL: 'UnknownToolError',
+  INVALID_ARGS: 'InvalidArgumentsError',
+  INVALID_OUTPUT: 'InvalidOutputError',
+  DENIED: 'DeniedError',
+  BLOCKED: 'BlockedError',
+  ABORTED: 'AbortError',
+  ABORTED_BEFORE_DISPATCH: 'AbortError',
+}
+
+export function failure(code: keyof typeof ERROR_NAMES, message: string, info?: ErrorInfo): ToolResult {
+  return errorResult(message, info ?? { name: ERROR_NAMES[code], code })
+}
+
+export function thrown(error: unknown): ToolResult {
+  const name = (error as { name?: unknown } | null | undefined)?.name
+  const info = { name: typeof name === 'string' ? name : 'Error', code: codeOf(error) ?? 'TOOL_FAILED' }
+  return errorResult(messageOf(error), info)
+}
+
+function errorResult(message: string, info: ErrorInfo): ToolResult {
+  return { isError: true, content: textContent(message), error: { message, info } }
+}

@@ -1,0 +1,91 @@
+import type { ContentBlock, JsonObject, JsonValue, ScopeKey, UserMessage } from '@sluice/core'
+import type { Agent, Session } from '@sluice/session'
+import type { z } from 'zod'
+
+/** A zod schema, or plain JSON Schema. */
+export type Contract = z.ZodType | object
+
+type Parsed<P> = P extends z.ZodType ? z.output<P> : JsonObject
+type Unparsed<P> = P extends z.ZodType ? z.input<P> : JsonObject
+
+export interface ToolProgress {
+  progress: number
+  total?: number
+  message?: string
+}
+
+/** What a tool's body may know and do, besides returning its value. */
+export interface ToolContext {
+  readonly callId: string
+  readonly signal: AbortSignal
+  readonly agent: Agent | undefined
+  readonly session: Session | undefined
+  /** Adds a block, such as an image, after the rendered value. */
+  addContent(block: ContentBlock): void
+  /** Gives the model a message of its own, after this call's result. */
+  addContext(message: UserMessage): void
+  /** Ends the agent's turn, if this call succeeds. */
+  concludeTurn(): void
+  reportProgress(update: ToolProgress): void
+}
+
+export interface ToolOutput<Args, Value> {
+  /** Results are validated against it. */
+  schema?: Contract
+  /** What the model reads. By default a string as it is, and anything else as JSON. */
+  render?(args: Args, value: Value): string | ContentBlock[]
+  /** Data for a user interface. It is logged, and never shown to the model. */
+  presentationMeta?(args: Args, value: Value): JsonValue
+}
+
+/** How a user interface shows a call. */
+export interface CallPresentation {
+  title: string
+  detail?: string
+}
+
+export interface ToolDefinition<P extends Contract = Contract, Value = unknown> {
+  name: string
+  description: string
+  parameters: P
+  /** Safe to overlap, to repeat and to run in a dry run. Allowed without asking, unless a rule says otherwise. */
+  readOnly?: boolean
+  /** Running it twice with the same arguments has the effect of running it once. */
+  idempotent?: boolean
+  output?: ToolOutput<Parsed<P>, Value>
+  /** Lets a call that is not read-only overlap with others. It sees the arguments before they are validated. */
+  isConcurrencySafe?(args: Unparsed<P>): boolean
+  presentCall?(args: Unparsed<P>): CallPresentation
+  /** Returns the result, which must be fit for `JSON.stringify`. An error's string `code` becomes the failure's code. */
+  execute(args: Parsed<P>, context: ToolContext): Value | Promise<Value>
+}
+
+export interface Tool extends Omit<ToolDefinition, 'parameters'> {
+  readonly parameters: Contract
+}
+
+export interface ModelSelection {
+  provider: string
+  name: string
+}
+
+/** One request to a model, for which a set of tools is chosen. */
+export interface ToolRequest {
+  agent?: Agent
+  /** Defaults to the agent. */
+  scope?: ScopeKey
+  modelSelection?: ModelSelection
+  signal?: AbortSignal
+}
+
+export interface RegisterOptions {
+  /** Offers the tool only to the requests for which this holds. */
+  when?(request: ToolRequest): boolean | Promise<boolean>
+  /** The embedding program vouches for this tool, so it runs without asking when no policy rule matches. */
+  trusted?: boolean
+}
+
+/** Infers the type of `execute`'s arguments from `parameters`. */
+export function defineTool<P extends Contract, Value>(definition: ToolDefinition<P, Value>): Tool {
+  return definition as Tool
+}
