@@ -1,0 +1,74 @@
+/** A run's two clocks: wall time, less the time spent waiting for a person, and the time spent inside steps. */
+export class Deadlines {
+  readonly #wall: Stopwatch
+  readonly #cpu: Stopwatch
+  readonly #onExpiry: (clock: 'wall' | 'cpu') => void
+  #holds = 0
+  #timer: NodeJS.Timeout | undefined
+
+  constructor(wallMs: number, cpuMs: number, onExpiry: (clock: 'wall' | 'cpu') => void) {
+    this.#wall = new Stopwatch(wallMs)
+    this.#cpu = new Stopwatch(cpuMs)
+    this.#onExpiry = onExpiry
+    this.#wall.start()
+    this.#timer = setTimeout(() => this.#check(), Math.min(wallMs, cpuMs))
+  }
+
+  get isStepping(): boolean {
+    return this.#cpu.isRunning
+  }
+
+  stepStarted(): void {
+    this.#cpu.start()
+  }
+
+  stepEnded(): void {
+    this.#cpu.stop()
+  }
+
+  hold(): () => void {
+    let isHeld = true
+    if (!this.#holds++) this.#wall.stop()
+    return () => {
+      if (isHeld && !--this.#holds) this.#wall.start()
+      isHeld = false
+    }
+  }
+
+  cancel(): void {
+    clearTimeout(this.#timer)
+  }
+
+  /** One timer serves both clocks, set for the earliest moment at which either could run out. */
+  #check(): void {
+    const [wall, cpu] = [this.#wall.remaining(), this.#cpu.remaining()]
+    if (wall <= 0 || cpu <= 0) return this.#onExpiry(wall <= 0 ? 'wall' : 'cpu')
+    this.#timer = setTimeout(() => this.#check(), Math.max(5, Math.min(wall, cpu)))
+  }
+}
+
+class Stopwatch {
+  #remaining: number
+  #startedAt: number | undefined
+
+  constructor(budget: number) {
+    this.#remaining = budget
+  }
+
+  get isRunning(): boolean {
+    return this.#startedAt !== undefined
+  }
+
+  start(): void {
+    this.#startedAt = performance.now()
+  }
+
+  stop(): void {
+    this.#remaining = this.remaining()
+    this.#startedAt = undefined
+  }
+
+  remaining(): number {
+    return this.#startedAt === undefined ? this.#remaining : this.#remaining - (performance.now() - this.#startedAt)
+  }
+}

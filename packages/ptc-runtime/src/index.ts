@@ -1,0 +1,7 @@
+export { RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'
+export type { Engine, EngineEvents, EngineExit } from './engine.ts'
+export type { GuestError, Settlement, StepInput, StepStart } from './protocol.ts'
+export type * from './run-request.ts'
+export { type ProgramFormat, PtcRuntime, RuntimeFinder } from './runtime.ts'
+export type { PreparedProgram } from './supervised-run.ts'
+export { SupervisedRuntime } from './supervised-runtime.ts'

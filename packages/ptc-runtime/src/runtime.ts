@@ -1,0 +1,69 @@
+import { ScopedEvents, type ScopeKey, scopeChain, scopeOf } from '@sluice/core'
+import { type Context, Service, symbols } from 'cordis'
+import type { RunOutcome, RunRequest, RunSpec } from './run-request.ts'
+
+declare module 'cordis' {
+  interface Context {
+    /** The deployment's runtime. A scope may mount its own, which `RuntimeFinder` prefers. */
+    ptcRuntime: PtcRuntime
+  }
+  interface Events {
+    /** Answered by each runtime that was mounted in a scope. */
+    'ptc-runtime/find'(): { scope: ScopeKey; runtime: PtcRuntime }
+  }
+}
+
+/** `function` starts clean on every run. `repl` keeps each owner's top-level variables. */
+export type ProgramFormat = 'function' | 'repl'
+
+/** Runs programs. It knows nothing of tools: it is given functions, and gives back logs and a value. */
+export abstract class PtcRuntime extends Service {
+  abstract readonly language: string
+  /** What separates a program from the host, such as `wasm` or `process`. */
+  abstract readonly isolation: string
+  abstract readonly programFormat: ProgramFormat
+  /** Present if a request may set `timeoutMs`. */
+  declare readonly timeout?: { readonly defaultMs: number; readonly maxMs: number }
+  /** What a model should know about this runtime. */
+  declare readonly executionInstructions?: string
+
+  constructor(ctx: Context) {
+    const scope = scopeOf(ctx)
+    // A cordis service has one provider, so a scope's runtime takes a slot of its own and leaves the deployment's.
+    super(scope ? ctx.isolate('ptcRuntime') : ctx, 'ptcRuntime')
+    if (scope) ctx.on('ptc-runtime/find', () => ({ scope, runtime: this }))
+  }
+
+  /** Applies this runtime's defaults and caps. */
+  resolve(request: RunRequest): RunSpec {
+    const { timeout } = this
+    return timeout
+      ? { ...request, timeoutMs: Math.min(request.timeoutMs ?? timeout.defaultMs, timeout.maxMs) }
+      : request
+  }
+
+  /** A program that fails does not reject: the outcome has its error. */
+  abstract run(spec: RunSpec): Promise<RunOutcome>
+
+  /** Forgets what was kept for this owner. */
+  release(_owner: object): void {}
+}
+
+/** Finds the runtime that is mounted nearest to a scope, at the time of asking. */
+export class RuntimeFinder {
+  readonly #events: ScopedEvents
+  readonly #services: Context['reflect']
+
+  constructor(ctx: Context) {
+    this.#events = new ScopedEvents(ctx)
+    this.#services = ctx.reflect
+  }
+
+  find(scope: ScopeKey | undefined): PtcRuntime | undefined {
+    const mounted = this.#events.listeners('ptc-runtime/find', scope).map((answer) => answer())
+    const nearest = scopeChain(scope).map((key) => mounted.findLast((candidate) => candidate.scope === key))
+    const runtime = nearest.find(Boolean)?.runtime ?? this.#services.get('ptcRuntime')
+    // Behind cordis's proxy a service has no stable identity.
+    return runtime && (Reflect.get(runtime, symbols.original) ?? runtime)
+  }
+}

@@ -1,0 +1,84 @@
+import { messageOf, SluiceError } from '@sluice/core'
+import { type Context, Service } from 'cordis'
+import { type RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'
+import type { Engine, EngineEvents } from './engine.ts'
+import { failures } from './failures.ts'
+import { KeptEngines } from './kept-engines.ts'
+import { EnginePool, type PooledEngine } from './pool.ts'
+import type { RunError, RunOutcome, RunSpec } from './run-request.ts'
+import { type ProgramFormat, PtcRuntime } from './runtime.ts'
+import { exceeds, type PreparedProgram, SupervisedRun } from './supervised-run.ts'
+
+const STATE_LOST = '[The engine was replaced, so the variables of earlier runs are gone.]'
+
+/** A runtime whose engines are step machines. It owns the pool and every limit; a subclass only starts engines. */
+export abstract class SupervisedRuntime extends PtcRuntime {
+  static readonly Config = RuntimeConfig
+
+  readonly programFormat: ProgramFormat
+  override readonly timeout: { defaultMs: number; maxMs: number }
+  protected readonly limits: RunLimits
+
+  private readonly pool: EnginePool
+  private readonly kept: KeptEngines
+  private isUnloaded = false
+
+  constructor(ctx: Context, options?: RuntimeOptions) {
+    super(ctx)
+    const { limits, programFormat, pool } = RuntimeConfig.parse(options)
+    this.limits = limits
+    this.programFormat = programFormat
+    this.timeout = { defaultMs: limits.timeoutMs, maxMs: Math.max(limits.timeoutMs, limits.maxTimeoutMs ?? 0) }
+    this.pool = new EnginePool((events) => this.startEngine(events), pool)
+    this.kept = new KeptEngines(this.pool)
+    ctx.effect(() => () => {
+      this.isUnloaded = true
+      this.kept.releaseAll()
+      return this.pool.close()
+    })
+  }
+
+  protected abstract startEngine(events: EngineEvents): Engine
+
+  /** Turns the program as sent into what the guest runs, or says why it cannot run. */
+  protected abstract prepare(spec: RunSpec): PreparedProgram | RunError
+
+  /** Mounting waits for the first engine, so that one which cannot start fails here and not in a run. */
+  async [Service.init](): Promise<void> {
+    try {
+      this.pool.release(await this.pool.acquire())
+    } catch (error) {
+      throw new SluiceError(messageOf(error), 'RUNTIME_UNAVAILABLE')
+    }
+  }
+
+  async run(spec: RunSpec): Promise<RunOutcome> {
+    const { limits, kept, pool } = this
+    const { signal, stateOwner } = spec
+    if (this.isUnloaded)
+      throw new SluiceError('This runtime was unloaded, and takes no new runs.', 'RUNTIME_UNAVAILABLE')
+    if (exceeds(spec.program, limits.sourceBytes)) return { logs: [], error: failures.sourceSize(limits) }
+    const program = this.prepare(spec)
+    if ('kind' in program) return { logs: [], error: program }
+
+    const runOn = async (pooled: PooledEngine, isStateLost = false): Promise<RunOutcome> => {
+      const run = new SupervisedRun(pooled, spec, program, limits)
+      if (isStateLost) run.log(STATE_LOST)
+      const { outcome, isEngineSound } = await run.start()
+      if (!isEngineSound) pool.discard(pooled)
+      return outcome
+    }
+    try {
+      if (stateOwner && this.programFormat === 'repl') return await kept.use(stateOwner, signal, runOn)
+      const pooled = await kept.acquire(signal)
+      return await runOn(pooled).finally(() => pool.release(pooled))
+    } catch (error) {
+      if (signal.aborted) return { logs: [], error: failures.aborted(signal.reason) }
+      return { logs: [], error: { kind: 'worker-exit', message: `No engine could be started: ${messageOf(error)}` } }
+    }
+  }
+
+  override release(owner: object): void {
+    this.kept.release(owner)
+  }
+}
