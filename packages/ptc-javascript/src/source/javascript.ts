@@ -1,0 +1,115 @@
+import { type Options, Parser, type Program, type TokenType, tokTypes } from 'acorn'
+import { Failure, MAX_NESTING, tooDeep } from './failure.ts'
+import type { MappedText } from './mapped-text.ts'
+
+export interface Parsed {
+  source: MappedText
+  program: Program
+  /** Whether TypeScript might read type arguments where JavaScript compares, as in `f<T>(x)`. */
+  mayBeGeneric: boolean
+}
+
+/** The part of acorn's plugin interface that is used here. Its own types leave it out. */
+interface PluginParser {
+  input: string
+  start: number
+  lastTokEnd: number
+  type: TokenType
+  value: unknown
+  scopeStack: { flags: number; var: NameList; lexical: NameList; functions: NameList }[]
+  parse(): Program
+  parseStatement(context: unknown, topLevel?: boolean, exports?: unknown): unknown
+  finishToken(type: TokenType, value?: unknown): void
+}
+
+const OPTIONS: Options = { ecmaVersion: 'latest', allowImportExportEverywhere: true, allowHashBang: false }
+/** acorn's SCOPE_FUNCTION | SCOPE_ASYNC: a program is the body of an async function. */
+const ASYNC_FUNCTION_SCOPE = 2 | 4
+const { braceL, braceR, bracketL, bracketR, parenL, parenR, dollarBraceL, backQuote, relational, bitShift } = tokTypes
+
+/** Stands in for acorn's arrays of declared names, which take quadratic time in a large scope. */
+class NameList {
+  0: string | undefined
+  #names: Set<string> | undefined
+
+  push(name: string): void {
+    this[0] ??= name
+    this.#names ??= new Set()
+    this.#names.add(name)
+  }
+
+  indexOf(name: string): number {
+    return this.#names?.has(name) ? 0 : -1
+  }
+}
+
+class ProgramParser extends (Parser as unknown as new (options: Options, input: string) => PluginParser) {
+  mayBeGeneric = false
+  readonly #source: MappedText
+  #depth = 0
+  #sawLessThan = false
+  #statementStart = 0
+
+  constructor(source: MappedText) {
+    super(OPTIONS, source.text)
+    this.#source = source
+  }
+
+  enterScope(flags: number): void {
+    const depth = this.scopeStack.push({
+      flags: this.scopeStack.length === 0 ? ASYNC_FUNCTION_SCOPE : flags,
+      var: new NameList(),
+      lexical: new NameList(),
+      functions: new NameList(),
+    })
+    if (depth > MAX_NESTING + 1) throw tooDeep(this.#source, this.start)
+  }
+
+  override parseStatement(context: unknown, topLevel?: boolean, exports?: unknown): unknown {
+    if (topLevel) this.#statementStart = this.start
+    return super.parseStatement(context, topLevel, exports)
+  }
+
+  override finishToken(type: TokenType, value?: unknown): void {
+    if (type === parenL || type === braceL || type === bracketL || type === dollarBraceL) {
+      if (++this.#depth > MAX_NESTING) throw tooDeep(this.#source, this.start)
+    } else if (type === parenR || type === braceR || type === bracketR) this.#depth--
+    if (this.type === relational || this.type === bitShift) this.#noteAngleBracket(type)
+    super.finishToken(type, value)
+  }
+
+  /** Type arguments end in `>`, and only a call, a template or a new line makes them win over a comparison. */
+  #noteAngleBracket(next: TokenType): void {
+    if (String(this.value).startsWith('<')) this.#sawLessThan = true
+    else if (this.#sawLessThan) {
+      const gap = this.input.slice(this.lastTokEnd, this.start)
+      this.mayBeGeneric ||= next === parenL || next === backQuote || gap.includes('\n')
+    }
+  }
+
+  /** A stack overflow is left to `parseJavaScript`. */
+  catchStackOverflow<T>(parse: () => T): T {
+    return parse()
+  }
+
+  raise(offset: number, reason: string): never {
+    const failure = new Failure(this.#source, offset, reason)
+    const statement = this.input.slice(this.#statementStart, offset + 1)
+    if (/^(?:\{|(?:async\s+)?function\s*\($)/.test(statement)) failure.expressionStart = this.#statementStart
+    throw failure
+  }
+
+  raiseRecoverable(offset: number, reason: string): never {
+    this.raise(offset, reason)
+  }
+}
+
+export function parseJavaScript(source: MappedText): Parsed | Failure {
+  const parser = new ProgramParser(source)
+  try {
+    return { source, program: parser.parse(), mayBeGeneric: parser.mayBeGeneric }
+  } catch (error) {
+    if (error instanceof Failure) return error
+    throw error instanceof RangeError ? tooDeep(source, parser.start) : error
+  }
+}

@@ -1,0 +1,9 @@
+/** What the guest bridge passes to a prepared program. */
+export interface ProgramSupport {
+  /** Tracks the promise of an async function, so that an unhandled rejection is noticed. Returns the same promise. */
+  watch<T>(promise: Promise<T>): Promise<T>
+  /** Throws the error that says there are no imports. */
+  refuse(specifier: unknown): never
+  /** The guest's global object. In the repl format, top-level declarations are its properties. */
+  readonly state: Record<string, unknown>
+}
