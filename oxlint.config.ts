@@ -11,6 +11,7 @@ const ROWS = [
     'agent',
     'mcp',
     'workspace-tools',
+    'tool-search-embeddings',
     'ptc-runtime-quickjs',
     'ptc-runtime-isolated-vm',
     'ptc-runtime-python',

@@ -4,8 +4,6 @@ const MAX_KEY_CHARS = 48
 const FIELD_NAME = /^[@$_]{0,2}\p{L}[\p{L}\p{M}_-]*(?:(?<=\p{L})\d{1,2}(?:_|[_-]?\p{L}[\p{L}_-]*)?)?$/u
 /** Words that have a longer number in them. */
 const STANDARD = /sha(?:256|384|512)|(?:iso|rfc)_?\d{4}|x509/gi
-/** Random text changes case far more often than camel case does. */
-const ERRATIC_CASE = /(?:[A-Z][a-z]{0,2}){5}(?<=[a-z].{0,8})(?<=[A-Z]{2}.{0,8})|^[a-f\d]{12,}$/
 
 /**
  * Whether a key is more likely a value than the name of a field: an id, an address, a path, a date or a phrase.
@@ -13,7 +11,13 @@ const ERRATIC_CASE = /(?:[A-Z][a-z]{0,2}){5}(?<=[a-z].{0,8})(?<=[A-Z]{2}.{0,8})|
  */
 export function isDataKey(key: string): boolean {
   if (key.length > MAX_KEY_CHARS || key === '__proto__') return true
-  return !FIELD_NAME.test(key.replace(STANDARD, 'x')) || ERRATIC_CASE.test(key)
+  return !FIELD_NAME.test(key.replace(STANDARD, 'x')) || looksRandom(key)
+}
+
+/** Hexadecimal, or changing case more often than words do. */
+function looksRandom(key: string): boolean {
+  const humps = key.match(/[A-Z]+[a-z]/g)?.length ?? 0
+  return (humps >= 4 && key.length < humps * 4) || /^(?=.*\d)[a-f\d]{6,}$/.test(key)
 }
 
 /** Whether the keys differ only in a number, as `u1` and `u2` do. */

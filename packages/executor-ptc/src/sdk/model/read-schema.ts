@@ -140,7 +140,7 @@ class SchemaReader {
     const others = yield* this.#readEach(Object.values(this.#map(schema, 'patternProperties')))
     const additional = schema.additionalProperties ?? schema.unevaluatedProperties
     if (additional !== undefined) others.push(yield* this.#read(additional))
-    else if (others.length === 0 && schema.properties === undefined && required.size === 0) return ANY_OBJECT
+    else if (others.length === 0 && schema.properties === undefined) others.push(ANY)
     for (const name of required) if (typeof name === 'string') fields.push({ name, type: UNKNOWN, required: true })
     const rest = union(others)
     return createType({ kind: 'object', fields, rest: rest.kind === 'never' ? undefined : rest })

@@ -54,7 +54,9 @@ export function union(members: readonly Type[]): Type {
 }
 
 export function intersection(members: readonly Type[]): Type {
-  return combine('intersection', members, ANY, NEVER)
+  // A member may be there for its description alone, as in `allOf: [{ $ref }, { description }]`.
+  const notes = members.filter((member) => member.kind === 'any').map((member) => member.note)
+  return notes.reduce(withNote, combine('intersection', members, ANY, NEVER))
 }
 
 function combine(kind: 'union' | 'intersection', all: readonly Type[], neutral: Type, absorbing: Type): Type {
