@@ -1,0 +1,147 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Client, JSONRPCMessage, Transport } from '@modelcontextprotocol/client'
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio'
+import { codeOf, messageOf, stringifyJson } from '@sluice/core'
+import spawn from 'cross-spawn'
+import type { LocalTarget } from '../target.ts'
+import { type Handshake, type Link, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './link.ts'
+import { endGroup, guardGroup, HAS_PROCESS_GROUPS } from './process-group.ts'
+
+const STDERR_KEPT = 32_768
+/** A process that left the group can hold the pipes open for ever. */
+const DRAIN_MS = 100
+const NEWLINE = 0x0a
+
+/** A server in a process group of its own. The SDK's stdio transport cannot start one, and ends only the leader. */
+export class StdioLink implements Link {
+  readonly #end = new AbortController()
+  readonly ended: AbortSignal = this.#end.signal
+  readonly closed: Promise<void>
+  readonly #child: ChildProcessWithoutNullStreams
+  #transport: Transport | undefined
+  #stderr = ''
+  #line: Buffer[] = []
+  #lineBytes = 0
+
+  constructor(target: LocalTarget) {
+    const child = spawn(target.command, target.args, {
+      cwd: target.cwd,
+      env: { ...getDefaultEnvironment(), ...target.env },
+      detached: HAS_PROCESS_GROUPS,
+      windowsHide: true,
+    }) as ChildProcessWithoutNullStreams
+    this.#child = child
+    guardGroup(child)
+    this.closed = this.#cleanUpWhenEnded()
+
+    child.on('error', (error) => this.#stop(explainSpawnError(error, target)))
+    child.on('exit', (code, signal) =>
+      this.#stop(signal ? `it was killed by ${signal}` : `it exited with code ${code}`),
+    )
+    // Usually the process is exiting, and its exit code is the better reason.
+    const onBrokenPipe = (): unknown => setTimeout(() => this.#stop('it closed its input or output'), 500).unref()
+    child.stdin.on('error', onBrokenPipe)
+    child.stdout.on('close', onBrokenPipe).on('data', (chunk: Buffer) => this.#read(chunk))
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT)
+    })
+  }
+
+  /**
+   * Offers the 2025 handshake first, because some servers exit or stay silent on anything else. One that speaks
+   * only the newer protocol refuses it with a JSON-RPC error, and is then asked again, in the same process.
+   */
+  async connect(handshake: Handshake): Promise<Client> {
+    try {
+      return await handshake(this.#newTransport(), 'legacy')
+    } catch (error) {
+      if (typeof (error as { code?: unknown }).code !== 'number' && !this.ended.aborted) throw error
+      if (!this.ended.aborted) return await handshake(this.#newTransport(), 'auto')
+      await this.closed
+      throw error
+    }
+  }
+
+  stderr(): string {
+    return this.#stderr
+  }
+
+  close(): Promise<void> {
+    this.#stop('it was shut down')
+    return this.closed
+  }
+
+  #stop(reason: string): void {
+    this.#end.abort(new Error(reason))
+  }
+
+  /** Closing a transport leaves the process running, for the next handshake. */
+  #newTransport(): Transport {
+    const transport: Transport = {
+      start: async () => {},
+      send: async (message) => void this.#child.stdin.write(`${stringifyJson(message)}\n`),
+      close: async () => transport.onclose?.(),
+    }
+    return (this.#transport = transport)
+  }
+
+  async #cleanUpWhenEnded(): Promise<void> {
+    const child = this.#child
+    const drained = new Promise((resolve) => child.once('close', resolve))
+    await once(this.ended, 'abort')
+    await endGroup(child)
+    await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })])
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy()
+    await this.#transport?.close()
+  }
+
+  #read(chunk: Buffer): void {
+    for (let start = 0; start < chunk.length; ) {
+      const newline = chunk.indexOf(NEWLINE, start)
+      const end = newline < 0 ? chunk.length : newline
+      this.#lineBytes += end - start
+      if (this.#lineBytes > MAX_MESSAGE_BYTES) {
+        this.#line = []
+        return this.#stop(MESSAGE_TOO_LARGE)
+      }
+      this.#line.push(chunk.subarray(start, end))
+      if (newline < 0) return
+      const message = parseMessage(Buffer.concat(this.#line).toString())
+      this.#line = []
+      this.#lineBytes = 0
+      start = end + 1
+      if (message) this.#deliver(message)
+    }
+  }
+
+  /** The SDK throws on some messages that it cannot place. In a stream's listener, that would end this process. */
+  #deliver(message: JSONRPCMessage): void {
+    try {
+      this.#transport?.onmessage?.(message)
+    } catch (error) {
+      this.#stop(`it sent a message that cannot be handled (${messageOf(error)})`)
+    }
+  }
+}
+
+/** Skips banners and logs, also one that lacks its own line break. The SDK checks the rest of the message's shape. */
+function parseMessage(line: string): JSONRPCMessage | undefined {
+  const start = line.search(/^\s*\{|\{\s*"(jsonrpc|result|id)"/)
+  if (start < 0) return undefined
+  try {
+    const message = JSON.parse(line.slice(start))
+    // After other text, a request is a log's echo of one of ours.
+    return start > 0 && 'method' in message ? undefined : message
+  } catch {
+    return undefined
+  }
+}
+
+function explainSpawnError(error: Error, { command, cwd }: LocalTarget): string {
+  if (!existsSync(cwd)) return `its cwd ${cwd} does not exist`
+  if (codeOf(error) === 'ENOENT') return `the command ${command} was not found. Install it, or give its full path`
+  return `the command ${command} cannot be run (${codeOf(error) ?? error.message})`
+}

@@ -1,0 +1,30 @@
+import { SluiceError } from '@sluice/core'
+import type { z } from 'zod'
+import { ServerConfig } from '../config.ts'
+import { reasonOf } from '../link/link.ts'
+import { Redactor } from '../redactor.ts'
+import { resolveTarget } from '../target.ts'
+
+const TIMEOUT_MINUTES = 5
+
+export interface LoginOptions {
+  /** Shows the person the page on which they sign in. The URL is https, or http on this machine. */
+  openUrl(url: URL): unknown
+  signal?: AbortSignal
+}
+
+/** Signs in to a remote server with OAuth, and stores the tokens for every later connection to its URL. */
+export async function login(name: string, server: z.input<typeof ServerConfig>, options: LoginOptions): Promise<void> {
+  const redactor = new Redactor()
+  const deadline = AbortSignal.timeout(TIMEOUT_MINUTES * 60_000)
+  const signal = AbortSignal.any(options.signal ? [deadline, options.signal] : [deadline])
+  try {
+    const target = resolveTarget(ServerConfig.parse(server), redactor)
+    if (target.kind === 'local') throw new Error('it is a local command. Only a server with a url has a sign-in')
+    const { authorize } = await import('./authorize.ts')
+    await authorize(target, { openUrl: options.openUrl, signal })
+  } catch (error) {
+    const reason = deadline.aborted ? `it was not finished within ${TIMEOUT_MINUTES} minutes.` : reasonOf(error)
+    throw new SluiceError(redactor.printable(`Could not sign in to MCP server "${name}": ${reason}`), 'LOGIN_FAILED')
+  }
+}

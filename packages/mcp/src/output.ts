@@ -1,0 +1,53 @@
+import { isJsonObject, type JsonObject, stringifyJson } from '@sluice/core'
+
+/** The key under which a program finds whatever a result holds besides its value. */
+export const EXTRAS = '_content'
+
+/** What a tool's declared output means for the values that a program gets. */
+export interface Output {
+  /** The schema of those values. */
+  schema?: JsonObject
+  /** FastMCP sends a value that is not an object as `{ result }`. */
+  wrapped: boolean
+  /** Whether a value with `_content` still satisfies the schema. */
+  admitsExtras: boolean
+}
+
+/** Keywords that can refuse an extra key from somewhere that the root cannot overrule. */
+const CLOSING_KEYWORDS = [
+  '$ref',
+  'allOf',
+  'anyOf',
+  'oneOf',
+  'if',
+  'not',
+  'const',
+  'enum',
+  'propertyNames',
+  'maxProperties',
+]
+
+export function outputOf(declared: JsonObject | undefined): Output {
+  const wrapped = declared?.['x-fastmcp-wrap-result'] === true
+  const schema = declared && wrapped ? unwrap(declared) : declared
+  if (!schema) return { wrapped, admitsExtras: true }
+  if (schema.type !== 'object' || CLOSING_KEYWORDS.some((keyword) => keyword in schema)) {
+    return { schema, wrapped, admitsExtras: false }
+  }
+  return { schema: admitExtras(schema), wrapped, admitsExtras: true }
+}
+
+function unwrap({ properties, $schema, $defs, definitions }: JsonObject): JsonObject | undefined {
+  const inner = isJsonObject(properties) ? properties.result : undefined
+  if (!isJsonObject(inner)) return undefined
+  const schema = { ...($schema && { $schema }), ...($defs && { $defs }), ...(definitions && { definitions }), ...inner }
+  const pointsIntoWrapper = /"\$ref":"#(?!\/\$defs\/|\/definitions\/)/.test(stringifyJson(schema))
+  return pointsIntoWrapper ? undefined : schema
+}
+
+/** A pattern and not a property, so that the rare key does not appear in every tool's type. */
+function admitExtras(schema: JsonObject): JsonObject {
+  if ((schema.additionalProperties ?? schema.unevaluatedProperties ?? true) === true) return schema
+  const patterns = isJsonObject(schema.patternProperties) ? schema.patternProperties : {}
+  return { ...schema, patternProperties: { ...patterns, [`^${EXTRAS}$`]: true } }
+}
