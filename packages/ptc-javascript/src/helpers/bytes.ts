@@ -24,8 +24,10 @@ function decodeText(binary: Input, label: Input, fatal: Input, stream: Input): [
   const decoded = decoder.decode(input, { stream: true })
   // A decoder does not tell what it holds back. It is the shortest tail without which the input ends cleanly.
   const lenient = new TextDecoder(name, { ignoreBOM: true })
-  let end = input.length
-  while (end > input.length - MAX_PENDING_BYTES && lenient.decode(input.subarray(0, end)) !== decoded) end--
+  const unit = decoder.encoding.startsWith('utf-16') ? 2 : 1
+  let end = input.length - (input.length % unit)
+  while (end - unit >= input.length - MAX_PENDING_BYTES && lenient.decode(input.subarray(0, end)) !== decoded)
+    end -= unit
   return [decoded, input.toString('latin1', end)]
 }
 

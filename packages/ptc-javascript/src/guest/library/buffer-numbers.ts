@@ -30,8 +30,11 @@ export function numberMethods(): Record<string, unknown> {
   for (const [name, kind] of Object.entries(KINDS)) {
     const bits = Number(kind.replace(/\D+/, ''))
     const size = bits / 8
-    const min = kind.includes('Int') ? -(2 ** (bits - 1)) : 0
-    const end = min + 2 ** bits
+    const lowest = kind.includes('Int') ? -(2 ** (bits - 1)) : 0
+    // QuickJS-ng misorders a negative BigInt and a negative number, so the bounds have the type of the value.
+    const toBound = kind.startsWith('Big') ? BigInt : Number
+    const min = toBound(lowest)
+    const end = toBound(lowest + 2 ** bits)
     const view = (bytes: Uint8Array, offset: number): DataView => {
       if (Number.isInteger(offset) && offset >= 0 && offset + size <= bytes.length) {
         return new DataView(bytes.buffer, bytes.byteOffset + offset, size)

@@ -146,8 +146,8 @@ function quote(text: string): string {
   const mark = text.includes("'") ? (['"', '`'].find((other) => !text.includes(other)) ?? "'") : "'"
   const escaped = text.replace(/[\p{Cc}\p{Cs}\\']/gu, (character) => {
     if (character === "'" && mark !== "'") return character
-    const hex = character.charCodeAt(0).toString(16).toUpperCase()
-    return `\\${ESCAPES[character] ?? (hex.length > 2 ? `u${hex}` : `x${hex.padStart(2, '0')}`)}`
+    const hex = character.charCodeAt(0).toString(16)
+    return `\\${ESCAPES[character] ?? (hex.length > 2 ? `u${hex}` : `x${hex.toUpperCase().padStart(2, '0')}`)}`
   })
   return mark + escaped + mark
 }
