@@ -31,7 +31,7 @@ export function numberMethods(): Record<string, unknown> {
     const bits = Number(kind.replace(/\D+/, ''))
     const size = bits / 8
     const lowest = kind.includes('Int') ? -(2 ** (bits - 1)) : 0
-    // QuickJS-ng misorders a negative BigInt and a negative number, so the bounds have the type of the value.
+    // QuickJS finds that `-1n < -(2 ** 63)`, so the bounds have the type of the value.
     const toBound = kind.startsWith('Big') ? BigInt : Number
     const min = toBound(lowest)
     const end = toBound(lowest + 2 ** bits)
