@@ -17,7 +17,8 @@ export function isDataKey(key: string): boolean {
 /** Hexadecimal, or changing case more often than words do. */
 function looksRandom(key: string): boolean {
   const humps = key.match(/[A-Z]+[a-z]/g)?.length ?? 0
-  return (humps >= 4 && key.length < humps * 4) || /^(?=.*\d)[a-f\d]{6,}$/.test(key)
+  const shortestWord = /\d/.test(key) ? 6 : 4
+  return (humps >= 4 && key.length / humps < shortestWord) || /^(?=.*\d)[a-f\d]{6,}$/.test(key)
 }
 
 /** Whether the keys differ only in a number, as `u1` and `u2` do. */

@@ -6,6 +6,7 @@ const MAX_DEPTH = 8
 const MAX_VALUES = 600
 /** How many entries of an array or a record are looked at. */
 const SAMPLE_SIZE = 8
+const SAMPLE_POINTS = Array.from({ length: SAMPLE_SIZE }, (_, index) => index / (SAMPLE_SIZE - 1))
 
 type Fields = Record<string, unknown>
 
@@ -77,8 +78,7 @@ function opens(type: TypeName, depth: number, budget: Budget): boolean {
 /** Evenly spread, from the first to the last. */
 function sample<T>(items: readonly T[]): readonly T[] {
   if (items.length <= SAMPLE_SIZE) return items
-  const step = (items.length - 1) / (SAMPLE_SIZE - 1)
-  return Array.from({ length: SAMPLE_SIZE }, (_, index) => items[Math.round(index * step)] as T)
+  return SAMPLE_POINTS.map((point) => items[Math.round(point * (items.length - 1))] as T)
 }
 
 function typeNameOf(value: unknown): TypeName {
