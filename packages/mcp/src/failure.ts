@@ -20,7 +20,7 @@ export function explainFailure(error: unknown, circumstances: Circumstances): Sl
   const notRun = (code: string, reason = reasonOf(error)): SluiceError =>
     new SluiceError(`did not run ${toolName}: ${reason}`, code)
   const unknown = (reason: string): SluiceError =>
-    new SluiceError(`gave no result for ${toolName}, which may or may not have run: ${reason}`, 'OUTCOME_UNKNOWN')
+    new SluiceError(`gave no result for ${toolName}: ${reason}`, 'OUTCOME_UNKNOWN')
 
   if (error instanceof ProtocolError && error.data !== STREAM_CUT) {
     return new SluiceError(`answered ${toolName} with an error: ${error.message}`, 'TOOL_ERROR')

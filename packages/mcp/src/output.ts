@@ -31,7 +31,8 @@ export function outputOf(declared: JsonObject | undefined): Output {
   const wrapped = declared?.['x-fastmcp-wrap-result'] === true
   const schema = declared && wrapped ? unwrap(declared) : declared
   if (!schema) return { wrapped, admitsExtras: true }
-  if (schema.type !== 'object' || CLOSING_KEYWORDS.some((keyword) => keyword in schema)) {
+  const hasOwnKey = isJsonObject(schema.properties) && EXTRAS in schema.properties
+  if (schema.type !== 'object' || hasOwnKey || CLOSING_KEYWORDS.some((keyword) => keyword in schema)) {
     return { schema, wrapped, admitsExtras: false }
   }
   return { schema: admitExtras(schema), wrapped, admitsExtras: true }
@@ -45,9 +46,9 @@ function unwrap({ properties, $schema, $defs, definitions }: JsonObject): JsonOb
   return pointsIntoWrapper ? undefined : schema
 }
 
-/** A pattern and not a property, so that the rare key does not appear in every tool's type. */
+/** Only a schema that restricts other keys needs to name this one. */
 function admitExtras(schema: JsonObject): JsonObject {
   if ((schema.additionalProperties ?? schema.unevaluatedProperties ?? true) === true) return schema
-  const patterns = isJsonObject(schema.patternProperties) ? schema.patternProperties : {}
-  return { ...schema, patternProperties: { ...patterns, [`^${EXTRAS}$`]: true } }
+  const properties = isJsonObject(schema.properties) ? schema.properties : {}
+  return { ...schema, properties: { ...properties, [EXTRAS]: { type: 'array' } } }
 }

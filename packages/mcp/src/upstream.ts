@@ -94,7 +94,9 @@ export class Upstream {
       const reason = deadline.aborted
         ? `it was not ready within its start-up timeout of ${startupTimeoutMs} ms. Raise startupTimeoutMs if it needs longer.`
         : reasonOf(link?.ended.reason ?? error)
-      void link?.close()
+      const closing = link?.close()
+      // The last of a dead server's stderr may still be on its way.
+      if (!signal.aborted) await closing
       if (link?.stderr().includes(LISTS_ITSELF)) this.#report('disabled', `is disabled: ${LISTS_ITSELF}`)
       else this.#report('failed', `did not start: ${reason}`, link)
       const code = codeOf(error) === 'LOGIN_REQUIRED' ? 'LOGIN_REQUIRED' : 'SERVER_UNAVAILABLE'

@@ -14,6 +14,8 @@ const STDERR_KEPT = 32_768
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 100
 const NEWLINE = 0x0a
+/** Unsupported protocol version, invalid request, method not found and invalid params. */
+const HANDSHAKE_REFUSALS: unknown[] = [-32_022, -32_600, -32_601, -32_602]
 
 /** A server in a process group of its own. The SDK's stdio transport cannot start one, and ends only the leader. */
 export class StdioLink implements Link {
@@ -58,10 +60,8 @@ export class StdioLink implements Link {
     try {
       return await handshake(this.#newTransport(), 'legacy')
     } catch (error) {
-      if (typeof (error as { code?: unknown }).code !== 'number' && !this.ended.aborted) throw error
-      if (!this.ended.aborted) return await handshake(this.#newTransport(), 'auto')
-      await this.closed
-      throw error
+      if (!HANDSHAKE_REFUSALS.includes((error as { code?: unknown }).code)) throw error
+      return handshake(this.#newTransport(), 'auto')
     }
   }
 
@@ -94,7 +94,7 @@ export class StdioLink implements Link {
     await once(this.ended, 'abort')
     await endGroup(child)
     await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })])
-    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy()
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe?.destroy()
     await this.#transport?.close()
   }
 
