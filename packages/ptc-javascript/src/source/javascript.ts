@@ -12,12 +12,15 @@ export interface Parsed {
 /** The part of acorn's plugin interface that is used here. Its own types leave it out. */
 interface PluginParser {
   input: string
+  pos: number
   start: number
   lastTokEnd: number
   type: TokenType
   value: unknown
   scopeStack: { flags: number; var: NameList; lexical: NameList; functions: NameList }[]
   parse(): Program
+  readRegexp(): void
+  skipLineComment(openerLength: number): void
   parseStatement(context: unknown, topLevel?: boolean, exports?: unknown): unknown
   finishToken(type: TokenType, value?: unknown): void
 }
@@ -25,14 +28,26 @@ interface PluginParser {
 const OPTIONS: Options = { ecmaVersion: 'latest', allowImportExportEverywhere: true, allowHashBang: false }
 /** acorn's SCOPE_FUNCTION | SCOPE_ASYNC: a program is the body of an async function. */
 const ASYNC_FUNCTION_SCOPE = 2 | 4
+/**
+ * Two checks would cost more than linear time, so they stop here and leave the rest to the engine, which runs under
+ * a deadline: the `var` names that a scope remembers, and the characters of regular expressions that are compiled.
+ */
+const MAX_CHECKED = 1000
+const REST_OF_REGEXP = /(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])*\/\w*/y
 const { braceL, braceR, bracketL, bracketR, parenL, parenR, dollarBraceL, backQuote, relational, bitShift } = tokTypes
 
 /** Stands in for acorn's arrays of declared names, which take quadratic time in a large scope. */
 class NameList {
   0: string | undefined
   #names: Set<string> | undefined
+  #room: number
+
+  constructor(room = Number.POSITIVE_INFINITY) {
+    this.#room = room
+  }
 
   push(name: string): void {
+    if (this.#room-- <= 0) return
     this[0] ??= name
     this.#names ??= new Set()
     this.#names.add(name)
@@ -47,6 +62,7 @@ class ProgramParser extends (Parser as unknown as new (options: Options, input: 
   mayBeGeneric = false
   readonly #source: MappedText
   #depth = 0
+  #regexpLength = 0
   #sawLessThan = false
   #statementStart = 0
 
@@ -58,7 +74,7 @@ class ProgramParser extends (Parser as unknown as new (options: Options, input: 
   enterScope(flags: number): void {
     const depth = this.scopeStack.push({
       flags: this.scopeStack.length === 0 ? ASYNC_FUNCTION_SCOPE : flags,
-      var: new NameList(),
+      var: new NameList(MAX_CHECKED),
       lexical: new NameList(),
       functions: new NameList(),
     })
@@ -85,6 +101,23 @@ class ProgramParser extends (Parser as unknown as new (options: Options, input: 
       const gap = this.input.slice(this.lastTokEnd, this.start)
       this.mayBeGeneric ||= next === parenL || next === backQuote || gap.includes('\n')
     }
+  }
+
+  override readRegexp(): void {
+    REST_OF_REGEXP.lastIndex = this.pos
+    const literal = REST_OF_REGEXP.exec(this.input)?.[0]
+    this.#regexpLength += literal?.length ?? 0
+    // A single Unicode property can take milliseconds to compile.
+    if (literal && (this.#regexpLength > MAX_CHECKED || /\\p/i.test(literal))) {
+      this.pos += literal.length
+      this.finishToken(tokTypes.regexp, {})
+    } else super.readRegexp()
+  }
+
+  /** Whether `-->` opens a comment depends on what precedes it on the line, which the wrapper changes. */
+  override skipLineComment(openerLength: number): void {
+    if (openerLength !== '//'.length) this.raise(this.pos, 'HTML comments are not supported. Use //')
+    super.skipLineComment(openerLength)
   }
 
   /** A stack overflow is left to `parseJavaScript`. */

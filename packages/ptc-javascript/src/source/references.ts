@@ -1,33 +1,64 @@
 import type { AnyNode, Program } from 'acorn'
 import { type AnyFunction, boundNames, declaredNames, isFunction, walk, withoutExport } from './tree.ts'
 
-/** The functions that a program declares at its top level, by name. Generators are left out: calling one runs nothing. */
-export function topLevelFunctions(program: Program): Map<string, AnyFunction> {
-  const functions = new Map<string, AnyFunction>()
+/** A function declared at the top level. Generators are left out, since calling one runs nothing. */
+export interface TopLevelFunction {
+  name: string
+  node: AnyFunction
+  /** Whether anything but the function itself uses it. */
+  referenced: boolean
+  /** Whether the top level uses it, directly or through other functions. */
+  reached: boolean
+}
+
+export type TopLevelFunctions = ReadonlyMap<string, TopLevelFunction>
+
+export function topLevelFunctions(program: Program): TopLevelFunctions {
+  const functions = new Map<string, TopLevelFunction>()
+  const add = (id: AnyNode | null | undefined, node: AnyNode | null | undefined): void => {
+    if (id?.type !== 'Identifier' || !isFunction(node) || node.generator) return
+    functions.set(id.name, { name: id.name, node, referenced: false, reached: false })
+  }
   for (const statement of program.body) {
     const node = withoutExport(statement)
-    if (node.type === 'FunctionDeclaration' && node.id && !node.generator) functions.set(node.id.name, node)
-    if (node.type !== 'VariableDeclaration') continue
-    for (const { id, init } of node.declarations) {
-      if (id.type === 'Identifier' && isFunction(init) && !init.generator) functions.set(id.name, init)
-    }
+    if (node.type === 'FunctionDeclaration') add(node.id, node)
+    if (node.type === 'VariableDeclaration') for (const { id, init } of node.declarations) add(id, init)
+  }
+  if (functions.size === 0) return functions
+
+  const uses = Map.groupBy(findUses(program, functions), ({ user }) => user)
+  const pending = uses.get(undefined) ?? []
+  for (const { used } of pending) {
+    if (!used.reached) for (const use of uses.get(used) ?? []) pending.push(use)
+    used.reached = true
   }
   return functions
 }
 
-/** The functions that nothing uses. Recursion is no use, nor is an export, a bare mention or a local of the same name. */
-export function unusedFunctions(program: Program, functions: ReadonlyMap<string, AnyFunction>): Set<string> {
-  const unused = new Set(functions.keys())
+interface Use {
+  /** Undefined for the top level itself. */
+  user: TopLevelFunction | undefined
+  used: TopLevelFunction
+}
+
+/** Also marks what is referenced. An export, a bare mention or a local of the same name is no use. */
+function findUses(program: Program, functions: TopLevelFunctions): Use[] {
+  const byNode = new Map<AnyNode, TopLevelFunction>(functions.values().map((entry) => [entry.node, entry]))
+  const uses: Use[] = []
   // The walk follows the text, so a name is shadowed up to the end of the outermost node that binds it again.
   const shadowedUntil = new Map<string, number>()
+  let latest: TopLevelFunction | undefined
   walk(program, (node, parent) => {
+    latest = byNode.get(node) ?? latest
     for (const name of namesBoundBy(node)) shadowedUntil.set(name, Math.max(node.end, shadowedUntil.get(name) ?? 0))
-    if (node.type !== 'Identifier' || !isUse(node, parent)) return
-    const own = functions.get(node.name)
-    const isRecursion = own && own.start <= node.start && node.start < own.end
-    if (!isRecursion && node.start >= (shadowedUntil.get(node.name) ?? 0)) unused.delete(node.name)
+    if (node.type !== 'Identifier' || node.start < (shadowedUntil.get(node.name) ?? 0)) return
+    const user = latest && node.start < latest.node.end ? latest : undefined
+    const used = functions.get(node.name)
+    if (!used || used === user || !isUse(node, parent)) return
+    used.referenced = true
+    uses.push({ user, used })
   })
-  return unused
+  return uses
 }
 
 function namesBoundBy(node: AnyNode): string[] {

@@ -1,5 +1,5 @@
 import type { AnyNode, Expression, ExpressionStatement, Program } from 'acorn'
-import { topLevelFunctions, unusedFunctions } from './references.ts'
+import { type TopLevelFunction, type TopLevelFunctions, topLevelFunctions } from './references.ts'
 import type { Rewrite } from './rewrite.ts'
 import {
   type AnyFunction,
@@ -23,22 +23,19 @@ export function implicitResult(rewrite: Rewrite, format: 'function' | 'repl'): s
   const last = steps.at(-1)
   const trailing = last?.type === 'ExpressionStatement' && hasValue(last.expression) ? last : undefined
   const functions = topLevelFunctions(program)
-  const unused = functions.size > 0 ? unusedFunctions(program, functions) : new Set<string>()
-  const callOnce = (name: string | undefined): string | undefined =>
-    name !== undefined && unused.has(name) ? call(name, functions.get(name)) : undefined
 
   const exported = defaultExport(program)
   if (exported) {
-    const name = nameOf(exported)
-    if (name === undefined || !functions.has(name)) return exportedValue(rewrite, exported, name)
-    if (unused.has(name)) return callOnce(name)
+    const named = functions.get(nameOf(exported) ?? '')
+    if (!named) return exportedValue(rewrite, exported)
+    if (!named.reached) return call(named.name, named.node)
   }
 
   const value = trailing && significant(trailing.expression)
   if (trailing && isFunction(value)) return call(capture(rewrite, trailing), value)
   // In a repl, a named function is there for later runs.
-  const uncalled = format === 'function' && callOnce(uncalledEntry(program, steps, value, functions, unused))
-  if (uncalled) return uncalled
+  const entry = format === 'function' ? uncalledEntry(program, steps, value, functions) : undefined
+  if (entry) return call(entry.name, entry.node)
 
   const statement = trailing ?? steps.findLast((step) => startsEntry(step))
   return statement && capture(rewrite, statement)
@@ -79,20 +76,23 @@ function nameOf(node: AnyNode | undefined): string | undefined {
   return node?.type === 'Identifier' ? node.name : undefined
 }
 
-function defaultExport(program: Program): AnyNode | undefined {
-  for (const statement of program.body) {
-    if (statement.type === 'ExportDefaultDeclaration') {
-      return statement.declaration.type === 'ClassDeclaration' ? undefined : statement.declaration
-    }
-    if (statement.type !== 'ExportNamedDeclaration') continue
-    const specifier = statement.specifiers.find(({ exported }) => nameOf(exported) === 'default')
-    if (specifier) return specifier.local
-  }
-  return undefined
+/** What the program exports by default, unless that is a class, which is neither a program nor a result. */
+function defaultExport({ body }: Program): AnyNode | undefined {
+  const [exported] = body.flatMap((statement): AnyNode[] => {
+    if (statement.type === 'ExportDefaultDeclaration') return [statement.declaration]
+    if (statement.type !== 'ExportNamedDeclaration') return []
+    return statement.specifiers
+      .filter((specifier) => nameOf(specifier.exported) === 'default')
+      .map(({ local }) => local)
+  })
+  if (!exported || exported.type === 'ClassDeclaration') return undefined
+  const isClass = (node: AnyNode): boolean => node.type === 'ClassDeclaration' && nameOf(node) === nameOf(exported)
+  return body.map(withoutExport).some(isClass) ? undefined : exported
 }
 
 /** Only the run can tell whether `export default makeJob()` is a function. */
-function exportedValue({ names }: Rewrite, exported: AnyNode, name = names('default')): string {
+function exportedValue({ names }: Rewrite, exported: AnyNode): string {
+  const name = nameOf(exported) ?? names('default')
   return `typeof ${name}==='function'?${call(name, isFunction(exported) ? exported : undefined)}:${name}`
 }
 
@@ -101,19 +101,24 @@ function uncalledEntry(
   program: Program,
   steps: AnyNode[],
   trailing: Expression | undefined,
-  functions: ReadonlyMap<string, AnyFunction>,
-  unused: ReadonlySet<string>,
-): string | undefined {
-  if (unused.size === 0 || someOutsideFunctions(program, (node) => node.type === 'ReturnStatement')) return undefined
-  if (trailing?.type === 'Identifier' && functions.has(trailing.name)) return trailing.name
+  functions: TopLevelFunctions,
+): TopLevelFunction | undefined {
+  const idle = [...functions.values()].filter(({ reached }) => !reached)
+  if (idle.length === 0 || someOutsideFunctions(program, (node) => node.type === 'ReturnStatement')) return undefined
+  const mentioned = idle.find(({ name }) => name === nameOf(trailing))
+  if (mentioned) return mentioned
 
   const onlyDefines = steps.every(isDefinition)
   // Beside code that does the work itself, a `run(query)` is a helper that was not needed.
-  const isReady = (name: string): boolean => !needsArguments(functions.get(name))
-  const conventional = ENTRY_NAMES.find((name) => unused.has(name) && (onlyDefines || isReady(name)))
-  if (conventional || !onlyDefines) return conventional
-  const [only, ...others] = functions.size === 1 ? unused : [...unused].filter(isReady)
-  return others.length === 0 ? only : undefined
+  const conventional = ENTRY_NAMES.flatMap((wanted) =>
+    idle.filter(({ name, node }) => name === wanted && (onlyDefines || !needsArguments(node))),
+  )
+  const outermost = conventional.find(({ referenced }) => !referenced)
+  if (outermost || !onlyDefines) return outermost
+
+  // With nothing but definitions, the program is the one function that no other uses.
+  const roots = idle.filter(({ node, referenced }) => !referenced && (functions.size === 1 || !needsArguments(node)))
+  return roots.length === 1 ? roots[0] : conventional[0]
 }
 
 function isDefinition(statement: AnyNode): boolean {
@@ -158,6 +163,6 @@ function toolsArgument(node: AnyFunction | undefined): string | undefined {
   return first?.type === 'ObjectPattern' && boundNames(first).includes('tools') ? '{tools}' : undefined
 }
 
-function needsArguments(node: AnyFunction | undefined): boolean {
-  return node !== undefined && arityOf(node) > (toolsArgument(node) ? 1 : 0)
+function needsArguments(node: AnyFunction): boolean {
+  return arityOf(node) > (toolsArgument(node) ? 1 : 0)
 }

@@ -2,7 +2,7 @@ import type { AnyNode, Function as FunctionNode, Pattern, Program } from 'acorn'
 
 export type AnyFunction = Extract<AnyNode, FunctionNode>
 
-const TRIVIA = /\s+|(?:\/\/|<!--|-->).*|\/\*[\s\S]*?\*\//y
+const TRIVIA = /\s+|\/\/.*|\/\*[\s\S]*?\*\//y
 
 /**
  * Visits each node before the nodes inside it, and skips those when `visit` returns false.
@@ -11,13 +11,15 @@ const TRIVIA = /\s+|(?:\/\/|<!--|-->).*|\/\*[\s\S]*?\*\//y
 export function walk(root: AnyNode, visit: (node: AnyNode, parent: AnyNode) => boolean | undefined): void {
   const nodes = [root]
   const parents = [root]
-  for (let node = nodes.pop(); node; node = nodes.pop()) {
-    if (visit(node, parents.pop() as AnyNode) === false) continue
-    for (const child of Object.values(node).flat().reverse()) {
-      if (typeof child?.type !== 'string') continue
-      nodes.push(child)
-      parents.push(node)
+  const enqueue = (child: unknown, parent: AnyNode): void => {
+    if (Array.isArray(child)) for (let index = child.length - 1; index >= 0; index--) enqueue(child[index], parent)
+    else if (typeof child === 'object' && child !== null && 'type' in child) {
+      nodes.push(child as AnyNode)
+      parents.push(parent)
     }
+  }
+  for (let node = nodes.pop(); node; node = nodes.pop()) {
+    if (visit(node, parents.pop() as AnyNode) !== false) enqueue(Object.values(node), node)
   }
 }
 

@@ -1,6 +1,6 @@
 import type { MappedText } from '../mapped-text.ts'
 
-/** Dense TypeScript takes under 20 steps a character. */
+/** Ordinary TypeScript takes under 10 steps a character. */
 const STEPS_PER_CHARACTER = 50
 const FREE_STEPS = 500_000
 

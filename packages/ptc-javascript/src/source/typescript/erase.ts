@@ -10,6 +10,9 @@ import { lowerNamespaces } from './namespaces.ts'
 import { lazy, sucrase, type Token } from './sucrase.ts'
 import { tokenize } from './tokenize.ts'
 
+/** An enum grows tenfold, and what it grows to still has to be parsed. */
+const MAX_GROWTH = 1_000_000
+
 /** Turns TypeScript into JavaScript with the same lines. */
 export function eraseTypes(source: MappedText, names: Names): MappedText | Failure {
   const budget = new Budget(source)
@@ -23,6 +26,9 @@ export function eraseTypes(source: MappedText, names: Names): MappedText | Failu
   const writer = new (tokenWriter())(source.text, tokens, budget)
   try {
     const { code, mappings } = transform(writer, replacements)
+    if (code.length > source.text.length + MAX_GROWTH) {
+      throw source.errorAt(0, 'The enums and namespaces expand to over 1 MB of code. Use plain objects instead.')
+    }
     return new MappedText(code, source, copiedTokens(source.text, tokens, code, mappings))
   } catch (error) {
     if (error instanceof SourceError) throw error

@@ -48,6 +48,8 @@ export function lowerNamespaces(text: string, { tokens, namespaces }: Tokenized,
     outer.hasValues = true
   }
 
+  // The end of each namespace that holds only types, by its keyword.
+  const typesOnly = new Map<number, number>()
   const outers: Block[] = []
   let block: Block = { declared: new Set(), hasValues: false }
   let keyword: number | undefined
@@ -63,13 +65,19 @@ export function lowerNamespaces(text: string, { tokens, namespaces }: Tokenized,
       block = outers.pop() ?? block
       if (!header) block.hasValues = true
       else if (hasValues) lower(header, token, block)
-      else for (const part of tokens.slice(header[0], index + 1)) part.isType = true
+      else typesOnly.set(header[0], index)
     } else if (keyword === undefined) {
       block.hasValues = true
       const before = tokens[index - 1]?.type
       if (before === type._class || before === type._function || before === type._enum)
         block.declared.add(textOf(token))
     }
+  }
+
+  let typeEnd = -1
+  for (const [index, token] of tokens.entries()) {
+    typeEnd = Math.max(typeEnd, typesOnly.get(index) ?? -1)
+    token.isType ||= index <= typeEnd
   }
   return replacements
 }

@@ -1,6 +1,7 @@
 import type { StateSnapshot } from 'sucrase/dist/types/parser/tokenizer/state.d.ts'
 import { Failure, tooDeep } from '../failure.ts'
 import type { MappedText } from '../mapped-text.ts'
+import { SourceError } from '../source-error.ts'
 import type { Budget } from './budget.ts'
 import { lazy, sucrase, type Token } from './sucrase.ts'
 
@@ -88,7 +89,10 @@ export function tokenize(source: MappedText, budget: Budget): Tokenized | Failur
   try {
     parseFile()
   } catch (error) {
-    throw error instanceof RangeError ? tooDeep(source, state.tokenStart) : error
+    if (error instanceof SourceError) throw error
+    if (error instanceof RangeError) throw tooDeep(source, state.tokenStart)
+    // After some syntax errors sucrase loses count of its scopes, and throws about that instead.
+    state.error ??= Object.assign(new Error('Unexpected token'), { pos: state.tokenStart })
   }
   if (!state.error) return state
 
