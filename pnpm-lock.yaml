@@ -215,6 +215,9 @@ importers:
       oxlint:
         specifier: 1.97.0
         version: 1.97.0
+      sluice:
+        specifier: workspace:*
+        version: link:packages/sluice
       tsdown:
         specifier: 0.23.7
         version: 0.23.7(oxc-resolver@11.24.2)(typescript@7.0.2)
@@ -236,6 +239,9 @@ importers:
       '@sluice/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@sluice/mcp':
+        specifier: workspace:*
+        version: link:../../packages/mcp
       commander:
         specifier: 15.1.0
         version: 15.1.0
@@ -430,6 +436,9 @@ importers:
       '@sluice/tool-search':
         specifier: workspace:*
         version: link:../tool-search
+      '@sluice/tool-search-embeddings':
+        specifier: workspace:*
+        version: link:../tool-search-embeddings
       '@sluice/tools':
         specifier: workspace:*
         version: link:../tools

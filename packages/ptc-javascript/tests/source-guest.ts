@@ -14,6 +14,7 @@ export function createGuest(format: 'function' | 'repl' = 'function') {
   Object.assign(context, { tools: { echo }, console: { log() {} }, setTimeout, isWatched: (p) => watched.has(p) })
   const support = {
     state: context,
+    callee: (value) => value,
     watch(promise) {
       watched.add(promise)
       return promise

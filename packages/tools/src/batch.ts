@@ -24,6 +24,7 @@ export interface Batch {
   readonly parent?: { readonly token: symbol; readonly rootCallId: string }
   /** The tool of that name, or else a message that says why it cannot be called. */
   find(name: string): ToolEntry | string
+  findUnlisted(name: string): ToolEntry | undefined
 }
 
 /** A call, and how its maker hears of it. */
@@ -37,7 +38,7 @@ export interface CallRequest {
   /** The call has reached the gate. */
   started(): void
   /** It waits for a person, until the returned function is called. */
-  waiting?(): () => void
+  waiting?: (() => () => void) | undefined
   /** It has ended. Return a promise, which must not reject, while its log entry is unwritten. */
   settled(outcome: CallOutcome): Promise<void> | undefined
   /** It was aborted before it started. */

@@ -98,7 +98,7 @@ export class Call implements Job {
     if (gate.events.listeners('tools/result', toolSet.scope).length) {
       gate.events.notify('tools/result', toolSet.scope, this.#execution(), outcome.result)
     }
-    return this.#request.settled(outcome)
+    return this.#request.settled(this.#isWrite && this.#stage !== 'unsent' ? { ...outcome, wrote: true } : outcome)
   }
 
   drop(): void {
@@ -154,8 +154,9 @@ export class Call implements Job {
       openSubCalls: (limit) => this.#openSubCalls(limit, signal),
     })
     const { error } = outcome.result
-    const isCut = error && (signal.aborted || error.info.code === 'OUTCOME_UNKNOWN')
-    if (!isCut) this.#stage = 'returned'
+    const code = error?.info.code
+    const isCut = error && (signal.aborted ? code !== 'ABORTED_BEFORE_DISPATCH' : code === 'OUTCOME_UNKNOWN')
+    if (!isCut) this.#stage = code === 'ABORTED_BEFORE_DISPATCH' ? 'unsent' : 'returned'
     if (!isCut || !this.#isWrite) return outcome
     return { result: failure('ABORTED', `${error.message} ${MAY_HAVE_HAPPENED}`, error.info), status: 'in-doubt' }
   }
@@ -180,7 +181,7 @@ export class Call implements Job {
       ...this.#batch,
       signal: controller.signal,
       parent: { token: this.#token, rootCallId: this.#rootCallId },
-      find: (name) => catalog.entries.get(name) ?? unknownTool(name, catalog),
+      find: (name) => catalog.entries.get(name) ?? this.#batch.findUnlisted(name) ?? unknownTool(name, catalog),
     }
     const scheduler = new Scheduler({ limit, signal: batch.signal, graceMs: SUB_CALL_GRACE_MS })
     const unlink = onAbort(outerSignal, () => controller.abort(outerSignal.reason))

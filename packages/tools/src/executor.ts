@@ -1,5 +1,5 @@
 import type { PromptSection } from '@sluice/system-prompt'
-import type { Context } from 'cordis'
+import { type Context, Service } from 'cordis'
 import type { Tool } from './tool.ts'
 import type { ToolSet } from './tool-set.ts'
 
@@ -7,6 +7,8 @@ import type { ToolSet } from './tool-set.ts'
 export interface Presentation {
   /** The executor's own tools, such as `run_code`. Their bodies get a `TransportContext`. */
   readonly transports: readonly Tool[]
+  /** Tools of its own that only programs can call, and that are listed nowhere. */
+  readonly unlisted?: readonly Tool[]
   /** Whether the model may call this tool of the set directly. */
   isDirect(name: string): boolean
   /** What to tell a model that called some other tool of the set. */
@@ -23,8 +25,15 @@ export interface ToolExecutor {
 export class NativeToolExecutor implements ToolExecutor {
   static readonly inject = ['tools']
 
+  readonly #ctx: Context | undefined
+
   constructor(ctx?: Context) {
-    ctx?.tools.setExecutor(this)
+    this.#ctx = ctx
+  }
+
+  /** cordis calls this when the class is mounted as a plugin. */
+  [Service.init](): void {
+    this.#ctx?.tools.setExecutor(this)
   }
 
   present(): Presentation {

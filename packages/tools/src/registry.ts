@@ -6,7 +6,7 @@ import { z } from 'zod'
 import type { Gate } from './batch.ts'
 import { type CallResult, runDirectCalls } from './direct-calls.ts'
 import { createEntry, type ToolEntry } from './entry.ts'
-import type { Presentation, ToolExecutor } from './executor.ts'
+import type { ToolExecutor } from './executor.ts'
 import { type Layer, Layers } from './layers.ts'
 import { matcher } from './patterns.ts'
 import { compilePolicy, PolicyConfig, type PolicyRules } from './policy.ts'
@@ -138,7 +138,9 @@ export class ToolRegistry extends Service {
       }))
     const toolSet = { scope, catalog }
     const presentation = layers.executor(scope).present(toolSet)
-    const transports = this.transportsOf(presentation)
+    const transports = this.entriesOf(presentation.transports)
+    const findUnlisted = (name: string): ToolEntry | undefined =>
+      this.entriesOf(presentation.unlisted ?? []).find((entry) => entry.schema.name === name)
 
     const find = (name: string): ToolEntry | string => {
       const transport = transports.find((entry) => entry.schema.name === name)
@@ -147,7 +149,7 @@ export class ToolRegistry extends Service {
       if (!entry) return unknownTool(name, catalog)
       return presentation.isDirect(name) ? entry : (presentation.explainIndirect?.(name) ?? `${name} is not offered.`)
     }
-    const batch = { gate, toolSet, agent, session: agent?.session, signal, find }
+    const batch = { gate, toolSet, agent, session: agent?.session, signal, find, findUnlisted }
     return { results: await runDirectCalls(batch, calls, maxParallelSubCalls) }
   }
 
@@ -156,14 +158,14 @@ export class ToolRegistry extends Service {
     const scope = request.scope ?? given?.scope
     const { catalog } = given ?? (await this.resolve({ scope, agent: request.agent as Agent | undefined }))
     const presentation = this.layers.executor(scope).present({ scope, catalog })
-    const transports = this.transportsOf(presentation).map((entry) => entry.schema)
+    const transports = this.entriesOf(presentation.transports).map((entry) => entry.schema)
     const direct = catalog.schemas.filter(({ name }) => presentation.isDirect(name))
     return { tools: [...transports, ...direct], sections: presentation.sections() }
   }
 
-  private transportsOf(presentation: Presentation): ToolEntry[] {
+  private entriesOf(executorTools: readonly Tool[]): ToolEntry[] {
     const { transports } = this
-    return presentation.transports.map((tool) => {
+    return executorTools.map((tool) => {
       if (!transports.has(tool)) transports.set(tool, this.createEntry(tool, { isTransport: true }))
       return transports.get(tool) as ToolEntry
     })

@@ -29,6 +29,8 @@ export interface CallOutcome {
   readonly status: CallStatus
   /** The value as JSON text, made once, when the tool returned. */
   readonly json?: string | undefined
+  /** It is a write, and its tool was run, whatever came of that. */
+  readonly wrote?: boolean
 }
 
 const ERROR_NAMES = {

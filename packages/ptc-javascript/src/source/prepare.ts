@@ -7,6 +7,7 @@ import { readProgram } from './read.ts'
 import { persistDeclarations } from './repl.ts'
 import { implicitResult } from './result.ts'
 import type { Rewrite } from './rewrite.ts'
+import { markToolCallee } from './tool-calls.ts'
 import { isFunction, isStrict, walk } from './tree.ts'
 import { unwrap } from './unwrap.ts'
 
@@ -18,7 +19,7 @@ export interface PreparedSource {
 }
 
 /** A text without any of these has nothing for `rewriteNodes` to find. */
-const NEEDS_WALK = /async|import|export|```/
+const NEEDS_WALK = /async|import|export|```|tools/
 
 /** Turns a program as a model wrote it into code for a guest. Throws a `SourceError` if it cannot run. */
 export function prepareSource(text: string, format: 'function' | 'repl'): PreparedSource {
@@ -41,6 +42,7 @@ function rewriteNodes(rewrite: Rewrite): void {
   const removeModuleSyntax = moduleSyntaxRemover(rewrite)
   walk(program, (node, parent) => {
     removeModuleSyntax(node, parent)
+    if (node.type === 'CallExpression') markToolCallee(rewrite, node)
     if (isFunction(node)) watchAsyncFunction(rewrite, node, parent)
     // A stray fence parses, as one template that tags another.
     if (node.type === 'TemplateLiteral' && source.text.startsWith('```', node.start)) {

@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process'
+import { createRequire } from 'node:module'
+import { constants } from 'node:os'
+import { dirname, join } from 'node:path'
+
+// This file must load on an old Node, so it imports nothing of Sluice until it knows that it may.
+
+const REQUIRED_MAJOR = 24
+const RELAUNCHED = 'SLUICE_RELAUNCHED'
+
+function pinnedNode(): string | undefined {
+  try {
+    const folder = dirname(createRequire(import.meta.url).resolve('node/package.json'))
+    return join(folder, 'bin', process.platform === 'win32' ? 'node.exe' : 'node')
+  } catch {
+    return undefined
+  }
+}
+
+function refuse(): void {
+  console.error(
+    `sluice: needs Node ${REQUIRED_MAJOR} or later, and this is ${process.version}. In a clone, \`npm run setup\` installs it.`,
+  )
+  process.exitCode = 2
+}
+
+function relaunch(node: string): void {
+  const env = { ...process.env, [RELAUNCHED]: '1' }
+  // The channel carries nothing. It closes if this process is killed, and then the child follows.
+  const child = spawn(node, process.argv.slice(1), { env, stdio: ['inherit', 'inherit', 'inherit', 'ipc'] })
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal))
+  child.on('error', refuse)
+  child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal ?? 'SIGKILL']))
+}
+
+const isRelaunched = RELAUNCHED in process.env
+delete process.env[RELAUNCHED]
+
+if (Number.parseInt(process.versions.node, 10) >= REQUIRED_MAJOR) {
+  if (isRelaunched) process.on('disconnect', () => process.kill(process.pid, 'SIGKILL')).channel?.unref()
+  const { main } = await import('./main.ts')
+  await main(process.argv)
+} else {
+  const node = isRelaunched ? undefined : pinnedNode()
+  if (node) relaunch(node)
+  else refuse()
+}

@@ -1,0 +1,32 @@
+import { styleText } from 'node:util'
+import { printable } from '@sluice/core'
+
+type Style = Parameters<typeof styleText>[0]
+
+/** A result, on standard output. */
+export function printResult(text: string): void {
+  process.stdout.write(`${printable(text)}\n`)
+}
+
+export function printJson(json: string): void {
+  // These occur only inside strings, where an escape means the same and a terminal cannot obey it.
+  process.stdout.write(`${printable(json)}\n`)
+}
+
+/** Progress and warnings, on standard error. */
+export function printNote(text: string, style: Style = 'dim'): void {
+  process.stderr.write(`${styleText(style, printable(text), { stream: process.stderr })}\n`)
+}
+
+export function isInteractive(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY
+}
+
+/** `text` on one line, of at most `width` characters. */
+export function oneLine(text: string, width = 100): string {
+  const line = text
+    .slice(0, width * 4)
+    .trim()
+    .replace(/\s+/g, ' ')
+  return line.length > width || text.length > width * 4 ? `${line.slice(0, width - 1)}…` : line
+}

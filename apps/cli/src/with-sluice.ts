@@ -1,0 +1,19 @@
+import { createSluice, loadConfig, type Sluice, type SluiceOptions } from 'sluice'
+import { printNote } from './terminal.ts'
+
+/** The options that every command takes. */
+export interface GlobalOptions {
+  config?: string
+  json?: boolean
+}
+
+/** Runs a command on the user's config, and leaves no engine or server behind. */
+export async function withSluice<T>(
+  { config }: GlobalOptions,
+  use: (sluice: Sluice) => Promise<T>,
+  adjust: (options: SluiceOptions) => SluiceOptions = (options) => options,
+): Promise<T> {
+  const onWarning = (message: string): void => printNote(`sluice: ${message}`, 'yellow')
+  await using sluice = await createSluice(adjust({ store: 'sqlite', ...loadConfig(config), onWarning }))
+  return await use(sluice)
+}

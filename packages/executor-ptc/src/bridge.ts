@@ -1,0 +1,111 @@
+import { type JsonValue, messageOf, type ScopedEvents, snapshotJson, type ToolSchema } from '@sluice/core'
+import type { Binding, BindingCall, BindingFunction } from '@sluice/ptc-runtime'
+import type { CallOutcome, CallStatus, SubCalls, TransportContext } from '@sluice/tools'
+import { DispatchLog } from './dispatch-log.ts'
+import type { DispatchStart } from './events.ts'
+
+/** What became of one call of a program. */
+export interface CallRecord {
+  name: string
+  status: CallStatus
+  /** Present if it is a write whose tool was run. */
+  write?: { arguments: JsonValue }
+}
+
+export interface BridgeOptions {
+  events: ScopedEvents
+  maxParallel: number
+  /** Names that a program may call besides those of its tool set. */
+  unlisted: readonly string[]
+  observe: ((schema: ToolSchema, value: unknown) => void) | undefined
+}
+
+/** Takes one program's calls to the gate, and brings back their values and what they add to the outer result. */
+export class Bridge {
+  readonly calls: CallRecord[] = []
+  readonly #context: TransportContext
+  readonly #options: BridgeOptions
+  readonly #log: DispatchLog | undefined
+  #subCalls: SubCalls | undefined
+  #count = 0
+  #isClosed = false
+
+  constructor(context: TransportContext, options: BridgeOptions) {
+    this.#context = context
+    this.#options = options
+    this.#log = context.session && new DispatchLog(context.session, options.events, context.toolSet.scope)
+  }
+
+  binding(): Binding {
+    const functions: Record<string, BindingFunction> = Object.create(null)
+    const bind =
+      (name: string): BindingFunction =>
+      (args, call) =>
+        this.#call(name, args, call)
+    for (const name of this.#context.toolSet.catalog.entries.keys()) functions[name] = bind(name)
+    for (const name of this.#options.unlisted) Object.defineProperty(functions, name, { value: bind(name) })
+    return { global: 'tools', functions, errorClass: 'ToolCallError' }
+  }
+
+  /** Aborts what is in flight, and resolves once every call is logged. */
+  close(): Promise<void> | undefined {
+    this.#isClosed = true
+    return this.#subCalls?.close()
+  }
+
+  #call(name: string, rawArguments: unknown, call: BindingCall | undefined): Promise<JsonValue> {
+    return new Promise((resolve, reject) => {
+      const fail = (message: string): void =>
+        reject(Object.assign(new Error(message), { name: 'ToolCallError', toolName: name }))
+      const dropped = (): void => fail(`${name} was abandoned: its run ended before it started.`)
+      if (this.#isClosed) return dropped()
+
+      let args: JsonValue
+      try {
+        args = snapshotJson(rawArguments)
+      } catch (error) {
+        return fail(`Invalid arguments for ${name}: ${messageOf(error)}`)
+      }
+
+      const { rootCallId, callId: parentCallId } = this.#context
+      const subCallId = `${parentCallId}:ptc:${++this.#count}`
+      const dispatch: DispatchStart = { rootCallId, parentCallId, subCallId, name, arguments: args }
+      this.#subCalls ??= this.#context.openSubCalls(this.#options.maxParallel)
+      this.#subCalls.submit({
+        id: subCallId,
+        name,
+        arguments: args,
+        started: () => this.#log?.start(dispatch),
+        waiting: call?.holdDeadline,
+        dropped,
+        settled: (outcome) => {
+          const { result, json } = outcome
+          this.#absorb(dispatch, outcome)
+          if (json !== undefined) call?.reuseJson(json)
+          if (result.isError) fail(result.error?.message ?? `${name} failed.`)
+          else resolve(result.value ?? null)
+          return this.#log?.end(dispatch, result)
+        },
+      })
+    })
+  }
+
+  #absorb({ name, arguments: args }: DispatchStart, { result, status, wrote }: CallOutcome): void {
+    const context = this.#context
+    this.calls.push(wrote ? { name, status, write: { arguments: args } } : { name, status })
+
+    if (result.content.some((block) => block.type === 'image')) {
+      const images = result.content.filter((block) => block.type === 'image')
+      context.addContext({
+        role: 'user',
+        source: 'ptc-mode',
+        content: [{ type: 'text', text: `From ${name}:` }, ...images],
+      })
+    }
+    for (const message of result.additionalContexts ?? []) context.addContext(message)
+    if (result.isError) return
+    if (result.concludesTurn) context.concludeTurn()
+    const schema = context.toolSet.catalog.entries.get(name)?.schema
+    if (schema) this.#options.observe?.(schema, result.value)
+  }
+}

@@ -1,0 +1,101 @@
+import { ScopedEvents, type ToolSchema } from '@sluice/core'
+import type { SearchDocument } from '@sluice/tool-search'
+import type { Catalog } from '@sluice/tools'
+import { type Context, Service } from 'cordis'
+import { z } from 'zod'
+import { requireLanguage } from './languages.ts'
+import type { SdkOptions } from './sdk/typescript.ts'
+import { ShapeStore } from './shapes/store.ts'
+
+declare module 'cordis' {
+  interface Context {
+    discovery: Discovery
+  }
+}
+
+export type ToolListing = {
+  name: string
+  description: string
+  /** The exact call path, with its types. */
+  signature: string
+  readOnly: boolean
+}
+
+export interface DiscoveryOptions {
+  /** Defaults to TypeScript. */
+  language?: string
+  /** With a query it defaults to 5. */
+  limit?: number
+  signal?: AbortSignal
+}
+
+const Config = z
+  .strictObject({
+    /** Where result shapes are kept across restarts. Without it they stay in memory. */
+    shapesFolder: z.string().optional(),
+  })
+  .prefault({})
+
+/** Finds tools and shows their types, with the result shapes that it has learned from calls. */
+export class Discovery extends Service {
+  static readonly inject = ['toolSearch']
+  static readonly Config = Config
+
+  private readonly shapes: ShapeStore
+  private readonly sdkOptions: SdkOptions
+  private readonly documents = new WeakMap<Catalog, SearchDocument[]>()
+
+  constructor(ctx: Context, config?: z.input<typeof Config>) {
+    super(ctx, 'discovery')
+    const warn = warnOnce(new ScopedEvents(ctx))
+    this.shapes = new ShapeStore({ folder: Config.parse(config).shapesFolder, warn })
+    this.sdkOptions = { warn }
+    ctx.effect(() => () => this.shapes.flush())
+  }
+
+  /** Learns from a successful result: its keys and types, never its values. */
+  readonly observe = (schema: ToolSchema, value: unknown): void => this.shapes.observe(schema, value)
+
+  /** The tools that match `query` best, or with no query all of them, by name. */
+  async find(catalog: Catalog, query: string | undefined, options: DiscoveryOptions = {}): Promise<ToolListing[]> {
+    const { language = 'typescript', limit, signal } = options
+    const { renderSignature } = requireLanguage(language)
+    const sdkOptions = this.withShapes(catalog)
+    const found = query === undefined ? catalog.schemas.slice(0, limit) : await this.rank(catalog, query, limit, signal)
+    return found.map((schema) => {
+      const { name, description, readOnly } = schema
+      return { name, description, signature: renderSignature(schema, sdkOptions), readOnly }
+    })
+  }
+
+  /** Every tool's types, whatever their size. */
+  sdk(catalog: Catalog, language = 'typescript'): string {
+    return requireLanguage(language).renderSdk(catalog.schemas, this.withShapes(catalog))
+  }
+
+  private async rank(catalog: Catalog, query: string, limit = 5, signal?: AbortSignal): Promise<ToolSchema[]> {
+    const documents =
+      this.documents.get(catalog) ?? catalog.schemas.map(({ name, description }) => ({ id: name, name, description }))
+    this.documents.set(catalog, documents)
+    const hits = await this.ctx.toolSearch.search(documents, query, { limit, signal })
+    return hits.flatMap(({ id }) => catalog.entries.get(id)?.schema ?? [])
+  }
+
+  private withShapes({ entries }: Catalog): SdkOptions {
+    const { shapes } = this
+    const observed: SdkOptions['observed'] = (name) => {
+      const schema = entries.get(name)?.schema
+      return schema && shapes.get(schema)
+    }
+    return { ...this.sdkOptions, observed }
+  }
+}
+
+/** Types are rendered again and again, and a fault in a schema is worth one warning. */
+export function warnOnce(events: ScopedEvents): (message: string) => void {
+  const given = new Set<string>()
+  return (message) => {
+    if (!given.has(message)) events.warn(message)
+    given.add(message)
+  }
+}

@@ -1,0 +1,139 @@
+import { ScopedEvents, type ScopeKey, SluiceError } from '@sluice/core'
+import { type PtcRuntime, RuntimeFinder } from '@sluice/ptc-runtime'
+import type { PromptSection } from '@sluice/system-prompt'
+import { type Catalog, type Presentation, RUN_CODE, type Tool, type ToolExecutor, type ToolSet } from '@sluice/tools'
+import { type Context, Service } from 'cordis'
+import { z } from 'zod'
+import { type Discovery, warnOnce } from './discovery.ts'
+import { findLanguage, type Language, requireLanguage } from './languages.ts'
+import { createRunCodeTool } from './run-code-tool.ts'
+import { runProgram } from './run-program.ts'
+import { createSdkSection, type SdkSection } from './sdk-section.ts'
+import { createSearchTool, SEARCH_TOOLS } from './search-tool.ts'
+
+const Config = z
+  .strictObject({
+    /** Defaults to the registry's. */
+    maxParallelSubCalls: z.number().int().positive().optional(),
+    /** The most text that one result gives the model. */
+    outputBytes: z.number().int().min(256).default(32_000),
+    /** An SDK longer than this is replaced by an index and search. */
+    sdkChars: z.number().int().positive().default(16_000),
+    /** Offers `search_tools` even beside a complete SDK. */
+    alwaysSearch: z.boolean().default(false),
+    /** Tools that the model may also call directly. */
+    directTools: z.array(z.string()).default([]),
+  })
+  .prefault({})
+
+export type PtcOptions = z.input<typeof Config>
+
+/** Shows the model `run_code` and an SDK in place of the tools. Mount it as a plugin, or pass one to `setExecutor`. */
+export class PtcExecutor implements ToolExecutor {
+  static readonly inject = ['tools', 'systemPrompt']
+  static readonly Config = Config
+
+  readonly #ctx: Context
+  readonly #services: Context['reflect']
+  readonly #config: z.output<typeof Config>
+  readonly #maxParallel: number
+  readonly #events: ScopedEvents
+  readonly #warn: (message: string) => void
+  readonly #runtimes: RuntimeFinder
+  readonly #searchTool: Tool
+  /** By runtime. The executor itself stands for having none. */
+  readonly #runCodeTools = new WeakMap<object, Tool>()
+  readonly #sdkSections = new WeakMap<Catalog, Map<Language, SdkSection>>()
+  #isMounted = false
+
+  constructor(ctx: Context, options?: PtcOptions) {
+    this.#ctx = ctx
+    this.#services = ctx.reflect
+    this.#config = Config.parse(options)
+    this.#maxParallel = this.#config.maxParallelSubCalls ?? ctx.tools.maxParallelSubCalls
+    this.#events = new ScopedEvents(ctx)
+    this.#warn = warnOnce(this.#events)
+    this.#runtimes = new RuntimeFinder(ctx)
+    this.#searchTool = createSearchTool(this.#config.outputBytes, async (query, limit, { toolSet, signal }) => {
+      const language = this.#runtimes.find(toolSet.scope)?.language
+      return (await this.#discovery()?.find(toolSet.catalog, query, { language, limit, signal })) ?? []
+    })
+  }
+
+  /** cordis calls this when the class is mounted as a plugin. It takes its scope at once, runtime or not. */
+  [Service.init](): void {
+    this.#isMounted = true
+    this.#ctx.tools.setExecutor(this)
+  }
+
+  present({ scope, catalog }: ToolSet): Presentation {
+    const { directTools, alwaysSearch } = this.#config
+    const runtime = this.#runtimes.find(scope)
+    if (!runtime && this.#isMounted) requireLanguage(undefined)
+    const canSearch = this.#canSearch(catalog)
+    const language = runtime && findLanguage(runtime.language)
+    const showsSearch = canSearch && (alwaysSearch || (language && !this.#sdkSection(catalog, language).isComplete))
+    const transports = [this.#runCodeTool(runtime), ...(showsSearch ? [this.#searchTool] : [])]
+    return {
+      transports,
+      unlisted: canSearch ? [this.#searchTool] : [],
+      isDirect: (name) => directTools.includes(name),
+      explainIndirect: (name) => `${name} cannot be called directly. Call it from a program, with ${RUN_CODE}.`,
+      sections: () => this.#sections(catalog, requireLanguage(runtime?.language), transports),
+    }
+  }
+
+  #discovery(): Discovery | undefined {
+    return this.#services.get('discovery')
+  }
+
+  /** A tool of the user's keeps its name. */
+  #canSearch(catalog: Catalog): boolean {
+    return !catalog.entries.has(SEARCH_TOOLS) && this.#discovery() !== undefined
+  }
+
+  #sections(catalog: Catalog, language: Language, transports: Tool[]): PromptSection[] {
+    const direct = [...transports, ...catalog.schemas.filter(({ name }) => this.#config.directTools.includes(name))]
+    const names = direct.map(({ name }) => `\`${name}\``).join(', ')
+    const only = `You can call only ${names} directly. Call every other tool from a program, with \`${RUN_CODE}\`.`
+    const section = (name: 'tools:ptc-only' | 'tools:sdk', text: string): PromptSection => {
+      return { name, text, literal: true, order: this.#services.get('systemPrompt').getSectionOrder(name) }
+    }
+    return [section('tools:ptc-only', only), section('tools:sdk', this.#sdkSection(catalog, language).text)]
+  }
+
+  #sdkSection(catalog: Catalog, language: Language): SdkSection {
+    const known = this.#sdkSections.get(catalog) ?? new Map<Language, SdkSection>()
+    if (!known.has(language)) {
+      // With no way to search, an index would hide tools for good.
+      const budget = this.#canSearch(catalog) ? this.#config.sdkChars : Infinity
+      this.#sdkSections.set(catalog, known.set(language, createSdkSection(catalog, language, budget, this.#warn)))
+    }
+    return known.get(language) as SdkSection
+  }
+
+  #runCodeTool(shownFor: PtcRuntime | undefined): Tool {
+    const { outputBytes } = this.#config
+    const tool =
+      this.#runCodeTools.get(shownFor ?? this) ??
+      createRunCodeTool(shownFor, outputBytes, (args, context) =>
+        runProgram(args, context, {
+          runtime: this.#requireRuntime(context.toolSet.scope),
+          outputBytes,
+          events: this.#events,
+          maxParallel: this.#maxParallel,
+          unlisted: this.#canSearch(context.toolSet.catalog) ? [SEARCH_TOOLS] : [],
+          observe: this.#discovery()?.observe,
+        }),
+      )
+    this.#runCodeTools.set(shownFor ?? this, tool)
+    return tool
+  }
+
+  /** Looked up at launch, because a call may have waited in the queue while the runtime was replaced. */
+  #requireRuntime(scope: ScopeKey | undefined): PtcRuntime {
+    const runtime = this.#runtimes.find(scope)
+    if (runtime) return runtime
+    throw new SluiceError('No PTC runtime is mounted, so programs cannot run. Mount one.', 'RUNTIME_UNAVAILABLE')
+  }
+}

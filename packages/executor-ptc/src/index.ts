@@ -1,0 +1,5 @@
+export { Discovery, type DiscoveryOptions, type ToolListing } from './discovery.ts'
+export type { Dispatch, DispatchStart } from './events.ts'
+export { PtcExecutor, PtcExecutor as default, type PtcOptions } from './executor.ts'
+export { CodeRunFailedError } from './run-program.ts'
+export { type RunReport, type RunResult, Runs } from './runs.ts'

@@ -1,0 +1,46 @@
+import type { ToolSchema } from '@sluice/core'
+import type { ProgramFormat } from '@sluice/ptc-runtime'
+import { renderSdk, renderSignature, type SdkOptions } from './sdk/typescript.ts'
+
+/** Everything that the model reads and that depends on the runtime's language. */
+export interface Language {
+  readonly title: string
+  /** The tag of a code fence. */
+  readonly tag: string
+  /** How to write a program. */
+  readonly usage: Record<ProgramFormat, string>
+  readonly searchCall: string
+  renderSdk(schemas: readonly ToolSchema[], options: SdkOptions): string
+  renderSignature(schema: ToolSchema, options: SdkOptions): string
+}
+
+const TYPESCRIPT_CALLS =
+  'Call a tool as `await tools.name(args)`, and overlap calls with `Promise.all`. A failed call throws `ToolCallError`. There are no imports, files or network: only tools.'
+
+const LANGUAGES = new Map<string, Language>([
+  [
+    'typescript',
+    {
+      title: 'TypeScript',
+      tag: 'ts',
+      usage: {
+        function: `The program is the body of an async function, and starts clean each time. ${TYPESCRIPT_CALLS} Only what you \`return\` or \`console.log\` comes back, so filter data in the program.`,
+        repl: `Top-level variables last from one run to the next, and top-level \`await\` works. ${TYPESCRIPT_CALLS} Only the last expression and what you \`console.log\` come back, so filter data in the program.`,
+      },
+      searchCall: '`await tools.search_tools({ query })`',
+      renderSdk,
+      renderSignature,
+    },
+  ],
+])
+
+export function findLanguage(name: string): Language | undefined {
+  return LANGUAGES.get(name)
+}
+
+export function requireLanguage(name: string | undefined): Language {
+  const language = name === undefined ? undefined : findLanguage(name)
+  if (language) return language
+  const cause = name === undefined ? 'No PTC runtime is mounted' : `There is no SDK for the language "${name}"`
+  throw new Error(`${cause}. Use a runtime for one of: ${[...LANGUAGES.keys()].join(', ')}.`)
+}

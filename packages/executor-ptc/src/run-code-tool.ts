@@ -1,0 +1,48 @@
+import type { JsonValue } from '@sluice/core'
+import type { PtcRuntime } from '@sluice/ptc-runtime'
+import { defineTool, RUN_CODE, type Tool, type TransportContext } from '@sluice/tools'
+import { z } from 'zod'
+import { findLanguage } from './languages.ts'
+import { describeSuccess } from './model-text.ts'
+
+export interface RunCodeArguments {
+  code: string
+  description: string
+  timeoutMs?: number
+}
+
+export type RunCodeValue = { logs: string[]; result?: JsonValue }
+
+/** `run_code` as it reads for one runtime. */
+export function createRunCodeTool(
+  runtime: PtcRuntime | undefined,
+  outputBytes: number,
+  execute: (args: RunCodeArguments, context: TransportContext) => Promise<RunCodeValue>,
+): Tool {
+  const language = runtime && findLanguage(runtime.language)
+  const timeout = runtime?.timeout
+  const prose = [
+    `Runs a ${language ? `${language.title} ` : ''}program that calls tools. Give the program as \`code\`, and a few words on what it does as \`description\`.`,
+    runtime && language?.usage[runtime.programFormat],
+    "Its working directory is the session's, fixed at launch. Each tool that it calls keeps its own policy.",
+    runtime?.executionInstructions,
+  ]
+  const parameters = z.strictObject({
+    code: z.string().describe('The program.'),
+    description: z
+      .string()
+      .refine((text) => text.trim() !== '', 'say in a few words what the program does')
+      .describe('What it does, for the user.'),
+    ...(timeout && {
+      timeoutMs: z.number().positive().optional().describe(`Default ${timeout.defaultMs}, at most ${timeout.maxMs}.`),
+    }),
+  })
+  return defineTool({
+    name: RUN_CODE,
+    description: prose.filter(Boolean).join(' '),
+    parameters,
+    presentCall: ({ description, code }) => ({ title: description, detail: code }),
+    output: { render: (_, { logs, result }: RunCodeValue) => describeSuccess(logs, result, outputBytes) },
+    execute: (args, context) => execute(args as RunCodeArguments, context as TransportContext),
+  })
+}

@@ -1,0 +1,33 @@
+import type { Catalog } from '@sluice/tools'
+import type { Language } from './languages.ts'
+import { renderIndex } from './sdk/catalog-index.ts'
+import { SEARCH_TOOLS } from './search-tool.ts'
+
+const INDEX_CHARS = 2400
+
+export interface SdkSection {
+  text: string
+  /** False if it only lists names, and the model must search for types. */
+  isComplete: boolean
+}
+
+/**
+ * Declares every tool if that fits in `budget` characters, and else lists their names.
+ * Learned shapes are left out, so that the same tools always give the same bytes.
+ */
+export function createSdkSection(
+  { schemas }: Catalog,
+  language: Language,
+  budget: number,
+  warn: (message: string) => void,
+): SdkSection {
+  const leastSize = schemas.reduce((sum, { name, description }) => sum + name.length + description.length, 0)
+  const sdk = leastSize > budget ? undefined : language.renderSdk(schemas, { warn })
+  if (sdk && sdk.length <= budget) {
+    // Longer than any fence in a tool's description.
+    const fence = '`'.repeat((sdk.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
+    return { isComplete: true, text: `Programs can call these tools:\n\n${fence}${language.tag}\n${sdk}${fence}` }
+  }
+  const advice = `Programs can call ${schemas.length} tools, too many to declare here. Before you use one, get its call path and types with ${SEARCH_TOOLS} (in a program: ${language.searchCall}). By server:`
+  return { isComplete: false, text: `${advice}\n${renderIndex(schemas, Math.min(budget, INDEX_CHARS))}` }
+}

@@ -1,0 +1,42 @@
+import { defineTool, type Tool, type TransportContext } from '@sluice/tools'
+import { z } from 'zod'
+import type { ToolListing } from './discovery.ts'
+import { fitText } from './fit-json.ts'
+
+export const SEARCH_TOOLS = 'search_tools'
+
+const MAX_RESULTS = 50
+const DESCRIPTION_BYTES = 1500
+
+export function createSearchTool(
+  outputBytes: number,
+  search: (query: string, limit: number | undefined, context: TransportContext) => Promise<ToolListing[]>,
+): Tool {
+  return defineTool({
+    name: SEARCH_TOOLS,
+    description: 'Finds the tools that programs can call. Returns the exact call path and the types of each match.',
+    parameters: z.object({
+      query: z.string().describe("What you want to do, or a tool's name."),
+      limit: z.number().min(1).optional().describe('Default 5.'),
+    }),
+    readOnly: true,
+    output: { render: (_, found: ToolListing[]) => describeListings(found, outputBytes) },
+    execute: ({ query, limit }, context) =>
+      search(query, limit && Math.min(Math.floor(limit), MAX_RESULTS), context as TransportContext),
+  })
+}
+
+/** Whole matches only, so that no type is cut in half. The best one is always given. */
+function describeListings(found: ToolListing[], maxBytes: number): string {
+  if (!found.length) return 'No tool matches. Try other words, or the name of a server.'
+  const parts: string[] = []
+  let room = maxBytes
+  for (const { description, signature, readOnly } of found) {
+    const part = `${signature}\n${readOnly ? '(read-only) ' : ''}${fitText(description.trim(), DESCRIPTION_BYTES)}`
+    room -= Buffer.byteLength(part) + 2
+    if (room < 0 && parts.length) break
+    parts.push(fitText(part.trim(), maxBytes))
+  }
+  if (parts.length < found.length) parts.push(`${found.length - parts.length} more matches were left out for size.`)
+  return parts.join('\n\n')
+}

@@ -1,0 +1,104 @@
+import {
+  apply,
+  hasOwn,
+  isArray,
+  isFiniteNumber,
+  isView,
+  mapForEach,
+  mapGet,
+  mapSet,
+  NativeError,
+  NativeMap,
+  NativePromise,
+  NativeSet,
+  NativeTypeError,
+  setForEach,
+  stringify,
+  table,
+  toText,
+} from './intrinsics.ts'
+
+const { getPrototypeOf, keys, prototype: OBJECT_PROTOTYPE } = Object
+const { slice: arraySlice } = Array.prototype
+const NativeRegExp = RegExp
+
+/** What to do with the values that arguments refuse and results accept. */
+interface Leniency {
+  bigint(value: bigint, key: string): unknown
+  promise(value: Promise<unknown>, key: string): unknown
+  /** A function, a symbol, NaN or an infinity. */
+  lossy(value: unknown, key: string): unknown
+}
+
+/** JSON text, with collections, errors and binary data turned into the plain data that their author means. */
+function encode(root: unknown, leniency: Leniency): string | undefined {
+  // Converting each object once lets `stringify` see a cycle that runs through a Map or a Set.
+  let converted: Map<object, unknown> | undefined
+
+  const convert = (value: unknown, key: string): unknown => {
+    if (typeof value === 'string' || typeof value === 'boolean' || value === undefined || value === null) return value
+    if (typeof value === 'bigint') return leniency.bigint(value, key)
+    if (typeof value !== 'object') return isFiniteNumber(value) ? value : leniency.lossy(value, key)
+    if (isPlain(value)) return value
+    if (value instanceof NativePromise) return convert(leniency.promise(value, key), key)
+    converted ??= new NativeMap()
+    const data = mapGet(converted, value) ?? toData(value)
+    mapSet(converted, value, data)
+    return data
+  }
+
+  return stringify(root, function (this: Record<string, unknown>, key: string, value: unknown) {
+    // A `toJSON` that a program put on a built-in prototype has no say in what crosses the bridge.
+    const original = this[key]
+    return convert(
+      original !== value && isPlain(original) && !hasOwn(original as object, 'toJSON') ? original : value,
+      key,
+    )
+  })
+}
+
+function isPlain(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && (isArray(value) || getPrototypeOf(value) === OBJECT_PROTOTYPE)
+}
+
+function toData(value: object): unknown {
+  if (value instanceof NativeRegExp) return toText(value)
+  if (value instanceof NativeSet) {
+    const list: unknown[] = []
+    setForEach(value, (item: unknown) => (list[list.length] = item))
+    return list
+  }
+  if (isView(value) && 'length' in value) return apply(arraySlice, value, [])
+  const fields = table<unknown>()
+  if (value instanceof NativeMap) {
+    mapForEach(value, (item: unknown, key: unknown) => (fields[isPlain(key) ? stringify(key) : toText(key)] = item))
+    return fields
+  }
+  if (!(value instanceof NativeError)) return value
+  fields.name = value.name
+  fields.message = value.message
+  const own = keys(value)
+  for (let i = 0; i < own.length; i++) fields[own[i] as string] = value[own[i] as keyof Error]
+  return fields
+}
+
+function refuse(what: string, key: string): never {
+  throw new NativeTypeError(`${key ? `"${key}"` : 'the argument'} is ${what}`)
+}
+
+const STRICT: Leniency = {
+  bigint: (_, key) => refuse('a BigInt. Pass a number or a string.', key),
+  promise: (_, key) => refuse('a promise. Did you forget to await it?', key),
+  lossy: (value, key) =>
+    refuse(`${typeof value === 'number' ? value : `a ${typeof value}`}, which JSON cannot hold.`, key),
+}
+
+/** A tool must not get something other than what was meant, so whatever JSON would lose is refused. */
+export function encodeArguments(args: unknown): string {
+  return args === undefined ? '{}' : (encode(args, STRICT) ?? '{}')
+}
+
+/** `standIn` gives what stands in for each promise. */
+export function encodeResult(result: unknown, standIn: (promise: Promise<unknown>) => unknown): string | undefined {
+  return encode(result, { bigint: (value) => toText(value), promise: standIn, lossy: (value) => value })
+}

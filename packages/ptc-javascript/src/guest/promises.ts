@@ -1,0 +1,99 @@
+import {
+  apply,
+  construct,
+  create,
+  define,
+  defineProperty,
+  getProperty,
+  global,
+  NativePromise,
+  NativeProxy,
+  promiseThen,
+  setPrototypeOf,
+} from './intrinsics.ts'
+
+// Neither engine reports unhandled rejections, so the guest tracks them. Every promise is watched as it is made:
+// here for `then`, the constructor and its statics, and by the prepared source for async functions.
+
+const HANDLED = Symbol('handled')
+const ITERATOR = Symbol.iterator
+const { set: setProperty } = Reflect
+
+type Tracked = Promise<unknown> & { [HANDLED]?: boolean }
+
+let rejections: { promise: Tracked; reason: unknown }[] = []
+let isWatching = false
+
+function noteRejection(promise: Tracked, reason: unknown): void {
+  if (!promise[HANDLED]) rejections[rejections.length] = { promise, reason }
+}
+
+export function watch<T>(promise: Promise<T>): Promise<T> {
+  // A subclass makes another promise for the `then` below, and that one must not be watched in turn.
+  if (isWatching) return promise
+  isWatching = true
+  try {
+    promiseThen(promise, undefined, (reason) => noteRejection(promise, reason))
+  } finally {
+    isWatching = false
+  }
+  return promise
+}
+
+/** The earliest rejection that nothing has handled so far. */
+export function firstUnhandled(): { reason: unknown } | undefined {
+  for (let i = 0; i < rejections.length; i++) if (!rejections[i]?.promise[HANDLED]) return rejections[i]
+  return undefined
+}
+
+export function forgetRejections(): void {
+  rejections = []
+}
+
+/** `onMisuse` hears of each property that is read from a promise as if it had been awaited. */
+export function installPromiseTracking(onMisuse: (key: string) => void): void {
+  const { prototype } = NativePromise
+  const markHandled = (promise: unknown): void => {
+    if (!isWatching && promise !== prototype) setProperty(promise as object, HANDLED, true)
+  }
+
+  // `await` bypasses `then`, but it does read `constructor`.
+  defineProperty(prototype, 'constructor', {
+    get(): unknown {
+      markHandled(this)
+      return NativePromise
+    },
+    set(value: unknown): void {
+      define(this, 'constructor', value)
+    },
+  })
+  // Found here, so that marking a promise never reaches the proxy below.
+  define(prototype, HANDLED, false)
+  define(prototype, 'then', function then(this: unknown, onValue: undefined, onError: undefined) {
+    markHandled(this)
+    return watch(promiseThen(this, onValue, onError))
+  })
+
+  const WatchedPromise = function Promise(executor: unknown): unknown {
+    return watch(construct(NativePromise, [executor], new.target) as Promise<unknown>)
+  }
+  WatchedPromise.prototype = prototype
+  setPrototypeOf(WatchedPromise, NativePromise)
+  for (const name of ['all', 'allSettled', 'any', 'race', 'reject', 'resolve', 'try', 'withResolvers']) {
+    const method = getProperty(NativePromise, name)
+    define(WatchedPromise, name, function (this: unknown, ...args: unknown[]) {
+      const result = apply(method, this === WatchedPromise ? NativePromise : this, args) as PromiseWithResolvers<void>
+      watch(name === 'withResolvers' ? result.promise : (result as unknown as Promise<void>))
+      return result
+    })
+  }
+  define(global, 'Promise', WatchedPromise)
+
+  const missing: ProxyHandler<object> = create(null)
+  missing.get = (target, key, receiver) => {
+    const isMisuse = key === ITERATOR || (typeof key === 'string' && key !== 'toJSON' && !(key in target))
+    if (isMisuse) onMisuse(typeof key === 'string' ? key : '')
+    return getProperty(target, key, receiver)
+  }
+  setPrototypeOf(prototype, new NativeProxy({}, missing))
+}

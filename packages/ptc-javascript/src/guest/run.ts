@@ -1,0 +1,85 @@
+import type { StepStart } from '@sluice/ptc-runtime'
+import { Calls } from './calls.ts'
+import { encodeResult } from './encode.ts'
+import { encodeError, encodeThrown } from './failure.ts'
+import { mapGet, mapSet, NativeError, NativeMap, promiseThen } from './intrinsics.ts'
+import { firstUnhandled } from './promises.ts'
+import { nextTimerDue } from './timers.ts'
+
+/** One program's progress, from its start to the step that reports its end. */
+export class Run {
+  readonly calls: Calls
+  readonly #valueChars: number
+  readonly #explain: (name: string, message: string) => string
+  /** The values of the promises that were found inside the result. */
+  readonly #inner = new NativeMap<Promise<unknown>, { value: unknown }>()
+  #awaited = 0
+  #result: unknown
+  #error: string | undefined
+
+  constructor(limits: StepStart['limits'], explain: (name: string, message: string) => string) {
+    this.#valueChars = limits.valueChars
+    this.#explain = explain
+    this.calls = new Calls(limits, (kind) => {
+      // Recorded first, so that catching the error does not save the run.
+      this.#error ??= encodeError(kind)
+      throw new NativeError('The run has passed one of its limits.')
+    })
+  }
+
+  follow(program: Promise<unknown>): void {
+    this.#await(program, (value) => (this.#result = value))
+  }
+
+  fail(thrown: unknown): void {
+    this.#error ??= encodeThrown(thrown, this.#explain)
+  }
+
+  /** The step's output, as JSON text. */
+  report(droppedLogs: () => number): string {
+    const isFinished = !this.#error && !this.#awaited && !this.calls.arePending
+    const value = isFinished ? this.#encodeResult() : undefined
+    // Promises were found in the result. One more step lets those that have settled say so.
+    const wakeAt = isFinished ? 0 : nextTimerDue()
+    const isStalled = !isFinished && !this.calls.arePending && wakeAt === undefined
+
+    if (isStalled || (isFinished && !this.#awaited)) {
+      const unhandled = firstUnhandled()
+      if (unhandled) this.fail(unhandled.reason)
+      if (isStalled) this.#error ??= encodeError('stalled')
+    } else if (!this.#error) {
+      return `{"calls":[${this.calls.take()}]${wakeAt === undefined ? '' : `,"wakeAt":${wakeAt}`}}`
+    }
+    const outcome = this.#error ? `,"error":${this.#error}` : value === undefined ? '' : `,"value":${value}`
+    return `{"calls":[],"end":{"droppedLogs":${droppedLogs()}${outcome}}}`
+  }
+
+  #await(promise: Promise<unknown>, use: (value: unknown) => void): void {
+    this.#awaited++
+    const onValue = (value: unknown): void => {
+      this.#awaited--
+      use(value)
+    }
+    promiseThen(promise, onValue, (reason) => this.fail(reason))
+  }
+
+  #encodeResult(): string | undefined {
+    const standIn = (promise: Promise<unknown>): unknown => {
+      const known = mapGet(this.#inner, promise)
+      if (known) return known.value
+      const box = { value: undefined as unknown }
+      mapSet(this.#inner, promise, box)
+      this.#await(promise, (value) => (box.value = value))
+      return undefined
+    }
+    try {
+      const json = encodeResult(this.#result, standIn)
+      if (json && json.length > this.#valueChars) this.#error ??= encodeError('output-limit')
+      return json
+    } catch (error) {
+      const message = `The result cannot be turned into JSON: ${(error as Error | undefined)?.message}`
+      this.#error ??= encodeError('exception', 'TypeError', message)
+      return undefined
+    }
+  }
+}

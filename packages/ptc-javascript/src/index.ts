@@ -1,0 +1,1 @@
+export { JavaScriptRuntime } from './runtime.ts'

@@ -1,0 +1,39 @@
+import {
+  type GuestError,
+  type PreparedProgram,
+  type RunError,
+  type RunSpec,
+  SupervisedRuntime,
+} from '@sluice/ptc-runtime'
+import { PROGRAM_FILE } from './guest/host.ts'
+import { type PreparedSource, prepareSource } from './source/prepare.ts'
+import { SourceError } from './source/source-error.ts'
+
+const FRAME = new RegExp(`^ +at .*?\\b${RegExp.escape(PROGRAM_FILE)}:(\\d+)(?::(\\d+))?`, 'gm')
+const STACK_OVERFLOW = /^(stack overflow|Maximum call stack size exceeded)$/
+
+/** What the JavaScript engines share: the language, how a program is prepared, and how its errors read. */
+export abstract class JavaScriptRuntime extends SupervisedRuntime {
+  readonly language = 'typescript'
+
+  protected prepare({ program }: RunSpec): PreparedProgram | RunError {
+    try {
+      const source = prepareSource(program, this.programFormat)
+      return { code: source.code, explain: (error) => this.explain(error, source) }
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error
+      const { name, message, line, column } = error
+      return { kind: 'exception', name, message, ...(line && { line }), ...(column && { column }) }
+    }
+  }
+
+  private explain({ name, message, stack }: GuestError, source: PreparedSource): RunError {
+    const position = stack
+      .matchAll(FRAME)
+      .map(([, line, column]) => source.locate(Number(line), column ? Number(column) : undefined))
+      .find(Boolean)
+    if (!STACK_OVERFLOW.test(message)) return { kind: 'exception', name, message, ...position }
+    const overflow = `The call stack grew past ${this.limits.stackKb} KB (limits.stackKb). Look for recursion that never ends.`
+    return { kind: 'exception', name: 'RangeError', message: overflow, ...position }
+  }
+}

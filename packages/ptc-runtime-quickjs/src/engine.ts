@@ -1,0 +1,132 @@
+import { readFileSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
+import { fileURLToPath } from 'node:url'
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
+import { messageOf } from '@sluice/core'
+import type { Engine, EngineEvents, RunLimits } from '@sluice/ptc-runtime'
+import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
+
+// By way of the package's root, because this file also runs from `src`.
+const WORKER = new URL('../dist/worker.js', import.meta.url)
+const PROCESSORS = availableParallelism()
+const POLL_MS = 0.2
+/** After this much of one event-loop turn, replies come by port, so that timers and I/O get their turn. */
+const TURN_MS = 2
+/** A wasm frame takes many times more of the thread's stack than of the guest's. */
+const THREAD_STACK_RATIO = 32
+
+/** Compiled once, so that every worker shares the optimised code. */
+let wasm: WebAssembly.Module | undefined
+let stepping = 0
+let turnStart: number | undefined
+
+function hasTimeInThisTurn(): boolean {
+  if (turnStart !== undefined) return performance.now() - turnStart < TURN_MS
+  turnStart = performance.now()
+  setImmediate(() => (turnStart = undefined))
+  return true
+}
+
+/** The host's end of one QuickJS worker. */
+export class QuickJsEngine implements Engine {
+  readonly #mailbox = new Mailbox()
+  readonly #events: EngineEvents
+  readonly #port: MessagePort
+  readonly #worker: Worker
+  #isStepping = false
+
+  constructor(events: EngineEvents, { memoryMb, stackKb, valueBytes }: RunLimits) {
+    wasm ??= new WebAssembly.Module(
+      readFileSync(fileURLToPath(import.meta.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'))),
+    )
+    const { port1, port2 } = new MessageChannel()
+    const settings: WorkerSettings = {
+      mailbox: this.#mailbox.memory,
+      port: port2,
+      wasm,
+      memoryMb,
+      stackKb,
+      valueBytes,
+      locale: new Intl.NumberFormat().resolvedOptions().locale,
+    }
+    this.#events = events
+    this.#port = port1.on('message', (message: WorkerMessage) => this.#receive(message))
+    this.#port.unref()
+    this.#worker = new Worker(WORKER, {
+      workerData: settings,
+      transferList: [port2],
+      env: {},
+      execArgv: [],
+      resourceLimits: { stackSizeMb: Math.max(16, (stackKb * THREAD_STACK_RATIO) / 1024), maxYoungGenerationSizeMb: 8 },
+    })
+    this.#worker.on('error', (error) => this.#lose(messageOf(error)))
+    this.#worker.on('exit', (code) => this.#lose(`its worker thread exited with code ${code}`))
+  }
+
+  get isWorn(): boolean {
+    return Atomics.load(this.#mailbox.words, Word.worn) === 1
+  }
+
+  step(input: string): void {
+    const mailbox = this.#mailbox
+    const { words } = mailbox
+    this.#setStepping(true)
+    const isProcessorFree = stepping < PROCESSORS
+    const polls = isProcessorFree && hasTimeInThisTurn()
+    const size = mailbox.write(input)
+    if (size === BY_PORT) this.#port.postMessage(input)
+    Atomics.store(words, Word.mayPoll, Number(isProcessorFree))
+    Atomics.store(words, Word.reply, polls ? POLLING : BY_PORT)
+    Atomics.store(words, Word.request, size)
+    this.#ring()
+    if (!polls) return
+
+    mailbox.poll(Word.reply, POLLING, POLL_MS)
+    const replySize = Atomics.compareExchange(words, Word.reply, POLLING, BY_PORT)
+    if (replySize > 0) this.#receive(['output', mailbox.bytes.toString('utf8', 0, replySize)])
+  }
+
+  reset(): void {
+    Atomics.store(this.#mailbox.words, Word.reset, 1)
+    this.#ring()
+  }
+
+  async kill(): Promise<void> {
+    this.#setStepping(false)
+    this.#port.close()
+    await this.#worker.terminate()
+  }
+
+  #ring(): void {
+    Atomics.add(this.#mailbox.words, Word.doorbell, 1)
+    Atomics.notify(this.#mailbox.words, Word.doorbell)
+  }
+
+  #setStepping(isStepping: boolean): void {
+    stepping += Number(isStepping) - Number(this.#isStepping)
+    this.#isStepping = isStepping
+  }
+
+  #receive(message: WorkerMessage): void {
+    switch (message[0]) {
+      case 'ready':
+        this.#worker.unref()
+        return this.#events.ready()
+      case 'log':
+        return this.#events.log(message[1])
+      case 'output':
+        this.#setStepping(false)
+        return this.#events.output(message[1])
+      case 'limit':
+        return this.#events.exit({ kind: message[1], detail: 'it passed a limit' })
+    }
+  }
+
+  #lose(detail: string): void {
+    // What it sent before it went may be its logs, or the reason.
+    for (let sent = receiveMessageOnPort(this.#port); sent; sent = receiveMessageOnPort(this.#port)) {
+      this.#receive(sent.message)
+    }
+    this.#events.exit({ kind: 'worker-exit', detail })
+  }
+}

@@ -1,0 +1,61 @@
+import type { MessagePort } from 'node:worker_threads'
+
+// A step's text goes through shared memory when it fits and someone is polling for it, and else through a port.
+// Waking a sleeping thread costs more than a whole step, so both sides poll briefly before they sleep.
+
+const TEXT_BYTES = 64 * 1024
+const HEADER_BYTES = 64
+
+/** Indexes of the shared words. */
+export const Word = {
+  /** Counts the host's requests. The worker sleeps on it. */
+  doorbell: 0,
+  /** The size of the waiting step, `BY_PORT`, or 0. */
+  request: 1,
+  /** `POLLING`, `BY_PORT`, or the size of the reply. */
+  reply: 2,
+  reset: 3,
+  worn: 4,
+  /** Whether there is a processor to spare for polling. */
+  mayPoll: 5,
+} as const
+
+export const POLLING = 0
+export const BY_PORT = -1
+
+export interface WorkerSettings {
+  mailbox: SharedArrayBuffer
+  port: MessagePort
+  wasm: WebAssembly.Module
+  memoryMb: number
+  stackKb: number
+  valueBytes: number
+  locale: string
+}
+
+export type WorkerMessage = ['ready'] | ['log' | 'output', string] | ['limit', 'memory-limit' | 'output-limit']
+
+export class Mailbox {
+  readonly memory: SharedArrayBuffer
+  readonly words: Int32Array
+  readonly bytes: Buffer
+
+  constructor(memory = new SharedArrayBuffer(HEADER_BYTES + TEXT_BYTES)) {
+    this.memory = memory
+    this.words = new Int32Array(memory, 0, HEADER_BYTES / 4)
+    this.bytes = Buffer.from(memory, HEADER_BYTES)
+  }
+
+  /** Returns the size written, or `BY_PORT` if the text might not fit. */
+  write(text: string): number {
+    return text.length * 3 <= TEXT_BYTES ? this.bytes.write(text) : BY_PORT
+  }
+
+  /** Spins while a word keeps its value, for at most `ms`. */
+  poll(word: number, value: number, ms: number): void {
+    const end = performance.now() + ms
+    for (let spins = 1; Atomics.load(this.words, word) === value; spins++) {
+      if (spins % 64 === 0 && performance.now() > end) return
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { receiveMessageOnPort, workerData } from 'node:worker_threads'
+import { createAnswerer, isOversized } from '@sluice/ptc-javascript/engine'
+import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
+import { createSandbox } from './sandbox.ts'
+
+const POLL_MS = 0.2
+/** Pages that were touched stay resident, so a worker whose heap got this large is replaced. */
+const WORN_BYTES = 32 * 2 ** 20
+
+const settings = workerData as WorkerSettings
+const mailbox = new Mailbox(settings.mailbox)
+const { words } = mailbox
+
+/** Whatever follows a message by port goes by port too, which keeps them in order. */
+function post(message: WorkerMessage): void {
+  Atomics.store(words, Word.reply, BY_PORT)
+  settings.port.postMessage(message)
+}
+
+function stop(limit: 'memory-limit' | 'output-limit'): never {
+  post(['limit', limit])
+  // In a worker this ends the thread alone, and no guest code can catch it.
+  process.exit(1)
+}
+
+const sandbox = await createSandbox({
+  ...settings,
+  log: (json) => post(['log', JSON.parse(json)]),
+  ask: createAnswerer(settings.locale),
+  outOfMemory: () => stop('memory-limit'),
+})
+
+function reply(output: Buffer): void {
+  if (isOversized(output.length, settings.valueBytes)) stop('output-limit')
+  if (sandbox.heapBytes > WORN_BYTES) Atomics.store(words, Word.worn, 1)
+  if (output.length > 0 && output.length <= mailbox.bytes.length) {
+    mailbox.bytes.set(output)
+    if (Atomics.compareExchange(words, Word.reply, POLLING, output.length) === POLLING) return
+  }
+  post(['output', output.toString()])
+}
+
+post(['ready'])
+for (;;) {
+  const rung = Atomics.load(words, Word.doorbell)
+  // The request is read first: a reset that was asked for before it is then sure to be seen.
+  const request = Atomics.exchange(words, Word.request, 0)
+  if (Atomics.exchange(words, Word.reset, 0)) sandbox.reset()
+  if (request === BY_PORT) sandbox.step(receiveMessageOnPort(settings.port)?.message, reply)
+  else if (request) sandbox.step(mailbox.bytes.subarray(0, request), reply)
+  if (Atomics.load(words, Word.mayPoll)) mailbox.poll(Word.doorbell, rung, POLL_MS)
+  Atomics.wait(words, Word.doorbell, rung)
+}

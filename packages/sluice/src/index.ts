@@ -1,0 +1,17 @@
+// For their declarations: importing `sluice` gives `ctx` the type of every service and event.
+import '@sluice/approval'
+import '@sluice/mcp'
+import '@sluice/ptc-runtime'
+import '@sluice/system-prompt'
+import '@sluice/tool-search'
+
+export type { ApprovalOutcome, ApprovalRequest } from '@sluice/approval'
+export type { JsonValue } from '@sluice/core'
+export type { RunResult } from '@sluice/executor-ptc'
+export type { SessionEvent } from '@sluice/session'
+export { defineTool, type Tool, type ToolContext } from '@sluice/tools'
+export type { Context } from 'cordis'
+export { z } from 'zod'
+export { loadConfig } from './config/load.ts'
+export type { SluiceConfig } from './config/schema.ts'
+export { createSluice, type RunOptions, type Sluice, type SluiceOptions } from './create-sluice.ts'
