@@ -1,6 +1,6 @@
-import { ScopedEvents, type ScopeKey, SluiceError } from '@sluice/core'
+import { optionalService, ScopedEvents, type ScopeKey, SluiceError } from '@sluice/core'
 import { type PtcRuntime, RuntimeFinder } from '@sluice/ptc-runtime'
-import type { PromptSection } from '@sluice/system-prompt'
+import type { PromptSection, SystemPrompt } from '@sluice/system-prompt'
 import { type Catalog, type Presentation, RUN_CODE, type Tool, type ToolExecutor, type ToolSet } from '@sluice/tools'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
@@ -34,7 +34,8 @@ export class PtcExecutor implements ToolExecutor {
   static readonly Config = Config
 
   readonly #ctx: Context
-  readonly #services: Context['reflect']
+  readonly #discovery: () => Discovery | undefined
+  readonly #systemPrompt: SystemPrompt
   readonly #config: z.output<typeof Config>
   readonly #maxParallel: number
   readonly #events: ScopedEvents
@@ -48,7 +49,8 @@ export class PtcExecutor implements ToolExecutor {
 
   constructor(ctx: Context, options?: PtcOptions) {
     this.#ctx = ctx
-    this.#services = ctx.reflect
+    this.#discovery = optionalService(ctx, 'discovery')
+    this.#systemPrompt = ctx.systemPrompt
     this.#config = Config.parse(options)
     this.#maxParallel = this.#config.maxParallelSubCalls ?? ctx.tools.maxParallelSubCalls
     this.#events = new ScopedEvents(ctx)
@@ -83,10 +85,6 @@ export class PtcExecutor implements ToolExecutor {
     }
   }
 
-  #discovery(): Discovery | undefined {
-    return this.#services.get('discovery')
-  }
-
   /** A tool of the user's keeps its name. */
   #canSearch(catalog: Catalog): boolean {
     return !catalog.entries.has(SEARCH_TOOLS) && this.#discovery() !== undefined
@@ -97,7 +95,7 @@ export class PtcExecutor implements ToolExecutor {
     const names = direct.map(({ name }) => `\`${name}\``).join(', ')
     const only = `You can call only ${names} directly. Call every other tool from a program, with \`${RUN_CODE}\`.`
     const section = (name: 'tools:ptc-only' | 'tools:sdk', text: string): PromptSection => {
-      return { name, text, literal: true, order: this.#services.get('systemPrompt').getSectionOrder(name) }
+      return { name, text, literal: true, order: this.#systemPrompt.getSectionOrder(name) }
     }
     return [section('tools:ptc-only', only), section('tools:sdk', this.#sdkSection(catalog, language).text)]
   }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { bindScopeParent, type ContentBlock, type JsonValue, scopeOf } from '@sluice/core'
+import { bindScopeParent, type ContentBlock, type JsonValue, scopeOf, unproxied } from '@sluice/core'
 import type { Agent, SessionEvent } from '@sluice/session'
 import { type CallStatus, RUN_CODE, type ToolResult } from '@sluice/tools'
 import { type Context, Service } from 'cordis'
@@ -45,7 +45,7 @@ export class Runs extends Service {
 
   constructor(ctx: Context) {
     super(ctx, 'runs')
-    this.services = { tools: ctx.tools, sessions: ctx.sessions }
+    this.services = { tools: unproxied(ctx.tools), sessions: unproxied(ctx.sessions) }
   }
 
   async start({ arguments: args, caller, signal, onEvent }: StartRequest): Promise<RunReport> {

@@ -16,7 +16,7 @@ function pathTo(global: string, name: string): string {
 
 export function explainMiss(global: string, name: string, names: readonly string[]): string {
   const namespaces = new Set(names.flatMap((each) => (each.includes('.') ? each.slice(0, each.indexOf('.')) : [])))
-  const nearest = nearestName(name, [...namespaces, ...names])
+  const nearest = nearestName(name, names) ?? nearestName(name, namespaces)
   const problem = `${pathTo(global, name)} is not a tool.`
   if (nearest) return `${problem} Did you mean ${pathTo(global, nearest)}?`
 

@@ -1,11 +1,12 @@
 import { once } from 'node:events'
-import { readSync, writeSync } from 'node:fs'
+import { writeSync } from 'node:fs'
 import { Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/engine'
-import { type ChildSettings, encodeFrame, Frame, FrameReader, type FrameType } from './frames.ts'
+import { type ChildSettings, encodeFrame, Frame, FrameReader, type FrameType, REPLY_FD } from './frames.ts'
 import { Sandbox } from './sandbox.ts'
 import { killSelf, stopAtLimit } from './self-kill.ts'
+import { POLL_MS, StayAwake } from './stay-awake.ts'
 import { Vital, type WatchdogSettings } from './vitals.ts'
 
 const { memoryMb, valueBytes, locale, hostPid } = JSON.parse(process.argv[2] as string) as ChildSettings
@@ -14,7 +15,7 @@ const vitals = new Int32Array(new SharedArrayBuffer(16))
 function send(type: FrameType, text?: string): void {
   const frame = encodeFrame(type, text)
   if (isOversized(frame.length, valueBytes)) stopAtLimit('output-limit')
-  for (let sent = 0; sent < frame.length; ) sent += writeSync(1, frame, sent)
+  for (let sent = 0; sent < frame.length; ) sent += writeSync(REPLY_FD, frame, sent)
 }
 
 async function start(): Promise<Sandbox> {
@@ -42,17 +43,24 @@ function step(sandbox: Sandbox, input: string): void {
   send(Frame.output, output)
 }
 
-/** Blocking reads: this process has nothing else to do, and they wake it sooner than an event loop would. */
-function serve(sandbox: Sandbox): never {
-  const reader = new FrameReader((type, text) => (type === Frame.reset ? sandbox.reset() : step(sandbox, text)))
-  const chunk = Buffer.allocUnsafe(256 * 1024)
-  try {
-    send(Frame.ready)
-    for (let size = readSync(0, chunk); size; size = readSync(0, chunk)) reader.push(chunk.subarray(0, size))
-    return killSelf()
-  } catch (error) {
-    return sandbox.isOutOfMemory ? stopAtLimit('memory-limit') : killSelf(messageOf(error))
-  }
+function serve(sandbox: Sandbox): void {
+  const awake = new StayAwake()
+  let mayPoll = false
+  const reader = new FrameReader((type, text) => {
+    if (type === Frame.reset) return sandbox.reset()
+    mayPoll = type === Frame.polledStep
+    step(sandbox, text)
+  })
+  process.stdin.on('data', (chunk: Buffer) => {
+    try {
+      reader.push(chunk)
+    } catch (error) {
+      return sandbox.isOutOfMemory ? stopAtLimit('memory-limit') : killSelf(messageOf(error))
+    }
+    if (mayPoll) awake.for(POLL_MS.call)
+  })
+  process.stdin.on('close', () => killSelf())
+  send(Frame.ready)
 }
 
 serve(await start())

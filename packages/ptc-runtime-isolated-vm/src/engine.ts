@@ -1,8 +1,9 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { type ChildProcess, spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { fileURLToPath } from 'node:url'
 import type { Engine, EngineEvents, EngineExit, RunLimits } from '@sluice/ptc-runtime'
-import { type ChildSettings, encodeFrame, Frame, FrameReader, LIMIT_MARK } from './frames.ts'
+import { type ChildSettings, encodeFrame, Frame, FrameReader, LIMIT_MARK, REPLY_FD } from './frames.ts'
+import { POLL_MS, StayAwake } from './stay-awake.ts'
 
 // By way of the package's root, because this file also runs from `src`.
 const CHILD = fileURLToPath(new URL('../dist/child.js', import.meta.url))
@@ -13,9 +14,11 @@ const OUT_OF_MEMORY = /out of memory|\bOOM\b|Allocation failed|invalid (array le
 /** The host's end of one child process that holds an isolate. */
 export class IsolatedVmEngine implements Engine {
   isWorn = false
-  readonly #child: ChildProcessWithoutNullStreams
+  readonly #child: ChildProcess
+  readonly #awake = new StayAwake()
   readonly #events: EngineEvents
   readonly #closed: Promise<void>
+  #isFresh = true
   #stderr = ''
 
   constructor(events: EngineEvents, { memoryMb, stackKb, valueBytes }: RunLimits) {
@@ -27,6 +30,7 @@ export class IsolatedVmEngine implements Engine {
       // Its own process group, so that Ctrl-C reaches the host alone, which decides what ends.
       detached: true,
       windowsHide: true,
+      stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
     })
     const reader = new FrameReader((type, text) => this.#receive(type, text))
     this.#child = child
@@ -34,18 +38,21 @@ export class IsolatedVmEngine implements Engine {
     this.#closed = new Promise((resolve) => child.once('close', () => resolve()))
     child.on('error', (error) => events.exit({ kind: 'worker-exit', detail: error.message }))
     child.on('close', (code, signal) => events.exit(this.#explainExit(signal ?? `code ${code}`)))
-    child.stdout?.on('data', (chunk: Buffer) => reader.push(chunk))
+    child.stdio?.[REPLY_FD]?.on('data', (chunk: Buffer) => reader.push(chunk))
     child.stderr?.on('data', (chunk: Buffer) => (this.#stderr = (this.#stderr + chunk).slice(0, STDERR_KEPT)))
     // A write to a child that has died fails, and `close` reports that.
     child.stdin?.on('error', () => {})
   }
 
-  step(input: string): void {
-    this.#child.stdin.write(encodeFrame(Frame.step, input))
+  step(input: string, mayPoll: boolean): void {
+    this.#child.stdin?.write(encodeFrame(mayPoll ? Frame.polledStep : Frame.step, input))
+    if (mayPoll) this.#awake.for(this.#isFresh ? POLL_MS.start : POLL_MS.call)
+    this.#isFresh = false
   }
 
   reset(): void {
-    this.#child.stdin.write(encodeFrame(Frame.reset))
+    this.#isFresh = true
+    this.#child.stdin?.write(encodeFrame(Frame.reset))
   }
 
   kill(): Promise<void> {
@@ -55,11 +62,11 @@ export class IsolatedVmEngine implements Engine {
   }
 
   #keepHostAlive(method: 'ref' | 'unref'): void {
-    const { stdin, stdout, stderr } = this.#child
-    for (const handle of [this.#child, stdin as Socket, stdout as Socket, stderr as Socket]) handle?.[method]()
+    for (const handle of [this.#child, ...((this.#child.stdio ?? []) as (Socket | null)[])]) handle?.[method]()
   }
 
   #receive(type: number, text: string): void {
+    this.#awake.stop()
     if (type === Frame.output) this.#events.output(text)
     else if (type === Frame.log) this.#events.log(text)
     else if (type === Frame.worn) this.isWorn = true

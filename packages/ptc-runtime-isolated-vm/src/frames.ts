@@ -5,6 +5,8 @@ const HEADER_BYTES = 5
 
 export const Frame = {
   step: 1,
+  /** A step after which the child may poll for the next. */
+  polledStep: 7,
   reset: 2,
   ready: 3,
   log: 4,
@@ -14,6 +16,9 @@ export const Frame = {
 } as const
 
 export type FrameType = (typeof Frame)[keyof typeof Frame]
+
+/** The child's pipe to the host. Node makes standard output non-blocking, and a log must leave in mid-step. */
+export const REPLY_FD = 3
 
 /** Written to standard error by a process that ends itself. The watchdog cannot share the frames' pipe. */
 export const LIMIT_MARK = 'sluice-limit:'
@@ -45,10 +50,9 @@ export class FrameReader {
     this.#onFrame = onFrame
   }
 
-  /** The chunk may be reused once this returns. */
   push(chunk: Buffer): void {
     this.#size += chunk.length
-    if (this.#size < this.#needed) return void this.#chunks.push(Buffer.from(chunk))
+    if (this.#size < this.#needed) return void this.#chunks.push(chunk)
     const bytes = this.#chunks.length ? Buffer.concat([...this.#chunks, chunk]) : chunk
     let at = 0
     for (;;) {
@@ -58,7 +62,7 @@ export class FrameReader {
       this.#onFrame(bytes[at] as number, bytes.toString('utf8', at + HEADER_BYTES, at + this.#needed))
       at += this.#needed
     }
-    this.#chunks = at < bytes.length ? [Buffer.from(bytes.subarray(at))] : []
+    this.#chunks = at < bytes.length ? [bytes.subarray(at)] : []
     this.#size = bytes.length - at
   }
 }

@@ -1,23 +1,21 @@
 import { readFileSync } from 'node:fs'
-import { availableParallelism } from 'node:os'
 import { fileURLToPath } from 'node:url'
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core'
 import type { Engine, EngineEvents, RunLimits } from '@sluice/ptc-runtime'
-import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
+import { BY_PORT, Mailbox, POLLING, SPIN_MS, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 
 // By way of the package's root, because this file also runs from `src`.
 const WORKER = new URL('../dist/worker.js', import.meta.url)
-const PROCESSORS = availableParallelism()
-const POLL_MS = 0.2
-/** After this much of one event-loop turn, replies come by port, so that timers and I/O get their turn. */
+/** After spinning, the host sleeps for the reply this long. That is still cheaper than a message by port. */
+const WAIT_MS = 1
+/** After this much of one event-loop turn, polling waits for the next, so that timers and I/O are not held up. */
 const TURN_MS = 2
 /** A wasm frame takes many times more of the thread's stack than of the guest's. */
 const THREAD_STACK_RATIO = 32
 
 /** Compiled once, so that every worker shares the optimised code. */
 let wasm: WebAssembly.Module | undefined
-let stepping = 0
 let turnStart: number | undefined
 
 function hasTimeInThisTurn(): boolean {
@@ -33,7 +31,8 @@ export class QuickJsEngine implements Engine {
   readonly #events: EngineEvents
   readonly #port: MessagePort
   readonly #worker: Worker
-  #isStepping = false
+  #steps = 0
+  #isFresh = true
 
   constructor(events: EngineEvents, { memoryMb, stackKb, valueBytes }: RunLimits) {
     wasm ??= new WebAssembly.Module(
@@ -67,44 +66,47 @@ export class QuickJsEngine implements Engine {
     return Atomics.load(this.#mailbox.words, Word.worn) === 1
   }
 
-  step(input: string): void {
+  step(input: string, mayPoll: boolean): void {
     const mailbox = this.#mailbox
     const { words } = mailbox
-    this.#setStepping(true)
-    const isProcessorFree = stepping < PROCESSORS
-    const polls = isProcessorFree && hasTimeInThisTurn()
     const size = mailbox.write(input)
     if (size === BY_PORT) this.#port.postMessage(input)
-    Atomics.store(words, Word.mayPoll, Number(isProcessorFree))
-    Atomics.store(words, Word.reply, polls ? POLLING : BY_PORT)
+    Atomics.store(words, Word.mayPoll, Number(mayPoll))
+    Atomics.store(words, Word.reply, mayPoll ? POLLING : BY_PORT)
     Atomics.store(words, Word.request, size)
     this.#ring()
-    if (!polls) return
 
-    mailbox.poll(Word.reply, POLLING, POLL_MS)
-    const replySize = Atomics.compareExchange(words, Word.reply, POLLING, BY_PORT)
-    if (replySize > 0) this.#receive(['output', mailbox.bytes.toString('utf8', 0, replySize)])
+    const step = ++this.#steps
+    const spinMs = this.#isFresh ? SPIN_MS.start : SPIN_MS.call
+    this.#isFresh = false
+    if (!mayPoll) return
+    if (hasTimeInThisTurn()) this.#poll(spinMs)
+    else setImmediate(() => step === this.#steps && this.#poll(spinMs))
   }
 
   reset(): void {
+    this.#isFresh = true
     Atomics.store(this.#mailbox.words, Word.reset, 1)
     this.#ring()
   }
 
   async kill(): Promise<void> {
-    this.#setStepping(false)
     this.#port.close()
     await this.#worker.terminate()
+  }
+
+  #poll(spinMs: number): void {
+    const { words, bytes } = this.#mailbox
+    this.#mailbox.poll(Word.reply, POLLING, spinMs)
+    Atomics.wait(words, Word.reply, POLLING, WAIT_MS)
+    // A reply that comes after this goes by port.
+    const size = Atomics.exchange(words, Word.reply, BY_PORT)
+    if (size > 0) this.#events.output(bytes.toString('utf8', 0, size))
   }
 
   #ring(): void {
     Atomics.add(this.#mailbox.words, Word.doorbell, 1)
     Atomics.notify(this.#mailbox.words, Word.doorbell)
-  }
-
-  #setStepping(isStepping: boolean): void {
-    stepping += Number(isStepping) - Number(this.#isStepping)
-    this.#isStepping = isStepping
   }
 
   #receive(message: WorkerMessage): void {
@@ -115,7 +117,6 @@ export class QuickJsEngine implements Engine {
       case 'log':
         return this.#events.log(message[1])
       case 'output':
-        this.#setStepping(false)
         return this.#events.output(message[1])
       case 'limit':
         return this.#events.exit({ kind: message[1], detail: 'it passed a limit' })

@@ -20,6 +20,12 @@ export const Word = {
   mayPoll: 5,
 } as const
 
+/**
+ * How long to spin: about as long as the other side needs. Longer is harmful, because two threads that have landed on
+ * one processor then keep each other waiting. Starting a run takes both sides longer than a call does.
+ */
+export const SPIN_MS = { call: 0.08, start: 0.5 }
+
 export const POLLING = 0
 export const BY_PORT = -1
 

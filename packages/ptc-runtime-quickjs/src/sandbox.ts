@@ -1,27 +1,14 @@
 import variant from '@jitl/quickjs-wasmfile-release-sync'
 import { preludeScript } from '@sluice/ptc-javascript/engine'
-import {
-  type BorrowedHeapCharPointer,
-  type JSContextPointer,
-  type JSContextPointerPointer,
-  type JSRuntimePointer,
-  type JSValueConstPointerPointer,
-  type JSValuePointer,
-  newQuickJSWASMModuleFromVariant,
-  newVariant,
-  type QuickJSContext,
-  type QuickJSEmscriptenModule,
-  type QuickJSFFI,
-  type QuickJSHandle,
-} from 'quickjs-emscripten-core'
+import { newVariant, type QuickJSSyncVariant } from 'quickjs-emscripten-core'
 import { HeapImage } from './heap-image.ts'
+import { Realm, type Value } from './realm.ts'
 
 const PAGES_PER_MB = 16
 /** Static data and the stack come before the heap. */
 const RESERVED_MB = 6
 /** The least memory that the build accepts. */
 const MIN_MB = 16
-const INPUT_BYTES = 64 * 1024
 
 export interface SandboxOptions {
   wasm: WebAssembly.Module
@@ -47,18 +34,29 @@ export async function createSandbox(options: SandboxOptions): Promise<Sandbox> {
   const memory = Object.assign(new WebAssembly.Memory({ initial: pages, maximum: pages }), {
     grow: options.outOfMemory,
   })
-  const quickjs = await newQuickJSWASMModuleFromVariant(
-    newVariant(variant as never, { wasmMemory: memory, wasmModule: options.wasm }),
-  )
-  const emscripten = Reflect.get(quickjs, 'module') as QuickJSEmscriptenModule
-  const image = new HeapImage(memory, emscripten, options.stackKb * 1024)
+  const build = newVariant(variant as unknown as QuickJSSyncVariant, { wasmMemory: memory, wasmModule: options.wasm })
+  const load = (await build.importModuleLoader()) as Extract<
+    Awaited<ReturnType<typeof build.importModuleLoader>>,
+    () => unknown
+  >
+  const [emscripten, Ffi] = await Promise.all([load(), build.importFFI()])
 
-  const context = quickjs.newContext()
-  context.runtime.setMaxStackSize(options.stackKb * 1024)
-  const step = createStepper(quickjs.getFFI() as QuickJSFFI, emscripten, context, loadGuest(context, options))
+  const image = new HeapImage(memory, emscripten, options.stackKb * 1024)
+  const realm = new Realm(emscripten, new Ffi(emscripten), options.stackKb * 1024)
+  const guest = loadGuest(realm, options)
+  const [receive, collect] = [realm.get(guest, 'receive'), realm.get(guest, 'collect')]
   image.save()
+
   return {
-    step,
+    step(input, use) {
+      const text = realm.newString(input)
+      realm.free(realm.call(receive, text))
+      realm.free(text)
+      realm.runJobs()
+      const output = realm.call(collect)
+      realm.withBytes(output, use)
+      realm.free(output)
+    },
     reset: () => image.restore(),
     get heapBytes(): number {
       return image.heapBytes
@@ -66,61 +64,11 @@ export async function createSandbox(options: SandboxOptions): Promise<Sandbox> {
   }
 }
 
-function loadGuest(context: QuickJSContext, { log, ask }: SandboxOptions): QuickJSHandle {
-  const host = context.newObject()
-  const provide = (name: string, body: Parameters<QuickJSContext['newFunction']>[1]): void =>
-    context.setProp(host, name, context.newFunction(name, body))
-  provide('log', (json) => log(context.getString(json)))
-  provide('ask', (json) => context.newString(ask(context.getString(json))))
-  provide('evaluate', (source, name) =>
-    context.evalCode(JSON.parse(context.getString(source)), context.getString(name), { type: 'global' }),
-  )
-  const createGuest = context.unwrapResult(context.evalCode(preludeScript(), 'prelude.js', { type: 'global' }))
-  return context.unwrapResult(context.callFunction(createGuest, context.undefined, host))
-}
-
-/** Steps through the raw bindings. The library's handles and its JavaScript UTF-8 coder would double a step's cost. */
-function createStepper(
-  ffi: QuickJSFFI,
-  emscripten: QuickJSEmscriptenModule,
-  context: QuickJSContext,
-  guest: QuickJSHandle,
-): Sandbox['step'] {
-  const ctx = Reflect.get(context, 'ctx').value as JSContextPointer
-  const runtime = Reflect.get(context, 'rt').value as JSRuntimePointer
-  const receive = context.getProp(guest, 'receive').value
-  const collect = context.getProp(guest, 'collect').value
-  const bytes = Buffer.from(emscripten.HEAPU8.buffer)
-  const slot = emscripten._malloc(4)
-  const scratch = emscripten._malloc(INPUT_BYTES + 1)
-
-  const call = (fn: typeof receive, argument?: JSValuePointer): JSValuePointer => {
-    if (argument) bytes.writeUInt32LE(argument, slot)
-    return ffi.QTS_Call(ctx, fn, guest.value, argument ? 1 : 0, slot as JSValueConstPointerPointer)
-  }
-
-  const newString = (input: string | Uint8Array): JSValuePointer => {
-    const size = Buffer.byteLength(input)
-    const at = size > INPUT_BYTES ? emscripten._malloc(size + 1) : scratch
-    if (typeof input === 'string') bytes.write(input, at, size)
-    else bytes.set(input, at)
-    bytes[at + size] = 0
-    const string = ffi.QTS_NewString(ctx, at as BorrowedHeapCharPointer)
-    if (at !== scratch) emscripten._free(at)
-    return string
-  }
-
-  return (input, use) => {
-    const text = newString(input)
-    ffi.QTS_FreeValuePointer(ctx, call(receive, text))
-    ffi.QTS_FreeValuePointer(ctx, text)
-    while (ffi.QTS_IsJobPending(runtime)) {
-      ffi.QTS_FreeValuePointer(ctx, ffi.QTS_ExecutePendingJob(runtime, -1, slot as JSContextPointerPointer))
-    }
-    const output = call(collect)
-    const start = ffi.QTS_GetString(ctx, output)
-    use(bytes.subarray(start, bytes.indexOf(0, start)))
-    ffi.QTS_FreeCString(ctx, start)
-    ffi.QTS_FreeValuePointer(ctx, output)
-  }
+function loadGuest(realm: Realm, { log, ask }: SandboxOptions): Value {
+  const host = realm.newFunctions({
+    log: (json) => void log(json),
+    ask: (json) => realm.newString(ask(json)),
+    evaluate: (sourceJson, name) => realm.evaluate(JSON.parse(sourceJson), name),
+  })
+  return realm.call(realm.evaluate(preludeScript(), 'prelude.js'), host)
 }

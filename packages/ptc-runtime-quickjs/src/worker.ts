@@ -1,9 +1,8 @@
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/engine'
-import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
+import { BY_PORT, Mailbox, POLLING, SPIN_MS, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 import { createSandbox } from './sandbox.ts'
 
-const POLL_MS = 0.2
 /** Pages that were touched stay resident, so a worker whose heap got this large is replaced. */
 const WORN_BYTES = 32 * 2 ** 20
 
@@ -15,6 +14,7 @@ const { words } = mailbox
 function post(message: WorkerMessage): void {
   Atomics.store(words, Word.reply, BY_PORT)
   settings.port.postMessage(message)
+  Atomics.notify(words, Word.reply)
 }
 
 function stop(limit: 'memory-limit' | 'output-limit'): never {
@@ -35,7 +35,8 @@ function reply(output: Buffer): void {
   if (sandbox.heapBytes > WORN_BYTES) Atomics.store(words, Word.worn, 1)
   if (output.length > 0 && output.length <= mailbox.bytes.length) {
     mailbox.bytes.set(output)
-    if (Atomics.compareExchange(words, Word.reply, POLLING, output.length) === POLLING) return
+    if (Atomics.compareExchange(words, Word.reply, POLLING, output.length) === POLLING)
+      return void Atomics.notify(words, Word.reply)
   }
   post(['output', output.toString()])
 }
@@ -48,6 +49,6 @@ for (;;) {
   if (Atomics.exchange(words, Word.reset, 0)) sandbox.reset()
   if (request === BY_PORT) sandbox.step(receiveMessageOnPort(settings.port)?.message, reply)
   else if (request) sandbox.step(mailbox.bytes.subarray(0, request), reply)
-  if (Atomics.load(words, Word.mayPoll)) mailbox.poll(Word.doorbell, rung, POLL_MS)
+  if (Atomics.load(words, Word.mayPoll)) mailbox.poll(Word.doorbell, rung, request ? SPIN_MS.call : SPIN_MS.start)
   Atomics.wait(words, Word.doorbell, rung)
 }

@@ -19,7 +19,8 @@ export interface EngineEvents {
 export interface Engine {
   /** It used so much memory that a new engine is cheaper than keeping this one. */
   readonly isWorn: boolean
-  step(input: string): void
+  /** With `mayPoll`, a processor is free, so both sides may spin briefly where they would sleep. */
+  step(input: string, mayPoll: boolean): void
   /** Replaces the guest with a clean one. Only between steps. */
   reset(): void
   /** Stops it, whatever it is doing. Resolves when it is gone. */

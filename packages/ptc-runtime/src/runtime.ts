@@ -1,5 +1,5 @@
-import { ScopedEvents, type ScopeKey, scopeChain, scopeOf } from '@sluice/core'
-import { type Context, Service, symbols } from 'cordis'
+import { optionalService, ScopedEvents, type ScopeKey, scopeChain, scopeOf } from '@sluice/core'
+import { type Context, Service } from 'cordis'
 import type { RunOutcome, RunRequest, RunSpec } from './run-request.ts'
 
 declare module 'cordis' {
@@ -52,18 +52,17 @@ export abstract class PtcRuntime extends Service {
 /** Finds the runtime that is mounted nearest to a scope, at the time of asking. */
 export class RuntimeFinder {
   readonly #events: ScopedEvents
-  readonly #services: Context['reflect']
+  readonly #deployed: () => PtcRuntime | undefined
 
   constructor(ctx: Context) {
     this.#events = new ScopedEvents(ctx)
-    this.#services = ctx.reflect
+    this.#deployed = optionalService(ctx, 'ptcRuntime')
   }
 
   find(scope: ScopeKey | undefined): PtcRuntime | undefined {
     const mounted = this.#events.listeners('ptc-runtime/find', scope).map((answer) => answer())
-    const nearest = scopeChain(scope).map((key) => mounted.findLast((candidate) => candidate.scope === key))
-    const runtime = nearest.find(Boolean)?.runtime ?? this.#services.get('ptcRuntime')
-    // Behind cordis's proxy a service has no stable identity.
-    return runtime && (Reflect.get(runtime, symbols.original) ?? runtime)
+    if (!mounted.length) return this.#deployed()
+    const byNearness = scopeChain(scope).map((key) => mounted.findLast((candidate) => candidate.scope === key))
+    return byNearness.find(Boolean)?.runtime ?? this.#deployed()
   }
 }

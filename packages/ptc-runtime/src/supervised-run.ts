@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { availableParallelism } from 'node:os'
 import { messageOf, onAbort, stringifyJson } from '@sluice/core'
 import type { RunLimits } from './config.ts'
 import { Deadlines } from './deadlines.ts'
@@ -12,6 +13,10 @@ import type { Binding, BindingFunction, RunError, RunOutcome, RunSpec } from './
 /** Further calls wait inside the guest, in its memory and not in the host's. */
 const MAX_UNSETTLED_CALLS = 2048
 const MAX_TIMER_MS = 2 ** 31 - 1
+const PROCESSORS = availableParallelism()
+
+/** The runs of this process whose guest is at work. */
+const stepping = new Set<SupervisedRun>()
 
 /** A program that is ready for its guest. */
 export interface PreparedProgram {
@@ -83,6 +88,7 @@ export class SupervisedRun {
     const output = this.#deadlines.isStepping ? parseStepOutput(text) : undefined
     if (!output) return this.#fail(failures.protocol(), false)
     this.#deadlines.stepEnded()
+    stepping.delete(this)
     if (output.end) return this.#conclude(output.end)
     if (!this.#countTransfer(text)) return
     for (const call of output.calls) if (!this.#isOver) this.#dispatch(call)
@@ -105,7 +111,8 @@ export class SupervisedRun {
     const input = encodeStepInput(Math.round(this.#now() * 1000) / 1000, start, this.#settled)
     this.#settled = []
     this.#deadlines.stepStarted()
-    this.#pooled.engine.step(input)
+    stepping.add(this)
+    this.#pooled.engine.step(input, stepping.size < PROCESSORS)
   }
 
   /** Waits for the end of this turn of the event loop, so that whatever settles in it shares one step. */
@@ -188,6 +195,7 @@ export class SupervisedRun {
   #finish(outcome: RunOutcome, isEngineSound: boolean): void {
     if (this.#isOver) return
     this.#isOver = true
+    stepping.delete(this)
     this.#pooled.listener = undefined
     this.#stopListening?.()
     this.#deadlines.cancel()

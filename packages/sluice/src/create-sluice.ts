@@ -1,5 +1,5 @@
 import { format } from 'node:util'
-import { createScope, messageOf, onAbort, printable, SluiceError } from '@sluice/core'
+import { createScope, messageOf, onAbort, printable, SluiceError, unproxied } from '@sluice/core'
 import type { RunResult } from '@sluice/executor-ptc'
 import type { SessionEvent } from '@sluice/session'
 import type { Tool } from '@sluice/tools'
@@ -54,7 +54,7 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
     throw error
   }
 
-  const { runs } = ctx
+  const runs = unproxied(ctx.runs)
   const caller = createScope(ctx, { name: 'library' }).ctx
   const underWay = new Map<AbortController, Promise<unknown>>()
   let disposal: Promise<void> | undefined

@@ -1,4 +1,5 @@
 import type { StepStart } from '@sluice/ptc-runtime'
+import type { ProgramSupport } from '../source/support.ts'
 import { type CallErrorClass, type Calls, callHead, createErrorClass } from './calls.ts'
 import { define, global, NativeError, NativeTypeError, table } from './intrinsics.ts'
 import { createNamespace, Names } from './namespace.ts'
@@ -14,33 +15,37 @@ const errorClasses = table<CallErrorClass>()
 
 /**
  * Defines each binding's global and error class.
- * Returns the function that swaps such a global for its twin, on which a wrong name throws instead of giving
- * `undefined`. Prepared source uses the twin wherever the name is called, so feature tests still work elsewhere.
+ * Returns the function that prepared source calls wherever such a global is called outright. It gives a twin for
+ * that one place, on which a wrong name throws instead of giving `undefined`, and which knows its line already.
  */
-export function installBindings(bindings: StepStart['bindings'], host: BindingsHost): (value: unknown) => unknown {
-  const twins: { lenient: object; strict(): object }[] = []
+export function installBindings(bindings: StepStart['bindings'], host: BindingsHost): ProgramSupport['callee'] {
+  const installed: { namespace: object; twinAt(site: Error): object }[] = []
   for (let index = 0; index < bindings.length; index++) {
     const binding = bindings[index] as StepStart['bindings'][number]
     const ErrorClass = (errorClasses[binding.errorClass] ??= createErrorClass(binding.errorClass))
     const names = new Names(binding.names, binding.unlisted)
 
-    const bind = (name: string): ((args: unknown) => Promise<unknown>) => {
+    const bind = (name: string, site?: Error): ((args: unknown) => Promise<unknown>) => {
       const head = callHead(index, name)
-      return (args) => host.calls().start(head, name, ErrorClass, args, new NativeError())
+      return (args) => host.calls().start(head, name, ErrorClass, args, site ?? new NativeError())
     }
     const note = (name: string): undefined => void host.noteMiss(binding.global, name)
     const refuse = (name: string): never => {
       throw new NativeTypeError(host.explainMiss(binding.global, name, binding.names))
     }
 
-    const lenient = createNamespace({ names, bind, miss: note })
-    let strict: object | undefined
-    twins[index] = { lenient, strict: () => (strict ??= createNamespace({ names, bind, miss: refuse })) }
-    define(global, binding.global, lenient)
+    const namespace = createNamespace({ names, bind, miss: note })
+    const twinAt = (site: Error): object => createNamespace({ names, bind: (name) => bind(name, site), miss: refuse })
+    installed[index] = { namespace, twinAt }
+    define(global, binding.global, namespace)
     define(global, binding.errorClass, ErrorClass)
   }
-  return (value) => {
-    for (let i = 0; i < twins.length; i++) if (twins[i]?.lenient === value) return twins[i]?.strict()
+
+  const twins = table<object>()
+  return (value, site) => {
+    for (let i = 0; i < installed.length; i++) {
+      if (installed[i]?.namespace === value) return (twins[site] ??= installed[i]?.twinAt(new NativeError()))
+    }
     return value
   }
 }

@@ -95,7 +95,19 @@ const STRICT: Leniency = {
 
 /** A tool must not get something other than what was meant, so whatever JSON would lose is refused. */
 export function encodeArguments(args: unknown): string {
+  if (isFlat(args)) return stringify(args)
   return args === undefined ? '{}' : (encode(args, STRICT) ?? '{}')
+}
+
+/** Most arguments are a few plain fields, which need no conversion. */
+function isFlat(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null || getPrototypeOf(value) !== OBJECT_PROTOTYPE || 'toJSON' in value)
+    return false
+  for (const key in value) {
+    const field = (value as Record<string, unknown>)[key]
+    if (typeof field !== 'string' && typeof field !== 'boolean' && !isFiniteNumber(field)) return false
+  }
+  return true
 }
 
 /** `standIn` gives what stands in for each promise. */

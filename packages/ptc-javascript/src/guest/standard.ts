@@ -6,6 +6,8 @@ const REMOVED_GLOBALS = ['WebAssembly', 'SharedArrayBuffer', 'Atomics', 'Finaliz
 /** Gives both engines the same language. */
 export function levelBuiltIns(): void {
   for (const name of REMOVED_GLOBALS) deleteProperty(global, name)
+  // QuickJS builds template literals with whatever `concat` is, and the bridge writes its messages with them.
+  Object.defineProperty(String.prototype, 'concat', { writable: false, configurable: false })
   if (!('captureStackTrace' in Error)) define(Error, 'captureStackTrace', () => {})
   if (!('fromAsync' in Array)) define(Array, 'fromAsync', fromAsync)
 }

@@ -3,7 +3,7 @@ export interface ProgramSupport {
   /** Tracks the promise of an async function, so that an unhandled rejection is noticed. Returns the same promise. */
   watch<T>(promise: Promise<T>): Promise<T>
   /** Given the `tools` object, returns its twin on which a wrong name throws. Anything else comes back as it is. */
-  callee(value: unknown): unknown
+  callee(value: unknown, site: number): unknown
   /** Throws the error that says there are no imports. */
   refuse(specifier: unknown): never
   /** The guest's global object. In the repl format, top-level declarations are its properties. */

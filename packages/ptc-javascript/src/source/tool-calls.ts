@@ -10,5 +10,5 @@ export function markToolCallee({ edits, names }: Rewrite, call: CallExpression):
   let root: Expression | Super = call.callee
   while (root.type === 'MemberExpression' && !root.optional) root = root.object
   if (root.type !== 'Identifier' || root.name !== 'tools') return
-  edits.replace(root.start, root.end, `${names('support')}.callee(tools)`)
+  edits.replace(root.start, root.end, `${names('support')}.callee(tools,${root.start})`)
 }
