@@ -10,3 +10,8 @@ export function printable(text: string): string {
     .replaceAll('\r\n', '\n')
     .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
+
+/** Counts bytes only when the length leaves it open: a UTF-16 unit takes one to three. */
+export function exceedsBytes(text: string, maxBytes: number): boolean {
+  return text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes
+}

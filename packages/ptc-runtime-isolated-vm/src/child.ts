@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { writeSync } from 'node:fs'
+import { Socket, type SocketConstructorOpts } from 'node:net'
 import { Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/engine'
@@ -51,15 +52,19 @@ function serve(sandbox: Sandbox): void {
     mayPoll = type === Frame.polledStep
     step(sandbox, text)
   })
-  process.stdin.on('data', (chunk: Buffer) => {
+  const buffer = Buffer.allocUnsafeSlow(256 * 1024)
+  const callback = (size: number): boolean => {
     try {
-      reader.push(chunk)
+      reader.push(buffer.subarray(0, size))
     } catch (error) {
       return sandbox.isOutOfMemory ? stopAtLimit('memory-limit') : killSelf(messageOf(error))
     }
     if (mayPoll) awake.for(POLL_MS.call)
-  })
-  process.stdin.on('close', () => killSelf())
+    return true
+  }
+  // `onread` skips the stream machinery, and a new buffer for each read.
+  const input = new Socket({ fd: 0, readable: true, onread: { buffer, callback } } as SocketConstructorOpts)
+  input.on('end', () => killSelf()).on('error', () => killSelf())
   send(Frame.ready)
 }
 

@@ -2,6 +2,8 @@
 // The length is written by our own code, so nothing that a guest says can pose as another frame.
 
 const HEADER_BYTES = 5
+/** Only the pages that a frame has touched take up memory. */
+const KEPT_BYTES = 4 * 2 ** 20
 
 export const Frame = {
   step: 1,
@@ -35,34 +37,41 @@ export function encodeFrame(type: FrameType, text = ''): Buffer {
   const frame = Buffer.allocUnsafe(HEADER_BYTES + size)
   frame[0] = type
   frame.writeUInt32LE(size, 1)
-  frame.write(text, HEADER_BYTES)
+  // As many bytes as characters means ASCII, which is a plain copy.
+  frame.write(text, HEADER_BYTES, size === text.length ? 'latin1' : 'utf8')
   return frame
 }
 
-/** Reassembles frames from chunks of any size, in linear time. */
+/** Reassembles frames from chunks of any size. It reuses one buffer, because fresh memory costs more than copying. */
 export class FrameReader {
   readonly #onFrame: (type: number, text: string) => void
-  #chunks: Buffer[] = []
+  #bytes = Buffer.allocUnsafeSlow(KEPT_BYTES)
   #size = 0
-  #needed = HEADER_BYTES
 
   constructor(onFrame: (type: number, text: string) => void) {
     this.#onFrame = onFrame
   }
 
-  push(chunk: Buffer): void {
-    this.#size += chunk.length
-    if (this.#size < this.#needed) return void this.#chunks.push(chunk)
-    const bytes = this.#chunks.length ? Buffer.concat([...this.#chunks, chunk]) : chunk
-    let at = 0
-    for (;;) {
-      const left = bytes.length - at
-      this.#needed = left < HEADER_BYTES ? HEADER_BYTES : HEADER_BYTES + bytes.readUInt32LE(at + 1)
-      if (left < this.#needed) break
-      this.#onFrame(bytes[at] as number, bytes.toString('utf8', at + HEADER_BYTES, at + this.#needed))
-      at += this.#needed
+  push(chunk: Uint8Array): void {
+    const size = this.#size + chunk.length
+    if (size > this.#bytes.length) this.#move(0, Buffer.allocUnsafeSlow(size * 2))
+    const bytes = this.#bytes
+    bytes.set(chunk, this.#size)
+    this.#size = size
+
+    let start = 0
+    while (start + HEADER_BYTES <= size) {
+      const end = start + HEADER_BYTES + bytes.readUInt32LE(start + 1)
+      if (end > size) break
+      this.#onFrame(bytes[start] as number, bytes.toString('utf8', start + HEADER_BYTES, end))
+      start = end
     }
-    this.#chunks = at < bytes.length ? [bytes.subarray(at)] : []
-    this.#size = bytes.length - at
+    const mayShrink = bytes.length > KEPT_BYTES && size - start <= KEPT_BYTES
+    if (start) this.#move(start, mayShrink ? Buffer.allocUnsafeSlow(KEPT_BYTES) : bytes)
+  }
+
+  #move(start: number, target: Buffer<ArrayBuffer>): void {
+    this.#size = this.#bytes.copy(target, 0, start, this.#size)
+    this.#bytes = target
   }
 }

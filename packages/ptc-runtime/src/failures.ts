@@ -34,6 +34,7 @@ export const failures = {
     kind: 'call-limit',
     message: `The program made more than ${maxCalls} calls (limits.maxCalls). Look for a loop that never ends, or split the work over several runs.`,
   }),
+  diverged: (): RunError => ({ kind: 'diverged', message: 'The program did not do what its record says.' }),
   protocol: (): RunError => ({
     kind: 'worker-exit',
     message: 'The engine sent a message that breaks the step protocol, and was stopped.',

@@ -9,17 +9,23 @@ export interface StepStart {
   limits: { logChars: number; valueChars: number; calls: number; unsettledCalls: number }
 }
 
-/** A call's value, or the message of its failure. */
-export type Settlement = [id: number, ok: true, value: JsonValue] | [id: number, ok: false, message: string]
+/** A call's value, the message of its failure, or word that it was only planned. */
+export type Settlement =
+  | [id: number, ok: true, value: JsonValue]
+  | [id: number, ok: false, message: string]
+  | [id: number, ok: 'planned', value: null]
 
 /** All that a guest learns from outside. The same inputs always give the same outputs. */
 export interface StepInput {
   /** Milliseconds since 1970. */
   now: number
+  /** On the first step after a resume: how long the run stood still. Its timers are put off by as much. */
+  skipped: number
   start: StepStart | null
   settled: Settlement[]
 }
 
+/** Ids count up from 0 in each run. */
 export type GuestCall = [id: number, binding: number, name: string, args: JsonValue]
 
 const GUEST_ERROR_KINDS = ['exception', 'stalled', 'output-limit', 'call-limit'] as const
@@ -37,12 +43,17 @@ export interface StepOutput {
   calls: GuestCall[]
   /** When its earliest timer is due. */
   wakeAt?: number
-  end?: { value?: JsonValue; error?: GuestError; droppedLogs: number }
+  end?: { value?: JsonValue; error?: GuestError; droppedLogs: number; usedPlanned?: boolean }
 }
 
 /** `start` and each settlement are JSON text already, so a large value is not serialised again. */
-export function encodeStepInput(now: number, start: string | undefined, settled: readonly string[]): string {
-  return `{"now":${now},"start":${start ?? null},"settled":[${settled.join(',')}]}`
+export function encodeStepInput(
+  now: number,
+  skipped: number,
+  start: string | undefined,
+  settled: readonly string[],
+): string {
+  return `{"now":${now},"skipped":${skipped},"start":${start ?? null},"settled":[${settled.join(',')}]}`
 }
 
 /** Reads what a guest sent. It is untrusted, so anything that is not exactly a `StepOutput` gives `undefined`. */

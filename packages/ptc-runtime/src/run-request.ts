@@ -1,4 +1,4 @@
-import type { JsonValue } from '@sluice/core'
+import type { JsonValue, SandboxPolicy, SandboxReport } from '@sluice/core'
 
 /** Lets a binding work with the supervisor on one call. */
 export interface BindingCall {
@@ -6,6 +6,10 @@ export interface BindingCall {
   reuseJson(json: string): void
   /** Stops the run's wall clock, as while a person decides, until the returned function is called. */
   holdDeadline(): () => void
+  /** Says that the call was only planned. The program gets a stand-in, and the outcome says whether it used one. */
+  markPlanned(): void
+  /** The journal has this call's result already. The binding must run nothing, and what it returns is ignored. */
+  readonly isReplayed: boolean
 }
 
 /** The arguments come from the program, so they are untrusted. */
@@ -20,6 +24,25 @@ export interface Binding {
   errorClass: string
 }
 
+/** One step's input, and how far the run had come when it was given. */
+export type RecordedStep = {
+  input: string
+  /** How many calls the program had made. */
+  made: number
+  /** How many of them have a result, in this step or an earlier one. */
+  settled: number
+}
+
+/** Makes a run resumable. Its bindings must settle calls in the order in which they were made. */
+export interface StepJournal {
+  /** Steps of an earlier attempt. They are given to the guest first, and no call runs until they are done. */
+  readonly replay: readonly RecordedStep[]
+  /** The replay is over, and every call that the program made in it has reached its binding. */
+  caughtUp(): void
+  /** Hears each new step before the guest does. */
+  record(step: RecordedStep): void
+}
+
 export interface RunRequest {
   program: string
   bindings: readonly Binding[]
@@ -28,6 +51,10 @@ export interface RunRequest {
   timeoutMs?: number
   /** Whose variables a `repl` runtime uses and keeps. */
   stateOwner?: object
+  /** For a confined runtime. */
+  sandboxPolicy?: SandboxPolicy
+  /** For a runtime that has no `replayObstacle`. */
+  journal?: StepJournal
 }
 
 /** A request with the runtime's defaults and caps applied. */
@@ -43,6 +70,7 @@ export type RunErrorKind =
   | 'call-limit'
   | 'source-limit'
   | 'worker-exit'
+  | 'diverged'
 
 export type RunError = {
   kind: RunErrorKind
@@ -58,4 +86,8 @@ export interface RunOutcome {
   logs: string[]
   value?: JsonValue
   error?: RunError
+  /** From a confined runtime. */
+  sandbox?: SandboxReport
+  /** The program read the result of a call that was only planned. */
+  usedPlanned?: true
 }

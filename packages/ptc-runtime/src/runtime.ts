@@ -1,4 +1,4 @@
-import { optionalService, ScopedEvents, type ScopeKey, scopeChain, scopeOf } from '@sluice/core'
+import { optionalService, type SandboxMode, ScopedEvents, type ScopeKey, scopeChain, scopeOf } from '@sluice/core'
 import { type Context, Service } from 'cordis'
 import type { RunOutcome, RunRequest, RunSpec } from './run-request.ts'
 
@@ -26,6 +26,13 @@ export abstract class PtcRuntime extends Service {
   declare readonly timeout?: { readonly defaultMs: number; readonly maxMs: number }
   /** What a model should know about this runtime. */
   declare readonly executionInstructions?: string
+  /** Present if the operating system confines its programs: the deployment's file mode. */
+  declare readonly sandboxMode?: SandboxMode
+
+  /** Why a run cannot be replayed, if it cannot. Such a run cannot pause, be resumed or be a dry run. */
+  get replayObstacle(): string | undefined {
+    return 'this runtime does not record its steps'
+  }
 
   constructor(ctx: Context) {
     const scope = scopeOf(ctx)

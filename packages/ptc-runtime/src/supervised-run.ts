@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { availableParallelism } from 'node:os'
-import { messageOf, onAbort, stringifyJson } from '@sluice/core'
+import { onAbort } from '@sluice/core'
+import { describeBinding, invoke } from './bindings.ts'
 import type { RunLimits } from './config.ts'
 import { Deadlines } from './deadlines.ts'
 import type { EngineExit } from './engine.ts'
@@ -8,7 +9,8 @@ import { failures } from './failures.ts'
 import { LogBuffer } from './log-buffer.ts'
 import type { PooledEngine } from './pool.ts'
 import { encodeStepInput, type GuestCall, type GuestError, parseStepOutput, type StepOutput } from './protocol.ts'
-import type { Binding, BindingFunction, RunError, RunOutcome, RunSpec } from './run-request.ts'
+import { Replay } from './replay.ts'
+import type { Binding, RunError, RunOutcome, RunSpec } from './run-request.ts'
 
 /** Further calls wait inside the guest, in its memory and not in the host's. */
 const MAX_UNSETTLED_CALLS = 2048
@@ -42,9 +44,11 @@ export class SupervisedRun {
   readonly #end = Promise.withResolvers<RunEnd>()
   /** The wall clock, less the monotonic one, so that a program's time never jumps. */
   readonly #epoch = Date.now() - performance.now()
-  readonly #unsettled = new Set<number>()
+  readonly #replay: Replay | undefined
   #settled: string[] = []
-  #callCount = 0
+  #made = 0
+  #unsettled = 0
+  #skipped = 0
   #transferred = 0
   #wakeAt: number | undefined
   #wakeTimer: NodeJS.Timeout | undefined
@@ -58,6 +62,7 @@ export class SupervisedRun {
     this.#spec = spec
     this.#program = program
     this.#limits = limits
+    this.#replay = spec.journal?.replay.length ? new Replay(spec.journal.replay) : undefined
     this.#logs = new LogBuffer(limits.outputBytes)
     this.#deadlines = new Deadlines(wallMs, limits.cpuMs, (clock) =>
       this.#fail(clock === 'wall' ? failures.wallTime(wallMs) : failures.cpuTime(limits)),
@@ -76,7 +81,8 @@ export class SupervisedRun {
     const seed = randomUUID().replaceAll('-', '')
     this.#pooled.listener = this
     this.#stopListening = onAbort(signal, () => this.#fail(failures.aborted(signal.reason)))
-    this.#step(JSON.stringify({ code: this.#program.code, seed, bindings: bindings.map(describe), limits }))
+    if (this.#replay) this.#continueReplay(this.#replay)
+    else this.#step(JSON.stringify({ code: this.#program.code, seed, bindings: bindings.map(describeBinding), limits }))
     return this.#end.promise
   }
 
@@ -89,13 +95,15 @@ export class SupervisedRun {
     if (!output) return this.#fail(failures.protocol(), false)
     this.#deadlines.stepEnded()
     stepping.delete(this)
-    if (output.end) return this.#conclude(output.end)
+    const replay = this.#replay?.isOver === false ? this.#replay : undefined
+    if (output.end) return replay?.hasSteps ? this.#fail(failures.diverged()) : this.#conclude(output.end)
     if (!this.#countTransfer(text)) return
-    for (const call of output.calls) if (!this.#isOver) this.#dispatch(call)
+    for (const call of output.calls) if (!this.#isOver) this.#accept(call, replay)
+    if (replay && this.#continueReplay(replay)) return
     if (this.#isOver) return
     this.#setWake(output.wakeAt)
     if (this.#settled.length) this.#stepSoon()
-    else if (!this.#unsettled.size && output.wakeAt === undefined) this.#fail(failures.stalled())
+    else if (!this.#unsettled && output.wakeAt === undefined) this.#fail(failures.stalled())
   }
 
   exit(exit: EngineExit): void {
@@ -108,11 +116,30 @@ export class SupervisedRun {
 
   #step(start?: string): void {
     if (this.#isOver || this.#deadlines.isStepping) return
-    const input = encodeStepInput(Math.round(this.#now() * 1000) / 1000, start, this.#settled)
+    const input = encodeStepInput(Math.round(this.#now() * 1000) / 1000, this.#skipped, start, this.#settled)
     this.#settled = []
+    this.#skipped = 0
+    this.#spec.journal?.record({ input, made: this.#made, settled: this.#made - this.#unsettled })
+    this.#send(input)
+  }
+
+  #send(input: string): void {
     this.#deadlines.stepStarted()
     stepping.add(this)
     this.#pooled.engine.step(input, stepping.size < PROCESSORS)
+  }
+
+  /** Sends the next recorded step, and returns whether there was one. After the last, the calls that it held go out. */
+  #continueReplay(replay: Replay): boolean {
+    const step = replay.next()
+    if (step && step.made !== this.#made) this.#fail(failures.diverged())
+    // By way of the event loop, because an engine may answer at once, and a long replay would overflow the stack.
+    else if (step) setImmediate(() => this.#isOver || this.#send(step.input))
+    if (step) return true
+    this.#skipped = Math.max(0, Math.round(this.#now() - replay.endedAt))
+    for (const call of replay.held) if (!this.#isOver) void this.#call(call)
+    this.#spec.journal?.caughtUp()
+    return false
   }
 
   /** Waits for the end of this turn of the event loop, so that whatever settles in it shares one step. */
@@ -137,35 +164,29 @@ export class SupervisedRun {
     else this.#wakeTimer = setTimeout(wake, Math.min(Math.ceil(delay), MAX_TIMER_MS))
   }
 
-  #dispatch([id, index, name, args]: GuestCall): void {
-    const functions = this.#spec.bindings[index]?.functions
-    const isFair = functions && !this.#unsettled.has(id) && this.#unsettled.size < MAX_UNSETTLED_CALLS
+  #accept(call: GuestCall, replay: Replay | undefined): void {
+    const [id, binding] = call
+    const isFair = id === this.#made && binding < this.#spec.bindings.length && this.#unsettled < MAX_UNSETTLED_CALLS
     if (!isFair) return this.#fail(failures.protocol(), false)
-    if (++this.#callCount > this.#limits.maxCalls) return this.#fail(failures.callCount(this.#limits))
-    this.#unsettled.add(id)
-    void this.#call(id, name, Object.hasOwn(functions, name) ? functions[name] : undefined, args)
+    if (++this.#made > this.#limits.maxCalls) return this.#fail(failures.callCount(this.#limits))
+    if (replay?.hasResultOf(id)) return void this.#invoke(call, true)
+    this.#unsettled++
+    if (replay) replay.held.push(call)
+    else void this.#call(call)
   }
 
-  async #call(id: number, name: string, call: BindingFunction | undefined = gone(name), args: unknown): Promise<void> {
-    let settlement: string
-    try {
-      let json: string | undefined
-      const holdDeadline = (): (() => void) => this.#deadlines.hold()
-      const value = await call(args, { reuseJson: (text) => void (json = text), holdDeadline })
-      json ??= stringifyJson(value)
-      if (exceeds(json, this.#limits.valueBytes)) {
-        throw new Error(`${name} ran, but its result cannot be used. ${failures.valueSize(this.#limits).message}`)
-      }
-      settlement = `[${id},true,${json}]`
-    } catch (error) {
-      settlement = `[${id},false,${JSON.stringify(messageOf(error))}]`
-      // A binding that threw at once must not start a step while the last one's calls are being dispatched.
-      await undefined
-    }
+  #invoke(call: GuestCall, isReplayed: boolean): Promise<string> {
+    const { functions } = this.#spec.bindings[call[1]] as Binding
+    return invoke(functions, call, { isReplayed, limits: this.#limits, holdDeadline: this.#holdDeadline })
+  }
+
+  readonly #holdDeadline = (): (() => void) => this.#deadlines.hold()
+
+  async #call(call: GuestCall): Promise<void> {
+    const settlement = await this.#invoke(call, false)
     if (this.#isOver || !this.#countTransfer(settlement)) return
-    this.#unsettled.delete(id)
     this.#settled.push(settlement)
-    if (this.#unsettled.size) this.#stepSoon()
+    if (--this.#unsettled) this.#stepSoon()
     else this.#step()
   }
 
@@ -175,10 +196,12 @@ export class SupervisedRun {
     return !this.#isOver
   }
 
-  #conclude({ value, error, droppedLogs }: NonNullable<StepOutput['end']>): void {
-    const logs = this.#logs.close(droppedLogs)
-    if (error) this.#finish({ logs, error: this.#explain(error) }, true)
-    else this.#finish(value === undefined ? { logs } : { logs, value }, true)
+  #conclude({ value, error, droppedLogs, usedPlanned }: NonNullable<StepOutput['end']>): void {
+    const outcome: RunOutcome = { logs: this.#logs.close(droppedLogs) }
+    if (error) outcome.error = this.#explain(error)
+    else if (value !== undefined) outcome.value = value
+    if (usedPlanned) outcome.usedPlanned = true
+    this.#finish(outcome, true)
   }
 
   #explain(error: GuestError): RunError {
@@ -203,21 +226,4 @@ export class SupervisedRun {
     clearImmediate(this.#nextStep)
     this.#end.resolve({ outcome, isEngineSound })
   }
-}
-
-function describe({ global, errorClass, functions }: Binding): object {
-  const names = Object.keys(functions)
-  const all = Object.getOwnPropertyNames(functions)
-  const isUnlisted = (name: string): boolean => !Object.prototype.propertyIsEnumerable.call(functions, name)
-  return { global, errorClass, names, unlisted: all.length > names.length ? all.filter(isUnlisted) : [] }
-}
-
-/** A `repl` guest can still hold a function from an earlier run. */
-function gone(name: string): BindingFunction {
-  return () => Promise.reject(new Error(`${name} is no longer available.`))
-}
-
-/** Counts bytes only when the length leaves it open: a UTF-16 unit takes one to three. */
-export function exceeds(text: string, maxBytes: number): boolean {
-  return text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes
 }

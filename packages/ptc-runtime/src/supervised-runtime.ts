@@ -1,4 +1,4 @@
-import { messageOf, SluiceError } from '@sluice/core'
+import { exceedsBytes, messageOf, SluiceError } from '@sluice/core'
 import { type Context, Service } from 'cordis'
 import { type RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'
 import type { Engine, EngineEvents } from './engine.ts'
@@ -7,7 +7,7 @@ import { KeptEngines } from './kept-engines.ts'
 import { EnginePool, type PooledEngine } from './pool.ts'
 import type { RunError, RunOutcome, RunSpec } from './run-request.ts'
 import { type ProgramFormat, PtcRuntime } from './runtime.ts'
-import { exceeds, type PreparedProgram, SupervisedRun } from './supervised-run.ts'
+import { type PreparedProgram, SupervisedRun } from './supervised-run.ts'
 
 const STATE_LOST = '[The engine was replaced, so the variables of earlier runs are gone.]'
 
@@ -38,6 +38,10 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     })
   }
 
+  override get replayObstacle(): string | undefined {
+    return this.programFormat === 'repl' ? 'the variables of a REPL are not recorded' : undefined
+  }
+
   protected abstract startEngine(events: EngineEvents): Engine
 
   /** Turns the program as sent into what the guest runs, or says why it cannot run. */
@@ -57,7 +61,7 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     const { signal, stateOwner } = spec
     if (this.isUnloaded)
       throw new SluiceError('This runtime was unloaded, and takes no new runs.', 'RUNTIME_UNAVAILABLE')
-    if (exceeds(spec.program, limits.sourceBytes)) return { logs: [], error: failures.sourceSize(limits) }
+    if (exceedsBytes(spec.program, limits.sourceBytes)) return { logs: [], error: failures.sourceSize(limits) }
     const program = this.prepare(spec)
     if ('kind' in program) return { logs: [], error: program }
 

@@ -2,6 +2,7 @@ import type { Settlement, StepStart } from '@sluice/ptc-runtime'
 import { encodeArguments } from './encode.ts'
 import { define, NativeError, NativePromise, stringify, table } from './intrinsics.ts'
 import { watch } from './promises.ts'
+import { createStandIn } from './stand-in.ts'
 
 export type CallErrorClass = new (message?: string, toolName?: string) => Error
 
@@ -31,6 +32,8 @@ export function createErrorClass(name: string): CallErrorClass {
 
 /** The calls of one run. They wait here, in the guest's own memory, until the host has room for them. */
 export class Calls {
+  /** Whether the program has read the result of a call that was only planned. */
+  usedPlanned = false
   readonly #limits: StepStart['limits']
   readonly #onLimit: (kind: 'call-limit' | 'output-limit') => never
   readonly #pending = table<PendingCall>()
@@ -74,7 +77,9 @@ export class Calls {
     const call = this.#pending[settlement[0]] as PendingCall
     delete this.#pending[settlement[0]]
     this.#settled++
-    if (settlement[1]) call.resolve(settlement[2])
+    if (settlement[1] === 'planned')
+      call.resolve(createStandIn(`result of ${call.name}`, () => (this.usedPlanned = true)))
+    else if (settlement[1]) call.resolve(settlement[2])
     else fail(call, settlement[2])
   }
 

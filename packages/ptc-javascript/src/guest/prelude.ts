@@ -8,7 +8,7 @@ import { installLibrary } from './library.ts'
 import { forgetRejections, installPromiseTracking, watch } from './promises.ts'
 import { Run } from './run.ts'
 import { levelBuiltIns } from './standard.ts'
-import { clearTimers, fireDueTimer, installTimers } from './timers.ts'
+import { clearTimers, fireDueTimer, installTimers, postponeTimers } from './timers.ts'
 
 /** Sets up a fresh JavaScript realm as a guest. It calls the host only once a step has begun. */
 export default function createGuest(host: GuestHost): Guest {
@@ -49,9 +49,10 @@ export default function createGuest(host: GuestHost): Guest {
 
   return {
     receive(text) {
-      const { now, start, settled } = parse(text) as StepInput
+      const { now, skipped, start, settled } = parse(text) as StepInput
       slip = null
       advanceClock(now)
+      if (skipped) postponeTimers(skipped)
       try {
         if (start) begin(start)
         else fireDueTimer()

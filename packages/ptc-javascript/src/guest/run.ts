@@ -37,6 +37,8 @@ export class Run {
 
   /** The step's output, as JSON text. */
   report(droppedLogs: () => number): string {
+    // Taken first: a planned result that is merely returned changes nothing in the plan.
+    const { usedPlanned } = this.calls
     const isFinished = !this.#error && !this.#awaited && !this.calls.arePending
     const value = isFinished ? this.#encodeResult() : undefined
     // Promises were found in the result. One more step lets those that have settled say so.
@@ -51,7 +53,7 @@ export class Run {
       return `{"calls":[${this.calls.take()}]${wakeAt === undefined ? '' : `,"wakeAt":${wakeAt}`}}`
     }
     const outcome = this.#error ? `,"error":${this.#error}` : value === undefined ? '' : `,"value":${value}`
-    return `{"calls":[],"end":{"droppedLogs":${droppedLogs()}${outcome}}}`
+    return `{"calls":[],"end":{"droppedLogs":${droppedLogs()},"usedPlanned":${usedPlanned}${outcome}}}`
   }
 
   #await(promise: Promise<unknown>, use: (value: unknown) => void): void {

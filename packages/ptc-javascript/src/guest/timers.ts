@@ -84,6 +84,10 @@ export function fireDueTimer(): void {
   guarded(timer.callback, timer.args)
 }
 
+export function postponeTimers(ms: number): void {
+  for (let i = 0; i < heap.length; i++) (heap[i] as Timer).due += ms
+}
+
 export function clearTimers(): void {
   heap = []
   live = table()
