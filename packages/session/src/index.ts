@@ -1,3 +1,7 @@
 export type { SessionEvent, SessionEvents, SessionEventType } from './events.ts'
-export { type Agent, Session, type SessionHeader } from './session.ts'
+export type { SessionHeader, SessionOptions, SessionSummary } from './header.ts'
+export { MemoryStore } from './memory/memory-store.ts'
+export { type Agent, Session } from './session.ts'
 export { Sessions, Sessions as default } from './sessions.ts'
+export { SqliteStore } from './sqlite/sqlite-store.ts'
+export type { ListOptions, PruneOptions, SessionStore, StoredSession } from './store/store.ts'

@@ -1,13 +1,8 @@
 import type { Message } from '@sluice/core'
 import type { Context } from 'cordis'
 import type { SessionEvent, SessionEvents, SessionEventType } from './events.ts'
-
-export interface SessionHeader {
-  readonly id: string
-  readonly createdAt: number
-  /** The working directory of the programs that run in this session. */
-  readonly cwd?: string
-}
+import { checkName, INITIAL_STATUS, type SessionHeader } from './header.ts'
+import type { Writer } from './writer.ts'
 
 /** Whoever calls tools. It is also the key of its own scope. */
 export interface Agent {
@@ -21,18 +16,44 @@ export class Session {
   readonly header: SessionHeader
   readonly #events: SessionEvent[]
   readonly #subscribers = new Set<(event: SessionEvent) => void>()
+  readonly #writer: Writer | undefined
+  #status: string
 
-  /** Pass the events of an earlier session to rebuild it. */
-  constructor(header: SessionHeader, events: readonly SessionEvent[] = []) {
+  /** Pass the events of an earlier session to rebuild it. Only sessions from `ctx.sessions` are stored. */
+  constructor(header: SessionHeader, events: readonly SessionEvent[] = [], writer?: Writer) {
     this.header = Object.freeze({ ...header })
     this.#events = [...events]
+    this.#writer = writer
+    this.#status = writer?.status ?? INITIAL_STATUS
+  }
+
+  get status(): string {
+    return this.#status
   }
 
   /** `data` must be JSON, and belongs to the log from now on. */
   append<Type extends SessionEventType>(type: Type, data: SessionEvents[Type]): void {
     const event = Object.freeze({ seq: this.#events.length, time: Date.now(), type, data }) as SessionEvent
     this.#events.push(event)
+    this.#writer?.append(event)
     for (const subscriber of this.#subscribers) subscriber(event)
+  }
+
+  /** Is stored in one transaction with the events before it that are not stored yet. */
+  setStatus(status: string): void {
+    checkName('status', status)
+    this.#status = status
+    this.#writer?.setStatus(status)
+  }
+
+  /** Resolves once everything so far is durable, and only if this process still holds the session. */
+  flush(): Promise<void> {
+    return this.#writer?.flush() ?? Promise.resolve()
+  }
+
+  /** Flushes and lets go of the session, in one transaction. Later events are not stored. */
+  close(): Promise<void> {
+    return this.#writer?.close() ?? Promise.resolve()
   }
 
   /** Hears each later event as it is appended. Returns the function that stops it. */

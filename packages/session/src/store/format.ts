@@ -1,0 +1,73 @@
+import { crc32 } from 'node:zlib'
+import { messageOf, SluiceError, stringifyJson } from '@sluice/core'
+import type { SessionEvent } from '../events.ts'
+import type { SessionSummary } from '../header.ts'
+import { sessionDamaged } from './errors.ts'
+
+/** A chunk ends with the event that takes it past this size, so a long log never has to fit in one string. */
+const CHUNK_CHARS = 1 << 20
+
+/** Consecutive events in one row, which costs a fraction of a row for each. */
+export interface Chunk {
+  firstSeq: number
+  /** A JSON array of `[time, type, data]`. JSON escapes NUL and lone surrogates, so any database keeps it. */
+  json: string
+  /** The CRC-32 of `json`. */
+  checksum: number
+}
+
+/** The columns that every database keeps for a session. */
+export interface SessionRow {
+  id: string
+  /** As JSON. */
+  header: string
+  status: string
+  updatedAt: number
+  eventCount: number
+}
+
+export function encodeEvents(events: readonly SessionEvent[]): Chunk[] {
+  const chunks: Chunk[] = []
+  let entries: string[] = []
+  let chars = 0
+  for (const event of events) {
+    const entry = encodeEvent(event)
+    entries.push(entry)
+    chars += entry.length
+    if (chars < CHUNK_CHARS && event !== events.at(-1)) continue
+    const json = `[${entries.join(',')}]`
+    chunks.push({ firstSeq: event.seq + 1 - entries.length, json, checksum: crc32(json) })
+    entries = []
+    chars = 0
+  }
+  return chunks
+}
+
+function encodeEvent({ seq, time, type, data }: SessionEvent): string {
+  try {
+    return stringifyJson([time, type, data])
+  } catch (cause) {
+    const message = `Event ${seq} (${type}) cannot be stored: ${messageOf(cause)}. The data of an event must be JSON.`
+    throw new SluiceError(message, 'INVALID_EVENT', { cause })
+  }
+}
+
+/** Gives the whole log or throws. Replaying a part of it could repeat a write. */
+export function decodeEvents({ id, eventCount }: SessionRow, chunks: Iterable<Chunk>): SessionEvent[] {
+  const events: SessionEvent[] = []
+  for (const { firstSeq, json, checksum } of chunks) {
+    if (firstSeq !== events.length || checksum !== crc32(json)) throw sessionDamaged(id)
+    for (const [time, type, data] of JSON.parse(json))
+      events.push(Object.freeze({ seq: events.length, time, type, data }))
+  }
+  if (events.length !== eventCount) throw sessionDamaged(id)
+  return events
+}
+
+export function decodeSummary({ id, header, status, updatedAt }: SessionRow, isHeld: boolean): SessionSummary {
+  try {
+    return { ...JSON.parse(header), status, updatedAt, isHeld }
+  } catch {
+    throw sessionDamaged(id)
+  }
+}
