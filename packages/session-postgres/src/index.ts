@@ -1,0 +1,1 @@
+export { type PostgresOptions, PostgresStore } from './postgres-store.ts'
