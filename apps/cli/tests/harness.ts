@@ -1,0 +1,58 @@
+import { spawn, spawnSync } from 'node:child_process'
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+
+const BIN = join(import.meta.dirname, '../bin/sluice.js')
+const SERVER = join(import.meta.dirname, '../../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
+
+export const filesystem = { command: process.execPath, args: [SERVER, './data'] }
+export const STACK_TRACE = /^\s+at .*:\d+/m
+
+/** A folder with a `sluice.yml`, a `data/note.txt` and its own state. By default the real filesystem server serves it. */
+export function project(config = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-cli-')))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  const write = (name, content) => writeFileSync(join(folder, name), content)
+  mkdirSync(join(folder, 'data'))
+  write('data/note.txt', 'hello')
+  write(
+    'sluice.yml',
+    typeof config === 'string' ? config : JSON.stringify({ mcpServers: { fs: filesystem }, ...config }),
+  )
+
+  /** Starts the built CLI, with no terminal. `output` grows as it prints. */
+  function start(args, { input = '', cwd = folder } = {}) {
+    const env = { ...process.env, SLUICE_HOME: join(folder, 'home'), FORCE_COLOR: undefined }
+    const child = spawn(process.execPath, [BIN, ...args], { cwd, env })
+    onTestFinished(() => void child.kill('SIGKILL'))
+    child.stdin.on('error', () => {}).end(input)
+    const output = { stdout: '', stderr: '' }
+    for (const name of ['stdout', 'stderr'])
+      child[name].setEncoding('utf8').on('data', (text) => (output[name] += text))
+    const ended = new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output })))
+    return { child, output, ended }
+  }
+
+  return {
+    folder,
+    write,
+    start,
+    has: (name) => existsSync(join(folder, name)),
+    sluice: (...args) => start(args).ended,
+    run: (program, ...flags) => start(['run', '-', ...flags], { input: program }).ended,
+  }
+}
+
+/** A zombie counts as gone: in a container, nobody may be there to reap it. */
+export function liveProcesses() {
+  const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
+  const rows = [...stdout.matchAll(/(\d+) +(\d+) +[^Z\s]/g)]
+  return rows.map(([, pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }))
+}
+
+export function descendantsOf(ancestor, processes = liveProcesses()) {
+  const children = processes.filter(({ parent }) => parent === ancestor)
+  return children.flatMap(({ pid }) => [pid, ...descendantsOf(pid, processes)])
+}

@@ -1,0 +1,105 @@
+import { describe, expect, it, vi } from 'vitest'
+import { codeOf, logged, mountNative, note, text, tool, toolCall, write } from './harness.ts'
+
+const untilAbort = (_, { signal }) =>
+  new Promise((_resolve, reject) => signal.addEventListener('abort', () => reject(signal.reason)))
+
+it('takes a call through pre-execute, execute, its body, post-execute and the observers', async () => {
+  const stages = []
+  const { ctx, call } = await mountNative({ tools: [tool('read', { execute: () => stages.push('body') })] })
+  for (const name of ['tools/post-execute', 'tools/execute', 'tools/pre-execute']) {
+    ctx.on(name, (...args) => stages.push(name) && args.at(-1)())
+  }
+  ctx.on('tools/result', () => JSON.parse('{'))
+  ctx.on('tools/result', (exec, result) => stages.push(`${exec.name} gave ${result.value}`))
+  expect((await call('read')).isError).toBe(false)
+  expect(stages).toEqual(['tools/pre-execute', 'tools/execute', 'body', 'tools/post-execute', 'read gave 3'])
+})
+
+it('gives the message, name and code of what a tool throws', async () => {
+  const execute = () => Promise.reject(Object.assign(new RangeError('too far'), { code: 'FAR' }))
+  const { call } = await mountNative({ tools: [tool('go', { execute })] })
+  const error = { message: 'too far', info: { name: 'RangeError', code: 'FAR' } }
+  expect(await call('go')).toEqual({ isError: true, content: text('too far'), error })
+})
+
+describe('an execute listener', () => {
+  it.each(['own', 'caller'])('may swap the signal, and the %s abort reaches the tool', async (who) => {
+    const controllers = { own: new AbortController(), caller: new AbortController() }
+    const wait = tool('wait', { execute: untilAbort })
+    const { ctx, call } = await mountNative({ tools: [wait] })
+    ctx.on('tools/execute', (exec, next) => {
+      exec.signal = controllers.own.signal
+      return next()
+    })
+    const result = call('wait', {}, { signal: controllers.caller.signal })
+    await vi.waitFor(() => expect(wait.execute).toHaveBeenCalled())
+    controllers[who].abort(who)
+    expect((await result).isError).toBe(true)
+    expect(wait.execute.mock.calls[0][1].signal.reason).toBe(who)
+  })
+
+  it('may answer in place of the tool, and its answer meets the output schema too', async () => {
+    const count = tool('count', { output: { schema: { type: 'number' } } })
+    const { ctx, call } = await mountNative({ tools: [count] })
+    ctx.on('tools/execute', (exec) => ({ isError: false, content: text('cached'), value: exec.arguments.cached }))
+    expect((await call('count', { cached: 1 })).value).toBe(1)
+    expect(codeOf(await call('count', { cached: 'one' }))).toBe('INVALID_OUTPUT')
+    expect(count.execute).not.toHaveBeenCalled()
+  })
+})
+
+describe('a post-execute listener', () => {
+  it('may replace the content and add contexts, and leaves the value', async () => {
+    const execute = (_, context) => context.addContext(note('from the tool')) ?? 'whole'
+    const { ctx, call } = await mountNative({ tools: [tool('read', { execute })] })
+    ctx.on('tools/post-execute', () => ({ kind: 'accept', content: text('part'), additionalContexts: [note('more')] }))
+    const additionalContexts = [note('from the tool'), note('more')]
+    expect(await call('read')).toEqual({ isError: false, value: 'whole', content: text('part'), additionalContexts })
+  })
+
+  it.each([
+    ['blocks', () => ({ kind: 'block', feedback: 'withheld' })],
+    ['blocks with content', () => ({ kind: 'block', feedback: text('withheld') })],
+    ['throws', () => Promise.reject(new Error('withheld'))],
+  ])('keeps the result from everyone if it %s', async (_, listener) => {
+    const { ctx, call, createAgent } = await mountNative({ tools: [tool('read', { execute: () => 'secret' })] })
+    ctx.on('tools/post-execute', listener)
+    const agent = createAgent()
+    const result = await call('read', {}, { agent })
+    expect(result).toMatchObject({ isError: true, content: text('withheld') })
+    expect(JSON.stringify([result, agent.session.snapshotEvents()])).not.toContain('secret')
+  })
+
+  it('cannot lift the block of another', async () => {
+    const { ctx, call, createAgent } = await mountNative({ tools: [tool('read', { execute: () => 'secret' })] })
+    const agent = createAgent()
+    agent.ctx.on('tools/post-execute', () => ({ kind: 'accept', additionalContexts: [note('a hint')] }))
+    ctx.on('tools/post-execute', () => ({ kind: 'block', feedback: 'withheld' }))
+    expect((await call('read', {}, { agent })).value).toBeUndefined()
+  })
+})
+
+describe('an abort', () => {
+  it('cuts the call in flight, keeps back the rest, and logs a result for each in order', async () => {
+    const wait = write('wait', { execute: untilAbort })
+    const { execute, createAgent } = await mountNative({ tools: [wait], policy: { allow: ['*'] } })
+    const [agent, controller] = [createAgent(), new AbortController()]
+    const calls = [toolCall('wait', {}, 'one'), toolCall('wait', {}, 'two')]
+    const pending = execute(calls, { agent, signal: controller.signal })
+    await vi.waitFor(() => expect(wait.execute).toHaveBeenCalled())
+    controller.abort()
+    const results = await pending
+    expect(results.map(codeOf)).toEqual(['ABORTED', 'ABORTED_BEFORE_DISPATCH'])
+    expect(results[0].error.message).toContain('may have taken effect')
+    expect(logged(agent, 'tool/result').map(({ callId }) => callId)).toEqual(['one', 'two'])
+  })
+
+  it('does not wait for good on a tool that ignores it', async () => {
+    const controller = new AbortController()
+    const { call } = await mountNative({
+      tools: [tool('deaf', { execute: () => new Promise(() => controller.abort()) })],
+    })
+    expect(codeOf(await call('deaf', {}, { signal: controller.signal }))).toBe('ABORTED')
+  })
+})
