@@ -306,10 +306,6 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
-    devDependencies:
-      '@sluice/approval':
-        specifier: workspace:*
-        version: link:../approval
 
   packages/gateway:
     dependencies:
