@@ -1,11 +1,12 @@
-import { ScopedEvents, SluiceError } from '@sluice/core'
-import { type Context, Service } from 'cordis'
+import { messageOf, ScopedEvents, SluiceError } from '@sluice/core'
+import type { Context } from 'cordis'
 import type { SessionEvent } from './events.ts'
-import { newHeader, type SessionOptions, type SessionSummary } from './header.ts'
-import { Keeper } from './keeper.ts'
+import { INITIAL_STATUS, isName, newHeader, type SessionOptions, type SessionSummary } from './header.ts'
 import { MemoryStore } from './memory/memory-store.ts'
-import type { Session } from './session.ts'
+import { Session } from './session.ts'
+import { sessionExists, sessionNotFound } from './store/errors.ts'
 import type { ListOptions, PruneOptions, SessionStore, StoredSession } from './store/store.ts'
+import { Writer, type WriterOwner } from './writer.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -16,40 +17,75 @@ declare module 'cordis' {
   }
 }
 
-/** Creates sessions and finds stored ones. A session is held, and stays in memory, until it is closed. */
-export class Sessions extends Service {
-  private readonly events: ScopedEvents
-  private readonly keeper: Keeper
+const disposed = (): SluiceError =>
+  new SluiceError('The session store is closed, because Sluice was disposed. Start a new instance.', 'STORE_FAILED')
+
+/**
+ * Creates sessions and finds stored ones. A session is held, and stays in memory, until it is closed.
+ * It is no cordis `Service`: it has no use for its caller's context, and that proxy costs more than a whole session.
+ */
+export class Sessions {
+  readonly #store: SessionStore
+  readonly #events: ScopedEvents
+  /** One for each session that is held. */
+  readonly #writers = new Map<string, Writer>()
+  readonly #queries = new Set<Promise<unknown>>()
+  #isDisposed = false
+
+  readonly #owner: WriterOwner = {
+    onEnd: (writer) => {
+      if (this.#writers.get(writer.id) === writer) this.#writers.delete(writer.id)
+    },
+    onBackgroundFailure: (error) => this.#events.warn(`A session could not be saved. ${messageOf(error)}`),
+  }
 
   constructor(ctx: Context, { store = new MemoryStore() }: { store?: SessionStore | undefined } = {}) {
-    super(ctx, 'sessions')
-    this.events = new ScopedEvents(ctx)
-    this.keeper = new Keeper(store, (message) => this.events.warn(message))
-    ctx.effect(() => () => this.keeper.dispose())
+    this.#store = store
+    this.#events = new ScopedEvents(ctx)
+    ctx.provide('sessions', this)
+    ctx.effect(() => () => this.#dispose())
   }
 
   /** If the id is taken, the new session is never stored: its `flush` and `close` reject with `SESSION_EXISTS`. */
   create(id: string, options: SessionOptions = {}): Session {
-    return announce(this.keeper.create(newHeader(id, options)), this.events)
+    const header = newHeader(id, options)
+    const start = { id, status: INITIAL_STATUS, updatedAt: header.createdAt, eventCount: 0 }
+    const writer = new Writer(this.#store.create(header), start, this.#owner)
+    if (this.#isDisposed) writer.end(disposed())
+    // The store may not know of the first yet, and would let whichever writes first win.
+    else if (this.#writers.has(id)) writer.end(sessionExists(id))
+    else {
+      this.#writers.set(id, writer)
+      writer.writeSoon()
+    }
+    return this.#announce(new Session(header, [], writer))
   }
 
   /** Takes hold of a stored session. Rejects with `SESSION_NOT_FOUND` or `SESSION_HELD`. */
-  async open(id: string): Promise<Session> {
-    const { keeper, events } = this
-    return announce(await keeper.open(id), events)
+  open(id: string): Promise<Session> {
+    return this.#query([this.#writers.get(id)], async () => {
+      if (!isName(id)) throw sessionNotFound(id)
+      const { hold, summary, events } = await this.#store.open(id)
+      const { status, updatedAt, isHeld: _, ...header } = summary
+      const writer = new Writer(hold, { id, status, updatedAt, eventCount: events.length }, this.#owner)
+      // An earlier writer of this id has lost it, and finds that out from the store.
+      this.#writers.set(id, writer)
+      return this.#announce(new Session(header, events, writer))
+    })
   }
 
   /** A stored session as it is now, whoever holds it. */
   read(id: string): Promise<StoredSession | undefined> {
-    return this.keeper.read(id)
+    return this.#query([this.#writers.get(id)], async () => (isName(id) ? this.#store.read(id) : undefined))
   }
 
   /** Newest first. */
-  async list({ limit = 100, ...filters }: ListOptions = {}): Promise<SessionSummary[]> {
+  async list({ kind, status, before, limit = 100 }: ListOptions = {}): Promise<SessionSummary[]> {
     if (!Number.isSafeInteger(limit) || limit < 0) {
       throw new SluiceError(`limit must be a whole number, 0 or more, but is ${limit}.`, 'INVALID_INPUT')
     }
-    return this.keeper.list({ ...filters, limit })
+    if ([kind, status, before].some((name) => name !== undefined && !isName(name))) return []
+    return this.#query([...this.#writers.values()], () => this.#store.list({ kind, status, before, limit }))
   }
 
   /** Removes old sessions that nobody holds, and counts them. */
@@ -57,11 +93,35 @@ export class Sessions extends Service {
     if (!Number.isFinite(olderThanMs) || olderThanMs < 0) {
       throw new SluiceError(`olderThanMs must be a number, 0 or more, but is ${olderThanMs}.`, 'INVALID_INPUT')
     }
-    return this.keeper.prune({ cutoff: Math.max(0, Math.floor(Date.now() - olderThanMs)), keepStatuses })
+    const cutoff = Math.max(0, Math.floor(Date.now() - olderThanMs))
+    return this.#query([], () => this.#store.prune({ cutoff, keepStatuses }))
   }
-}
 
-function announce(session: Session, events: ScopedEvents): Session {
-  session.subscribe((event) => events.notify('session/event', undefined, session, event))
-  return session
+  #announce(session: Session): Session {
+    session.subscribe((event) => this.#events.notify('session/event', undefined, session, event))
+    return session
+  }
+
+  /** Asks the store once it has what the `concerned` sessions have appended so far. */
+  #query<T>(concerned: (Writer | undefined)[], ask: () => Promise<T>): Promise<T> {
+    if (this.#isDisposed) return Promise.reject(disposed())
+    const query: Promise<T> = Promise.all(concerned.map((writer) => writer?.settle()))
+      .then(ask)
+      .finally(() => this.#queries.delete(query))
+    this.#queries.add(query)
+    return query
+  }
+
+  async #dispose(): Promise<void> {
+    this.#isDisposed = true
+    await Promise.allSettled(this.#queries)
+    const closing = [...this.#writers.values()].map((writer) =>
+      writer.close().catch((error) => {
+        writer.end(error)
+        this.#owner.onBackgroundFailure(error)
+      }),
+    )
+    await Promise.all(closing)
+    await this.#store.close()
+  }
 }

@@ -1,3 +1,4 @@
+import { ScopedEvents } from '@sluice/core'
 import { expect, test, vi } from 'vitest'
 import { MemoryStore, Session } from '../src/index.ts'
 import { dataOf, eventually, mount } from './fixtures/harness.ts'
@@ -50,7 +51,7 @@ test('a short run is one batch', async () => {
 test('warns once of a failing store, and finishes a failed close by itself', async () => {
   const store = watchedStore()
   const { sessions } = await mount(store)
-  const warn = vi.spyOn(sessions.events, 'warn').mockImplementation(() => {})
+  const warn = vi.spyOn(ScopedEvents.prototype, 'warn').mockImplementation(() => {})
   store.isDown = true
   const session = sessions.create('s')
   session.append('note', 1)
