@@ -4,10 +4,10 @@ import { Socket, type SocketConstructorOpts } from 'node:net'
 import { Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/engine'
-import { type ChildSettings, encodeFrame, Frame, FrameReader, type FrameType, REPLY_FD } from './frames.ts'
+import { encodeFrame, FrameReader, POLL_MS, REPLY_FD, StayAwake } from '@sluice/ptc-runtime/pipe'
+import { type ChildSettings, Frame, type FrameType } from './frames.ts'
 import { Sandbox } from './sandbox.ts'
 import { killSelf, stopAtLimit } from './self-kill.ts'
-import { POLL_MS, StayAwake } from './stay-awake.ts'
 import { Vital, type WatchdogSettings } from './vitals.ts'
 
 const { memoryMb, valueBytes, locale, hostPid } = JSON.parse(process.argv[2] as string) as ChildSettings
@@ -47,10 +47,10 @@ function step(sandbox: Sandbox, input: string): void {
 function serve(sandbox: Sandbox): void {
   const awake = new StayAwake()
   let mayPoll = false
-  const reader = new FrameReader((type, text) => {
+  const reader = new FrameReader((type, body) => {
     if (type === Frame.reset) return sandbox.reset()
     mayPoll = type === Frame.polledStep
-    step(sandbox, text)
+    step(sandbox, body.toString())
   })
   const buffer = Buffer.allocUnsafeSlow(256 * 1024)
   const callback = (size: number): boolean => {

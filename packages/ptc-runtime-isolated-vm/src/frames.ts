@@ -1,10 +1,4 @@
-// On the pipes, a frame is one byte of type, four of length, and that many of UTF-8.
-// The length is written by our own code, so nothing that a guest says can pose as another frame.
-
-const HEADER_BYTES = 5
-/** Only the pages that a frame has touched take up memory. */
-const KEPT_BYTES = 4 * 2 ** 20
-
+// The length of a frame is written by our own code, so nothing that a guest says can pose as another frame.
 export const Frame = {
   step: 1,
   /** A step after which the child may poll for the next. */
@@ -19,9 +13,6 @@ export const Frame = {
 
 export type FrameType = (typeof Frame)[keyof typeof Frame]
 
-/** The child's pipe to the host. Node makes standard output non-blocking, and a log must leave in mid-step. */
-export const REPLY_FD = 3
-
 /** Written to standard error by a process that ends itself. The watchdog cannot share the frames' pipe. */
 export const LIMIT_MARK = 'sluice-limit:'
 
@@ -30,48 +21,4 @@ export interface ChildSettings {
   valueBytes: number
   locale: string
   hostPid: number
-}
-
-export function encodeFrame(type: FrameType, text = ''): Buffer {
-  const size = Buffer.byteLength(text)
-  const frame = Buffer.allocUnsafe(HEADER_BYTES + size)
-  frame[0] = type
-  frame.writeUInt32LE(size, 1)
-  // As many bytes as characters means ASCII, which is a plain copy.
-  frame.write(text, HEADER_BYTES, size === text.length ? 'latin1' : 'utf8')
-  return frame
-}
-
-/** Reassembles frames from chunks of any size. It reuses one buffer, because fresh memory costs more than copying. */
-export class FrameReader {
-  readonly #onFrame: (type: number, text: string) => void
-  #bytes = Buffer.allocUnsafeSlow(KEPT_BYTES)
-  #size = 0
-
-  constructor(onFrame: (type: number, text: string) => void) {
-    this.#onFrame = onFrame
-  }
-
-  push(chunk: Uint8Array): void {
-    const size = this.#size + chunk.length
-    if (size > this.#bytes.length) this.#move(0, Buffer.allocUnsafeSlow(size * 2))
-    const bytes = this.#bytes
-    bytes.set(chunk, this.#size)
-    this.#size = size
-
-    let start = 0
-    while (start + HEADER_BYTES <= size) {
-      const end = start + HEADER_BYTES + bytes.readUInt32LE(start + 1)
-      if (end > size) break
-      this.#onFrame(bytes[start] as number, bytes.toString('utf8', start + HEADER_BYTES, end))
-      start = end
-    }
-    const mayShrink = bytes.length > KEPT_BYTES && size - start <= KEPT_BYTES
-    if (start) this.#move(start, mayShrink ? Buffer.allocUnsafeSlow(KEPT_BYTES) : bytes)
-  }
-
-  #move(start: number, target: Buffer<ArrayBuffer>): void {
-    this.#size = this.#bytes.copy(target, 0, start, this.#size)
-    this.#bytes = target
-  }
 }
