@@ -1,0 +1,27 @@
+import type { Server } from '@modelcontextprotocol/server'
+
+export const MAX_MESSAGE_BYTES = 4 * 2 ** 20
+
+/** What an endpoint gets from the gateway that it carries. */
+export interface Host {
+  /** A server for one client. What its programs keep ends when it closes, which for a `request` is at once. */
+  createServer(lifetime: 'connection' | 'request'): Server
+  warn(message: string): void
+}
+
+/** Where clients reach a gateway. It is opened first, so that a taken port is known before anything else starts. */
+export interface Endpoint {
+  /** Present if clients reach it by an address. */
+  readonly url?: URL
+  /** Resolves when no client can reach it any more. */
+  readonly closed: Promise<void>
+  /** Starts answering. Messages that came earlier have waited. */
+  serve(host: Host): void
+  notifyToolsChanged(): void
+  /** Ends every connection, which aborts the requests under way. */
+  close(): Promise<void>
+}
+
+export function tooLarge(maxBytes: number): string {
+  return `The message is over the limit of ${maxBytes} bytes. Send a shorter program, and let it fetch its data with tools.`
+}

@@ -1,0 +1,76 @@
+import type { Tool } from '@modelcontextprotocol/server'
+import { createScope, ScopedEvents } from '@sluice/core'
+import { PtcExecutor, type PtcOptions } from '@sluice/executor-ptc'
+import type { Context } from 'cordis'
+import { z } from 'zod'
+import { Calls } from './calls.ts'
+import { watchChanges } from './changes.ts'
+import type { Endpoint } from './endpoint.ts'
+import { hideOwnTools, markOf } from './own-tools.ts'
+import { createServer, INSTRUCTIONS } from './server.ts'
+import { ToolList } from './tool-list.ts'
+
+const inject = ['tools', 'systemPrompt', 'runs', 'discovery']
+
+const Config = z.strictObject({
+  endpoint: z.custom<Endpoint>((value) => typeof (value as Endpoint | undefined)?.serve === 'function', {
+    error: 'expected the result of stdioEndpoint or httpEndpoint',
+  }),
+  /** For the executor that the gateway puts before its clients, whichever one its scope has. */
+  executor: z.custom<Pick<NonNullable<PtcOptions>, 'outputBytes' | 'sdkChars' | 'maxParallelSubCalls'>>().optional(),
+  /** How many programs may run at once, over all clients. */
+  maxRuns: z.int().positive().default(64),
+  /** How long `tools/list` waits for servers that are still starting. */
+  listWaitMs: z.int().nonnegative().default(4000),
+})
+
+export type GatewayOptions = z.input<typeof Config>
+
+async function apply(parent: Context, options: GatewayOptions): Promise<void> {
+  // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
+  const { endpoint, executor, maxRuns, listWaitMs } = options as z.output<typeof Config>
+  const ctx = await openCodeMode(parent, executor)
+  const events = new ScopedEvents(ctx)
+  const mark = endpoint.url && markOf(endpoint.url)
+  if (mark) hideOwnTools(ctx, mark)
+
+  const list = new ToolList(ctx, { waitMs: listWaitMs, mark })
+  const calls = new Calls(ctx, maxRuns)
+  watchChanges(ctx, list, () => endpoint.notifyToolsChanged())
+  ctx.effect(() => async () => {
+    await endpoint.close()
+    await calls.settled()
+  })
+  endpoint.serve({
+    createServer: (lifetime) => createServer({ ctx, list, calls }, lifetime),
+    warn: (message) => events.warn(message),
+  })
+}
+
+/** Serves the tools of the scope that it is mounted in to MCP clients, as `run_code` and `search_tools`. */
+export const Gateway = { name: 'gateway', inject, Config, apply }
+
+/** Everything that a gateway in this scope would put before a model, once every server has started. */
+export async function previewGateway(
+  parent: Context,
+  { executor }: Pick<GatewayOptions, 'executor'> = {},
+): Promise<{ instructions: string; tools: Tool[] }> {
+  let tools: Tool[] | undefined
+  const fiber = parent.inject(inject, async (injected) => {
+    tools = await new ToolList(await openCodeMode(injected, executor), { waitMs: 0 }).complete()
+  })
+  try {
+    await fiber
+  } finally {
+    await fiber.dispose()
+  }
+  if (tools) return { instructions: INSTRUCTIONS, tools }
+  throw new Error(`A gateway needs the services ${inject.join(', ')}. Mount them first.`)
+}
+
+/** A scope that always offers both tools, because many clients read the list only once. */
+async function openCodeMode(parent: Context, executor: GatewayOptions['executor']): Promise<Context> {
+  const { ctx } = createScope(parent, { name: 'gateway' })
+  await ctx.plugin(PtcExecutor, { ...executor, alwaysSearch: true })
+  return ctx
+}

@@ -1,0 +1,91 @@
+import type { Tool } from '@modelcontextprotocol/server'
+import { scopeOf, type ToolSchema } from '@sluice/core'
+import { RuntimeFinder } from '@sluice/ptc-runtime'
+import { renderPrompt } from '@sluice/system-prompt'
+import { RUN_CODE, type ToolSet } from '@sluice/tools'
+import type { Context } from 'cordis'
+
+export const SEARCH_TOOLS = 'search_tools'
+
+/** Claude Code shows the model this much of a description. */
+const SURELY_SHOWN_CHARS = 2048
+const MAX_NAMED_SERVERS = 30
+
+const STILL_STARTING = `Some servers are still starting, so no tool is declared here. Get call paths and types with ${SEARCH_TOOLS}, which waits for them.`
+const MAY_BE_CUT = `If what follows is cut short, ${SEARCH_TOOLS} has the rest.`
+const NOTHING_LASTS = 'This connection has no session, so here no variable lasts from one run to the next.'
+
+interface Options {
+  /** How long `current` waits for servers that are starting. */
+  waitMs: number
+  /** Ends each description. */
+  mark?: string | undefined
+}
+
+/**
+ * The gateway's answer to `tools/list`. The SDK, or its index, is in the description of `run_code`: every client shows
+ * that to the model and can refresh it, and neither is true of a server's instructions.
+ */
+export class ToolList {
+  /** Hears of each list that a client is given. */
+  onGiven: (tools: Tool[]) => void = () => {}
+  readonly #ctx: Context
+  readonly #options: Options
+
+  constructor(ctx: Context, options: Options) {
+    this.#ctx = ctx
+    this.#options = options
+  }
+
+  /** The list, once no server is starting. */
+  async complete(signal?: AbortSignal): Promise<Tool[]> {
+    const toolSet = await this.#ctx.tools.resolve({ signal })
+    const { tools, sdk } = await this.#assemble(toolSet)
+    return this.#describe(tools, ({ length }) => {
+      if (length + sdk.length < SURELY_SHOWN_CHARS) return sdk
+      return `${nameServers(toolSet.catalog.schemas)}${MAY_BE_CUT}\n\n${sdk}`
+    })
+  }
+
+  /** The list for a client. Waiting serves those that list only once, but too long a wait fails their start-up. */
+  async current({ isStateless }: { isStateless: boolean }): Promise<Tool[]> {
+    const patience = AbortSignal.timeout(this.#options.waitMs)
+    const tools = await this.complete(patience).catch((error: unknown) => {
+      if (error === patience.reason) return this.#provisional()
+      throw error
+    })
+    this.onGiven(tools)
+    const losesState = isStateless && new RuntimeFinder(this.#ctx).find(scopeOf(this.#ctx))?.programFormat === 'repl'
+    return tools.map((tool) =>
+      losesState && tool.name === RUN_CODE ? { ...tool, description: `${NOTHING_LASTS} ${tool.description}` } : tool,
+    )
+  }
+
+  async #provisional(): Promise<Tool[]> {
+    const catalog = { schemas: [], entries: new Map() }
+    const { tools } = await this.#assemble({ scope: scopeOf(this.#ctx), catalog })
+    return this.#describe(tools, () => `${nameServers(this.#ctx.tools.definitions())}${STILL_STARTING}`)
+  }
+
+  async #assemble(toolSet: ToolSet): Promise<{ tools: readonly ToolSchema[]; sdk: string }> {
+    const { tools, sections, variables } = await this.#ctx.systemPrompt.assemble({ scope: toolSet.scope, toolSet })
+    return { tools, sdk: renderPrompt({ sections: sections.filter(({ name }) => name === 'tools:sdk'), variables }) }
+  }
+
+  #describe(tools: readonly ToolSchema[], catalogAfter: (usage: string) => string): Tool[] {
+    return tools.map(({ name, description, parameters, readOnly }) => ({
+      name,
+      description: [description, name === RUN_CODE && catalogAfter(description), this.#options.mark]
+        .filter(Boolean)
+        .join('\n\n'),
+      inputSchema: parameters as Tool['inputSchema'],
+      ...(readOnly && { annotations: { readOnlyHint: true } }),
+    }))
+  }
+}
+
+function nameServers(tools: readonly { name: string }[]): string {
+  const servers = [...new Set(tools.flatMap(({ name }) => /^([\w-]{1,40})\./.exec(name)?.[1] ?? []))]
+  const named = servers.length > MAX_NAMED_SERVERS ? [...servers.slice(0, MAX_NAMED_SERVERS), 'and more'] : servers
+  return named.length ? `Servers: ${named.join(', ')}. ` : ''
+}

@@ -1,0 +1,64 @@
+import { PassThrough } from 'node:stream'
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
+import { createSluice, defineTool } from 'sluice'
+import { onTestFinished } from 'vitest'
+import { Gateway, httpEndpoint, stdioEndpoint } from '../src/index.ts'
+
+export const tool = (name, execute = async () => null, rest = {}) =>
+  defineTool({ name, description: `Does ${name}.`, parameters: { type: 'object' }, readOnly: true, execute, ...rest })
+
+/** A tool that runs until it is released or aborted. `signals` has one entry for each call. */
+export function blocker() {
+  const signals = []
+  const { promise, resolve } = Promise.withResolvers()
+  const block = tool('block', (_, { signal }) => {
+    signals.push(signal)
+    return Promise.race([promise, new Promise((end) => signal.addEventListener('abort', () => end(null)))])
+  })
+  return { block, signals, release: () => resolve('released') }
+}
+
+export async function sluiceWith(config = {}) {
+  const warnings = []
+  const sluice = await createSluice({ ...config, onWarning: (message) => warnings.push(message) })
+  onTestFinished(() => sluice.dispose())
+  return { ctx: sluice.ctx, warnings }
+}
+
+export async function overHttp(ctx, { http, ...options } = {}) {
+  const endpoint = await httpEndpoint({ port: 0, ...http })
+  const fiber = ctx.plugin(Gateway, { endpoint, ...options })
+  await fiber
+  return { url: endpoint.url, fiber }
+}
+
+export async function overStdio(ctx, { stdio, ...options } = {}) {
+  const [input, output] = [new PassThrough(), new PassThrough()]
+  const endpoint = stdioEndpoint({ input, output, ...stdio })
+  await ctx.plugin(Gateway, { endpoint, ...options })
+  return { input, output, endpoint }
+}
+
+/** `to` is a URL or a pair of streams. The era is `legacy` or `modern`. */
+export async function connect(to, era = 'legacy', transportOptions = {}) {
+  const mode = era === 'modern' ? { pin: '2026-07-28' } : 'legacy'
+  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } })
+  // The server's stdio transport is the one that takes any two streams.
+  const transport = to.url
+    ? new StreamableHTTPClientTransport(to.url, transportOptions)
+    : new StdioServerTransport(to.output, to.input)
+  await client.connect(transport)
+  onTestFinished(() => client.close())
+  const call = async (name, args, options) => {
+    const { content, isError } = await client.callTool({ name, arguments: args }, options)
+    return { text: content.map((block) => block.text).join('\n'), isError }
+  }
+  return {
+    client,
+    transport,
+    call,
+    run: (code, options) => call('run_code', { code, description: 'Test' }, options),
+    description: async () => (await client.listTools()).tools.find(({ name }) => name === 'run_code').description,
+  }
+}
