@@ -1,8 +1,12 @@
 import { createRequire } from 'node:module'
 import { codeOf, messageOf } from '@sluice/core'
 import { Command, CommanderError } from 'commander'
+import { addDoctorCommand } from './commands/doctor.ts'
+import { addInitCommand } from './commands/init.ts'
+import { addLoginCommand } from './commands/login.ts'
 import { addRunCommand } from './commands/run.ts'
 import { addSdkCommand } from './commands/sdk.ts'
+import { addServeCommand } from './commands/serve.ts'
 import { addToolsCommand } from './commands/tools.ts'
 import { ExitCode } from './exit-codes.ts'
 import { handleInterrupts, interruptExitCode } from './interrupts.ts'
@@ -22,6 +26,10 @@ function createProgram(): Command {
   addRunCommand(program)
   addToolsCommand(program)
   addSdkCommand(program)
+  addServeCommand(program)
+  addInitCommand(program)
+  addDoctorCommand(program)
+  addLoginCommand(program)
   return program
 }
 

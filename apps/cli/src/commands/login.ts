@@ -1,0 +1,42 @@
+import { nearestName, SluiceError } from '@sluice/core'
+import { login } from '@sluice/mcp'
+import type { Command } from 'commander'
+import { listServers, loadConfig } from 'sluice'
+import { action } from '../command.ts'
+import { interrupted } from '../interrupts.ts'
+import { isInteractive, printJson, printNote, printResult } from '../terminal.ts'
+import type { GlobalOptions } from '../with-sluice.ts'
+
+export function addLoginCommand(program: Command): void {
+  program
+    .command('login')
+    .description('sign in to a remote MCP server')
+    .argument('<server>', 'its name in the config, or in a file that the config imports')
+    .option('--no-browser', 'only print the address of the sign-in page')
+    .action(action(signIn))
+}
+
+async function signIn(name: string, { config, json, browser }: GlobalOptions & { browser: boolean }): Promise<void> {
+  const servers = listServers(loadConfig(config), (message) => printNote(`sluice: ${message}`, 'yellow'))
+  const entry = servers.find((server) => server.name === name)
+  if (!entry) {
+    const remote = servers.filter(({ server }) => server.type !== 'stdio').map((server) => server.name)
+    throw new SluiceError(`The config has no MCP server "${name}". ${suggest(name, remote)}`, 'BAD_USAGE')
+  }
+
+  async function openUrl(url: URL): Promise<void> {
+    printNote(`Sign in to ${name} on this page:\n${url}`, 'reset')
+    // If no browser opens, the address is on the screen.
+    if (browser && isInteractive()) await (await import('open')).default(url.href).catch(() => {})
+  }
+
+  await login(name, entry.server, { openUrl, signal: interrupted })
+  if (json) printJson(JSON.stringify({ server: name, signedIn: true }))
+  else printResult(`Signed in to ${name}. Restart a gateway that was waiting for this.`)
+}
+
+function suggest(name: string, remote: string[]): string {
+  const nearest = nearestName(name, remote)
+  if (nearest) return `Did you mean "${nearest}"?`
+  return remote.length ? `Its remote servers are: ${remote.join(', ')}.` : 'Add it under mcpServers, with its url.'
+}

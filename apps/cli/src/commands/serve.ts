@@ -1,0 +1,22 @@
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { positiveInteger } from '../arguments.ts'
+import { action } from '../command.ts'
+import type { ServeFlags } from '../setup/serve.ts'
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('serve the tools to MCP clients, on standard input and output or over HTTP')
+    .option('--http <port>', 'listen on this port; with 0, on any free one', port)
+    .option('--host <address>', 'the address to bind (default: 127.0.0.1); any but loopback needs SLUICE_TOKEN')
+    .addOption(new Option('--allow-host <names...>', 'more names to accept in the Host and Origin headers'))
+    .option('--max-sessions <n>', 'the most HTTP sessions at once (default: 256)', positiveInteger)
+    .option('--max-runs <n>', 'the most programs at once (default: 64)', positiveInteger)
+    .addHelpText('after', '\nIf SLUICE_TOKEN is set, HTTP clients must send it as a bearer token.')
+    .action(action(async (flags: ServeFlags) => (await import('../setup/serve.ts')).serve(flags)))
+}
+
+function port(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text)
+  throw new InvalidArgumentError('Expected a port, from 0 to 65535.')
+}

@@ -1,0 +1,57 @@
+import type { ServerState } from '@sluice/mcp'
+import { importedServers } from './clients.ts'
+import { executorOptions } from './executor-options.ts'
+import type { Finding, Outcome, Subject } from './finding.ts'
+
+/** Close to what o200k_base gives for the JSON of real tool lists. */
+const CHARS_PER_TOKEN = 4.3
+
+/** Finds the client config whose servers were replaced by Sluice alone, while Sluice still reads them from it. */
+export function checkImports({ config: { configFile, import: files = [] } }: Subject): Finding[] {
+  return files
+    .filter((file) => configFile && importedServers(file, configFile, () => {}).length === 0)
+    .map((file) => ({
+      name: `import ${file}`,
+      status: 'warning',
+      message:
+        'it has no server to import. If you removed them there, list them under mcpServers, or import the copy that `sluice init --copy` made.',
+    }))
+}
+
+export async function checkServers({ sluice }: Subject): Promise<Outcome | Finding[]> {
+  const servers = await sluice.ctx.mcp.settled()
+  if (!servers.length) return { status: 'warning', message: 'there are none. Run `sluice init`, or add mcpServers.' }
+  return servers.map((server) => ({ name: `server ${server.name}`, ...judge(server) }))
+}
+
+function judge({ status, toolCount, problem }: ServerState): Outcome {
+  if (status === 'ready') return { status: 'ok', message: count(toolCount, 'tool'), data: { tools: toolCount } }
+  if (status === 'disabled' && !problem) return { status: 'ok', message: 'disabled' }
+  // A client's config that Sluice imports also lists Sluice, as it should.
+  if (status === 'disabled' && problem?.includes('it is Sluice itself')) {
+    return { status: 'ok', message: 'left out, as it is this gateway' }
+  }
+  return { status: 'failed', message: problem ?? status }
+}
+
+export async function checkTokens({ sluice: { ctx }, config }: Subject): Promise<Outcome> {
+  const { previewGateway } = await import('@sluice/gateway')
+  const { schemas } = (await ctx.tools.resolve()).catalog
+  const before = estimate(
+    schemas.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters })),
+  )
+  const after = estimate(await previewGateway(ctx, { executor: executorOptions(config) }))
+  return {
+    status: 'ok',
+    message: `about ${count(before, 'token')} for ${count(schemas.length, 'tool')} as plain schemas, and ${after.toLocaleString('en')} through the gateway (estimated from their length)`,
+    data: { tools: schemas.length, before, after, estimated: true },
+  }
+}
+
+function estimate(value: unknown): number {
+  return Math.round(JSON.stringify(value).length / CHARS_PER_TOKEN)
+}
+
+function count(n: number, noun: string): string {
+  return `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`
+}

@@ -1,0 +1,63 @@
+import type { Writable } from 'node:stream'
+import { onAbort, SluiceError } from '@sluice/core'
+import { type Endpoint, Gateway, httpEndpoint, stdioEndpoint } from '@sluice/gateway'
+import { assertNotOwnUpstream } from '@sluice/mcp'
+import { loadConfig, type SluiceConfig } from 'sluice'
+import { interrupted } from '../interrupts.ts'
+import { printJson, printNote } from '../terminal.ts'
+import { type GlobalOptions, withSluice } from '../with-sluice.ts'
+import { executorOptions } from './executor-options.ts'
+import { claimStdout, flush } from './stdout.ts'
+
+const MIN_MESSAGE_BYTES = 4 * 2 ** 20
+
+export interface ServeFlags extends GlobalOptions {
+  http?: number
+  host?: string
+  allowHost?: string[]
+  maxSessions?: number
+  maxRuns?: number
+}
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  // First, because a plugin may print as it loads.
+  const protocol = flags.http === undefined ? claimStdout() : undefined
+  const config = loadConfig(flags.config)
+  if (config.configFile) assertNotOwnUpstream(config.configFile)
+  const endpoint = await openEndpoint(flags, config, protocol)
+
+  try {
+    await withSluice(flags, async ({ ctx }) => {
+      const gateway = ctx.plugin(Gateway, { endpoint, executor: executorOptions(config), maxRuns: flags.maxRuns })
+      await gateway
+      announce(endpoint, flags)
+      onAbort(interrupted, () => void endpoint.close())
+      await endpoint.closed
+      // Its runs end while their servers can still hear of it.
+      await gateway.dispose()
+    })
+  } finally {
+    await endpoint.close()
+    if (protocol) await flush(protocol)
+  }
+}
+
+async function openEndpoint(flags: ServeFlags, { limits }: SluiceConfig, protocol?: Writable): Promise<Endpoint> {
+  const { http: port, host, allowHost: allowedHosts, maxSessions } = flags
+  // A program of the longest size allowed must fit, with its escapes.
+  const maxMessageBytes = Math.max(MIN_MESSAGE_BYTES, 4 * (limits?.sourceBytes ?? 0))
+  if (protocol) {
+    if (host ?? allowedHosts ?? maxSessions) {
+      throw new SluiceError('--host, --allow-host and --max-sessions apply to HTTP. Add --http PORT.', 'BAD_USAGE')
+    }
+    return stdioEndpoint({ input: process.stdin, output: protocol, maxMessageBytes })
+  }
+  const token = process.env.SLUICE_TOKEN?.trim()
+  return httpEndpoint({ port: port ?? 0, host, allowedHosts, token, maxSessions, maxMessageBytes })
+}
+
+function announce({ url }: Endpoint, { json }: GlobalOptions): void {
+  if (url) printNote(`sluice: serving MCP at ${url}`)
+  else if (process.stdin.isTTY) printNote('sluice: serving MCP on standard input. `sluice init` sets up a client.')
+  if (url && json) printJson(JSON.stringify({ url }))
+}

@@ -1,0 +1,30 @@
+import { hash } from 'node:crypto'
+import { existsSync, renameSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { ensurePrivateFolder, sluiceHome } from '@sluice/core'
+import { importedServers, type ServerEntry } from './clients.ts'
+
+/** The copy is kept apart from the config, because entries may hold secrets and a config is often committed. */
+export function copyFileOf(configFile: string): string {
+  return join(sluiceHome(), 'servers', `${hash('sha256', configFile).slice(0, 12)}.json`)
+}
+
+/** Adds servers to the config's copy, or updates them. It drops none: the copy may be all that is left of one. */
+export function copyServers(servers: ServerEntry[], configFile: string, warn: (message: string) => void): void {
+  const file = copyFileOf(configFile)
+  const earlier = existsSync(file) ? importedServers(file, configFile, warn) : []
+  const mcpServers = Object.fromEntries([...earlier, ...servers].map((entry) => [entry.name, detach(entry)]))
+  ensurePrivateFolder(dirname(file))
+  const draft = `${file}.${process.pid}`
+  writeFileSync(draft, `${JSON.stringify({ mcpServers }, null, 2)}\n`, { mode: 0o600 })
+  renameSync(draft, file)
+}
+
+/** The entry, with what it took from the place of its file spelled out. */
+function detach({ server, workspaceFolder }: ServerEntry): unknown {
+  const fill = (text: string): string =>
+    text.replace(/\$\{workspaceFolder(Basename)?\}/g, (_, isName) =>
+      isName ? basename(workspaceFolder) : workspaceFolder,
+    )
+  return JSON.parse(JSON.stringify(server), (_, value) => (typeof value === 'string' ? fill(value) : value))
+}

@@ -1,0 +1,159 @@
+import { readFileSync } from 'node:fs'
+import * as v2 from '@modelcontextprotocol/client'
+import { StdioClientTransport as Stdio2 } from '@modelcontextprotocol/client/stdio'
+import { Client as Client1 } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport as Stdio1 } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { StreamableHTTPClientTransport as Http1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
+import { expect, onTestFinished, test } from 'vitest'
+import { BIN, realServer, user } from './serve-harness.ts'
+
+const INFO = { name: 'test', version: '1' }
+const sdk2 = (mode) => ({
+  create: () => new v2.Client(INFO, { versionNegotiation: { mode } }),
+  Stdio: Stdio2,
+  Http: v2.StreamableHTTPClientTransport,
+  call: (client, params, options) => client.callTool(params, options),
+})
+const SDKS = {
+  '1.x': {
+    create: () => new Client1(INFO),
+    Stdio: Stdio1,
+    Http: Http1,
+    call: (client, params, options) => client.callTool(params, undefined, options),
+  },
+  '2.x': sdk2('legacy'),
+  '2.x on 2026-07-28': sdk2({ pin: '2026-07-28' }),
+}
+
+const line = (id, method, params) => `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`
+const INITIALIZE = line(1, 'initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: INFO })
+const runLine = (code) => line(2, 'tools/call', { name: 'run_code', arguments: { code, description: 'Test' } })
+
+const cases = Object.keys(SDKS).flatMap((sdk) => ['stdio', 'HTTP'].map((transport) => [sdk, transport]))
+
+test.each(cases)('SDK %s uses real servers over %s', async (sdkName, transport) => {
+  const { cwd, env, path, write, start } = user({ 'note.txt': 'hello' })
+  write('sluice.yml', {
+    mcpServers: {
+      fs: realServer('filesystem', '.'),
+      memory: { ...realServer('memory'), env: { MEMORY_FILE_PATH: path('memory.jsonl') } },
+      everything: realServer('everything'),
+    },
+    policy: { allow: ['memory.*', 'everything.*'], deny: ['fs.write_file'] },
+  })
+  const sdk = SDKS[sdkName]
+  const client = sdk.create()
+  if (transport === 'stdio') {
+    await client.connect(new sdk.Stdio({ command: process.execPath, args: [BIN, 'serve'], cwd, env }))
+  } else {
+    const { url } = JSON.parse(
+      await start(['serve', '--http', '0', '--json'], { SLUICE_TOKEN: 't' }).until('stdout', /.+\n/),
+    )
+    await client.connect(new sdk.Http(new URL(url), { requestInit: { headers: { authorization: 'Bearer t' } } }))
+  }
+  onTestFinished(() => client.close())
+  const run = (code, options) =>
+    sdk.call(client, { name: 'run_code', arguments: { code, description: 'Test' } }, options)
+
+  const found = await sdk.call(client, { name: 'search_tools', arguments: { query: 'create entities', limit: 1 } })
+  expect(found.content[0].text).toContain('tools.memory.create_entities(')
+  const { tools } = await client.listTools()
+  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(['run_code', 'search_tools']))
+  expect(tools[0].description).toContain('read_text_file')
+
+  const copied = await run(`
+    const { content } = await tools.fs.read_text_file({ path: 'note.txt' })
+    await tools.memory.create_entities({ entities: [{ name: 'note', entityType: 'file', observations: [content] }] })
+    return (await tools.memory.read_graph({})).entities[0].observations[0]`)
+  expect(copied).toMatchObject({ isError: false, content: [{ type: 'text', text: 'hello' }] })
+
+  const { content } = await run('await tools.everything["get-tiny-image"]({})')
+  expect(content).toContainEqual({ type: 'image', mimeType: 'image/png', data: expect.stringMatching(/^iVBOR/) })
+
+  const heard = []
+  const onprogress = ({ message }) => heard.push(message)
+  await run('await tools.everything["trigger-long-running-operation"]({ duration: 0.4, steps: 2 })', { onprogress })
+  expect(heard.slice(0, 2)).toEqual(['', ': 1/2'].map((end) => `everything.trigger-long-running-operation${end}`))
+
+  const controller = new AbortController()
+  const slow = 'await tools.everything["trigger-long-running-operation"]({ duration: 600, steps: 1 })'
+  await expect(run(slow, { signal: controller.signal, onprogress: () => controller.abort() })).rejects.toThrow(/abort/i)
+
+  const denied = await run('await tools.fs.write_file({ path: "note.txt", content: "" })')
+  expect(denied).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('denied by policy') }] })
+  expect(readFileSync(path('note.txt'), 'utf8')).toBe('hello')
+})
+
+test('what a plugin prints goes to standard error, and a bad line does not end the connection', async () => {
+  const plugin = `console.log('loading')
+    export const inject = ['tools']
+    export const apply = (ctx) => void ctx.tools.register({
+      name: 'noisy', parameters: {}, readOnly: true, execute: () => (process.stdout.write('calling'), 'done') })`
+  const { start } = user({ 'noisy.mjs': plugin, 'sluice.yml': 'plugins: [./noisy.mjs]' })
+  const { child, ended, until } = start(['serve', '--json'])
+  child.stdin.write(`${INITIALIZE}not JSON\n{"not":"JSON-RPC"}\n${runLine('return tools.noisy({})')}`)
+  await until('stdout', /done/)
+  child.stdin.end()
+  const { code, stdout, stderr } = await ended
+  expect(
+    stdout
+      .trim()
+      .split('\n')
+      .map((text) => JSON.parse(text).id),
+  ).toEqual([1, 2])
+  expect(stderr).toMatch(/loading.*not a JSON-RPC message.*calling/s)
+  expect(code).toBe(0)
+})
+
+test.each([
+  ['its input closes', (child) => child.stdin.end(), 0],
+  ['it is terminated', (child) => child.kill('SIGTERM'), 143],
+])('it answers while a server hangs, and ends that server when %s', async (_, stop, exitCode) => {
+  const script = 'fs.writeFileSync("pid", String(process.pid)); setInterval(() => {}, 1000)'
+  const mcpServers = { hung: { command: process.execPath, args: ['-e', script], startupTimeoutMs: 600_000 } }
+  const { start, path } = user({ 'sluice.yml': { mcpServers }, pid: '' })
+  const { child, ended, until } = start(['serve'])
+  child.stdin.write(INITIALIZE + runLine('return 1'))
+  await until('stdout', /serverInfo/)
+  const pid = () => Number(readFileSync(path('pid'), 'utf8'))
+  await expect.poll(pid, { timeout: 30_000 }).toBeGreaterThan(0)
+  stop(child)
+  expect((await ended).code).toBe(exitCode)
+  expect(() => process.kill(pid(), 0)).toThrow('ESRCH')
+})
+
+test('a config that lists its own gateway leaves that entry out', async () => {
+  const { start } = user({
+    'sluice.yml': { mcpServers: { again: { command: process.execPath, args: [BIN, 'serve'] } } },
+  })
+  const { child, until } = start(['serve'])
+  child.stdin.write(INITIALIZE + runLine('return "again" in tools'))
+  await until('stderr', /"again" is disabled: it is Sluice itself/)
+  expect(await until('stdout', /"text":"\w+"/)).toBe('"text":"false"')
+})
+
+test('SLUICE_TOKEN is required of HTTP clients', async () => {
+  const url = await user()
+    .start(['serve', '--http', '0'], { SLUICE_TOKEN: 't' })
+    .until('stderr', /http:\S+mcp/)
+  expect((await fetch(url)).status).toBe(401)
+})
+
+test("the config's limits hold for clients", async () => {
+  const { child, until } = user({ 'sluice.yml': 'limits: { outputBytes: 300 }' }).start(['serve'])
+  child.stdin.write(INITIALIZE + runLine('return "x".repeat(5000)'))
+  expect((await until('stdout', /x{50,}/)).length).toBeLessThanOrEqual(300)
+})
+
+test.each([
+  [['--http', '0', '--host', '0.0.0.0'], 'Set SLUICE_TOKEN'],
+  [['--http', '70000'], 'Expected a port'],
+  [['--host', 'localhost'], 'Add --http PORT'],
+  [['--config', 'missing.yml', '--json'], 'no such file'],
+])('serve %j is refused', async (args, reason) => {
+  expect(await user().sluice('serve', ...args)).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(reason),
+  })
+})
