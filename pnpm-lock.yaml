@@ -451,6 +451,24 @@ importers:
         specifier: 0.32.0
         version: 0.32.0
 
+  packages/sandbox-policy:
+    dependencies:
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../approval
+      '@sluice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sluice/session':
+        specifier: workspace:*
+        version: link:../session
+      cordis:
+        specifier: 4.0.0-rc.11
+        version: 4.0.0-rc.11
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/session:
     dependencies:
       '@sluice/core':
@@ -502,6 +520,9 @@ importers:
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
+      '@sluice/session-postgres':
+        specifier: workspace:*
+        version: link:../session-postgres
       '@sluice/system-prompt':
         specifier: workspace:*
         version: link:../system-prompt

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { type JsonValue, messageOf, ScopedEvents, untilAborted, waterfall } from '@sluice/core'
+import { type JsonValue, messageOf, type SandboxMode, ScopedEvents, untilAborted, waterfall } from '@sluice/core'
 import type { Agent, Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 
@@ -36,6 +36,8 @@ declare module '@sluice/session' {
   interface SessionEvents {
     'approval/asked': { id: string; callId: string; name: string; arguments: JsonValue; reason: string }
     'approval/decided': { id: string; callId: string; outcome: ApprovalOutcome }
+    /** The session changed its file mode. That cancels its open questions, which were asked under the old one. */
+    'sandbox/mode': { mode: SandboxMode }
   }
 }
 
@@ -49,10 +51,16 @@ export class Approval extends Service {
   }
 
   async request(question: Omit<ApprovalRequest, 'id'>): Promise<ApprovalOutcome> {
-    const request = Object.freeze({ ...question, id: randomUUID() })
+    const modeChanged = new AbortController()
+    const signal = AbortSignal.any([question.signal, modeChanged.signal])
+    const request = Object.freeze({ ...question, signal, id: randomUUID() })
     const { id, callId, name, reason, session = request.agent?.session } = request
+    const unsubscribe = session?.subscribe(({ type }) => {
+      if (type === 'sandbox/mode') modeChanged.abort()
+    })
     session?.append('approval/asked', { id, callId, name, arguments: request.arguments, reason })
     const outcome = await this.ask(request)
+    unsubscribe?.()
     session?.append('approval/decided', { id, callId, outcome })
     return outcome
   }
@@ -64,6 +72,7 @@ export class Approval extends Service {
       const listeners = this.events.listeners('approval/request', request.agent)
       const answer = waterfall(listeners, [request], (): ApprovalOutcome => 'unavailable')
       const outcome = await untilAborted(answer, signal)
+      signal.throwIfAborted()
       if (OUTCOMES.includes(outcome)) return outcome
       throw new Error(`it answered ${String(outcome)}, which is none of ${OUTCOMES.join(', ')}`)
     } catch (error) {
