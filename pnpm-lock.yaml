@@ -233,9 +233,6 @@ importers:
 
   apps/cli:
     dependencies:
-      '@clack/prompts':
-        specifier: 1.9.0
-        version: 1.9.0
       '@sluice/core':
         specifier: workspace:*
         version: link:../../packages/core

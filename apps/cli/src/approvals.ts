@@ -1,6 +1,6 @@
 import { formatJson } from '@sluice/core'
 import type { ApprovalOutcome, ApprovalRequest, Context } from 'sluice'
-import { interrupt } from './interrupts.ts'
+import { askLine } from './prompt.ts'
 import { isInteractive, oneLine, printNote } from './terminal.ts'
 
 const INDENTED_LEVELS = 8
@@ -12,13 +12,10 @@ export function answerApprovals(ctx: Context, { yes }: { yes?: boolean }): void 
 }
 
 async function ask({ name, arguments: args, reason, signal }: ApprovalRequest): Promise<ApprovalOutcome> {
-  const { confirm, isCancel } = await import('@clack/prompts')
   printNote(`\n${oneLine(name, 200)} needs approval: ${reason}.`, 'yellow')
   // All of them: what is approved must be what was seen.
   printNote(formatJson(args, INDENTED_LEVELS), 'reset')
-  const answer = await confirm({ message: 'Run it?', initialValue: false, output: process.stderr, signal })
-  if (!isCancel(answer)) return answer ? 'allowed-once' : 'rejected'
-  // The prompt reads Ctrl-C as a key, so no signal was sent.
-  if (!signal.aborted) interrupt()
-  return 'cancelled'
+  const answer = await askLine('Run it? [y/N] ', signal)
+  if (answer === undefined) return 'cancelled'
+  return /^y(es)?$/i.test(answer.trim()) ? 'allowed-once' : 'rejected'
 }

@@ -4,7 +4,9 @@ import { Command, CommanderError } from 'commander'
 import { addDoctorCommand } from './commands/doctor.ts'
 import { addInitCommand } from './commands/init.ts'
 import { addLoginCommand } from './commands/login.ts'
+import { addResumeCommands } from './commands/resume.ts'
 import { addRunCommand } from './commands/run.ts'
+import { addRunsCommands } from './commands/runs.ts'
 import { addSdkCommand } from './commands/sdk.ts'
 import { addServeCommand } from './commands/serve.ts'
 import { addToolsCommand } from './commands/tools.ts'
@@ -24,6 +26,8 @@ function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride()
   addRunCommand(program)
+  addRunsCommands(program)
+  addResumeCommands(program)
   addToolsCommand(program)
   addSdkCommand(program)
   addServeCommand(program)

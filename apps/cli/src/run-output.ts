@@ -1,9 +1,10 @@
 import { formatJson, stringifyJson, textOf } from '@sluice/core'
-import type { RunResult, SessionEvent } from 'sluice'
+import type { PendingRequest, RunResult, SessionEvent } from 'sluice'
 import { ExitCode } from './exit-codes.ts'
 import { oneLine, printJson, printNote, printResult } from './terminal.ts'
 
 const INDENTED_LEVELS = 12
+const EXIT_CODES = { ok: ExitCode.ok, planned: ExitCode.ok, failed: ExitCode.failed, paused: ExitCode.paused }
 
 /** Shows each call as it starts, and again if it fails. */
 export function showCall({ type, data }: SessionEvent): void {
@@ -22,11 +23,32 @@ export function reportRun(result: RunResult, { json }: { json?: boolean }): numb
     if (value !== undefined) printResult(typeof value === 'string' ? value : formatJson(value, INDENTED_LEVELS))
     if (error) {
       const place = error.line ? ` at line ${error.line}${error.column ? `, column ${error.column}` : ''}` : ''
-      printNote(
-        `The program failed${place}. ${error.kind === 'exception' ? `${error.name}: ` : ''}${error.message}`,
-        'red',
-      )
+      printNote(`The run failed${place}. ${error.kind === 'exception' ? `${error.name}: ` : ''}${error.message}`, 'red')
     }
+    showNextSteps(result)
   }
-  return status === 'ok' ? ExitCode.ok : ExitCode.failed
+  return EXIT_CODES[status]
+}
+
+export function showRequest({ name, arguments: args, reason }: PendingRequest): void {
+  printResult(`${oneLine(name, 200)} ${formatJson(args, INDENTED_LEVELS)}\n  (${reason})`)
+}
+
+/** For the person at this terminal. What a model reads never names these commands. */
+function showNextSteps({ runId, status, pending = [], calls }: RunResult): void {
+  const hasDoubt = calls.some((call) => call.status === 'in-doubt')
+  const choose = `sluice resume ${runId} --in-doubt retry|skip|fail`
+  if (status === 'failed' && hasDoubt)
+    printNote(`A write may have happened. See it with: sluice show ${runId}`, 'yellow')
+  if (status !== 'paused' && status !== 'planned') return
+
+  printNote(
+    status === 'paused' ? `Run ${runId} waits for you:` : `Dry run ${runId} planned ${pending.length} writes.`,
+    'yellow',
+  )
+  for (const request of pending) showRequest(request)
+  const [first] = pending
+  if (first?.kind === 'in-doubt') printNote(`Check whether it happened, then: ${choose}`, 'yellow')
+  else if (first)
+    printNote(`To go on: sluice approve ${runId} --request ${first.id} && sluice resume ${runId}`, 'yellow')
 }

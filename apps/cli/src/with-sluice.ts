@@ -17,3 +17,8 @@ export async function withSluice<T>(
   await using sluice = await createSluice(adjust({ store: 'sqlite', ...loadConfig(config), onWarning }))
   return await use(sluice)
 }
+
+/** For a command that only reads or answers stored runs, and so needs no server and no plugin. */
+export function withStore<T>(flags: GlobalOptions, use: (sluice: Sluice) => Promise<T>): Promise<T> {
+  return withSluice(flags, use, ({ store, limits, onWarning }) => ({ store, limits, onWarning }))
+}

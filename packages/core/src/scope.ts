@@ -22,9 +22,12 @@ export function createScope(ctx: Context, key: ScopeKey): Scope {
   const enclosing = scopeOf(ctx)
   if (enclosing && enclosing !== key && !parents.has(key)) bindScopeParent(key, enclosing)
   const fiber = ctx.plugin({ name: 'scope', apply: () => {} })
+  // A scope declares no dependencies, so that it outlives any one service, and like the root it can reach them all.
+  const { ctx: own } = fiber
+  own.on('internal/get', (user, name, _error, next) => (user.fiber === own.fiber && user.reflect.get(name)) || next())
   let disposal: Promise<void> | undefined
   return {
-    ctx: fiber.ctx.extend({ [SCOPE]: key }),
+    ctx: own.extend({ [SCOPE]: key }),
     dispose: () => (disposal ??= Promise.resolve(fiber.dispose())),
   }
 }

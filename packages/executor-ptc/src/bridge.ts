@@ -1,16 +1,10 @@
 import { type JsonValue, messageOf, type ScopedEvents, snapshotJson, type ToolSchema } from '@sluice/core'
 import type { Binding, BindingCall, BindingFunction } from '@sluice/ptc-runtime'
-import type { CallOutcome, CallStatus, SubCalls, TransportContext } from '@sluice/tools'
+import type { CallOutcome, SubCalls, TransportContext } from '@sluice/tools'
+import type { CallRecord } from './call-record.ts'
 import { DispatchLog } from './dispatch-log.ts'
+import type { Journal } from './durable/journal.ts'
 import type { DispatchStart } from './events.ts'
-
-/** What became of one call of a program. */
-export interface CallRecord {
-  name: string
-  status: CallStatus
-  /** Present if it is a write whose tool was run. */
-  write?: { arguments: JsonValue }
-}
 
 export interface BridgeOptions {
   events: ScopedEvents
@@ -26,11 +20,13 @@ export class Bridge {
   readonly #context: TransportContext
   readonly #options: BridgeOptions
   readonly #log: DispatchLog | undefined
+  readonly #journal: Journal | undefined
   #subCalls: SubCalls | undefined
   #count = 0
   #isClosed = false
 
-  constructor(context: TransportContext, options: BridgeOptions) {
+  constructor(context: TransportContext, options: BridgeOptions, journal: Journal | undefined) {
+    this.#journal = journal
     this.#context = context
     this.#options = options
     this.#log = context.session && new DispatchLog(context.session, options.events, context.toolSet.scope)
@@ -67,32 +63,45 @@ export class Bridge {
         return fail(`Invalid arguments for ${name}: ${messageOf(error)}`)
       }
 
-      const { rootCallId, callId: parentCallId } = this.#context
-      const subCallId = `${parentCallId}:ptc:${++this.#count}`
+      const { rootCallId, callId: parentCallId, toolSet } = this.#context
+      const number = ++this.#count
+      const subCallId = `${parentCallId}:ptc:${number}`
       const dispatch: DispatchStart = { rootCallId, parentCallId, subCallId, name, arguments: args }
+      if (call?.isReplayed && this.#journal) {
+        this.calls.push(this.#journal.replayed(number, dispatch))
+        return resolve(null)
+      }
+
+      const journaled = this.#journal?.follow(number, dispatch, toolSet.catalog.entries.get(name))
       this.#subCalls ??= this.#context.openSubCalls(this.#options.maxParallel)
       this.#subCalls.submit({
         id: subCallId,
         name,
         arguments: args,
+        known: journaled?.known,
+        consent: journaled?.consent,
+        sending: journaled?.sending,
         started: () => this.#log?.start(dispatch),
         waiting: call?.holdDeadline,
         dropped,
         settled: (outcome) => {
-          const { result, json } = outcome
+          const { result, json, status } = outcome
           this.#absorb(dispatch, outcome)
+          journaled?.settled(outcome)
+          if (status === 'planned') call?.markPlanned()
           if (json !== undefined) call?.reuseJson(json)
           if (result.isError) fail(result.error?.message ?? `${name} failed.`)
           else resolve(result.value ?? null)
-          return this.#log?.end(dispatch, result)
+          return journaled?.known ? undefined : this.#log?.end(dispatch, result)
         },
       })
     })
   }
 
-  #absorb({ name, arguments: args }: DispatchStart, { result, status, wrote }: CallOutcome): void {
+  #absorb({ name, arguments: given }: DispatchStart, outcome: CallOutcome): void {
+    const { result, status, wrote, arguments: args = given } = outcome
     const context = this.#context
-    this.calls.push(wrote ? { name, status, write: { arguments: args } } : { name, status })
+    this.calls.push({ name, arguments: args, status, wrote: wrote === true })
 
     if (result.content.some((block) => block.type === 'image')) {
       const images = result.content.filter((block) => block.type === 'image')
@@ -103,7 +112,7 @@ export class Bridge {
       })
     }
     for (const message of result.additionalContexts ?? []) context.addContext(message)
-    if (result.isError) return
+    if (status !== 'ok') return
     if (result.concludesTurn) context.concludeTurn()
     const schema = context.toolSet.catalog.entries.get(name)?.schema
     if (schema) this.#options.observe?.(schema, result.value)

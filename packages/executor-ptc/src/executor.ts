@@ -44,8 +44,8 @@ export class PtcExecutor implements ToolExecutor {
   readonly #searchTool: Tool
   /** By runtime. The executor itself stands for having none. */
   readonly #runCodeTools = new WeakMap<object, Tool>()
-  readonly #sdkSections = new WeakMap<Catalog, Map<Language, SdkSection>>()
-  #isMounted = false
+  readonly #sdkSections = new WeakMap<Catalog, Map<string, SdkSection>>()
+  #state: 'set directly' | 'mounted' | 'unloaded' = 'set directly'
 
   constructor(ctx: Context, options?: PtcOptions) {
     this.#ctx = ctx
@@ -64,14 +64,15 @@ export class PtcExecutor implements ToolExecutor {
 
   /** cordis calls this when the class is mounted as a plugin. It takes its scope at once, runtime or not. */
   [Service.init](): void {
-    this.#isMounted = true
+    this.#state = 'mounted'
+    this.#ctx.effect(() => () => void (this.#state = 'unloaded'))
     this.#ctx.tools.setExecutor(this)
   }
 
   present({ scope, catalog }: ToolSet): Presentation {
     const { directTools, alwaysSearch } = this.#config
     const runtime = this.#runtimes.find(scope)
-    if (!runtime && this.#isMounted) requireLanguage(undefined)
+    if (!runtime && this.#state === 'mounted') requireLanguage(undefined)
     const canSearch = this.#canSearch(catalog)
     const language = runtime && findLanguage(runtime.language)
     const showsSearch = canSearch && (alwaysSearch || (language && !this.#sdkSection(catalog, language).isComplete))
@@ -101,13 +102,13 @@ export class PtcExecutor implements ToolExecutor {
   }
 
   #sdkSection(catalog: Catalog, language: Language): SdkSection {
-    const known = this.#sdkSections.get(catalog) ?? new Map<Language, SdkSection>()
-    if (!known.has(language)) {
-      // With no way to search, an index would hide tools for good.
-      const budget = this.#canSearch(catalog) ? this.#config.sdkChars : Infinity
-      this.#sdkSections.set(catalog, known.set(language, createSdkSection(catalog, language, budget, this.#warn)))
-    }
-    return known.get(language) as SdkSection
+    // With no way to search, an index would hide tools for good.
+    const budget = this.#canSearch(catalog) ? this.#config.sdkChars : Infinity
+    const key = `${language.title} ${budget}`
+    const known = this.#sdkSections.get(catalog) ?? new Map<string, SdkSection>()
+    if (!known.has(key))
+      this.#sdkSections.set(catalog, known.set(key, createSdkSection(catalog, language, budget, this.#warn)))
+    return known.get(key) as SdkSection
   }
 
   #runCodeTool(shownFor: PtcRuntime | undefined): Tool {
@@ -130,6 +131,7 @@ export class PtcExecutor implements ToolExecutor {
 
   /** Looked up at launch, because a call may have waited in the queue while the runtime was replaced. */
   #requireRuntime(scope: ScopeKey | undefined): PtcRuntime {
+    if (this.#state === 'unloaded') throw new SluiceError('The PTC executor was unloaded.', 'RUNTIME_UNAVAILABLE')
     const runtime = this.#runtimes.find(scope)
     if (runtime) return runtime
     throw new SluiceError('No PTC runtime is mounted, so programs cannot run. Mount one.', 'RUNTIME_UNAVAILABLE')

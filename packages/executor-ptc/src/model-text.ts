@@ -1,10 +1,11 @@
 import { type JsonValue, stringifyJson } from '@sluice/core'
 import type { RunError } from '@sluice/ptc-runtime'
-import type { CallRecord } from './bridge.ts'
+import type { CallRecord } from './call-record.ts'
 import { fitJson, fitText } from './fit-json.ts'
 
 const LISTED_WRITES = 40
 const ARGUMENT_BYTES = 160
+const LEFT_OUT_NOTE_BYTES = 40
 
 const size = (text: string): number => Buffer.byteLength(text)
 
@@ -25,8 +26,9 @@ export function describeFailure(error: RunError, logs: string[], calls: CallReco
   return withProgress(cause, logs, calls, maxBytes)
 }
 
-function withProgress(headline: string, logs: string[], calls: CallRecord[], maxBytes: number): string {
-  const parts = [fitText(headline, maxBytes >> 1), fitText(describeCalls(calls), maxBytes >> 2)].filter(Boolean)
+/** A headline, then the calls that ran and the logs. */
+export function withProgress(headline: string, logs: string[], calls: CallRecord[], maxBytes: number): string {
+  const parts = [fitText(headline, maxBytes >> 1), describeCalls(calls, maxBytes >> 2)].filter(Boolean)
   if (logs.length) parts.push(`Logs:\n${fitLogs(logs, maxBytes - size(parts.join('\n\n')) - 8)}`)
   return parts.join('\n\n')
 }
@@ -40,30 +42,42 @@ function fitLogs(logs: string[], maxBytes: number): string {
 }
 
 /** Writes come first, each with its arguments, so that the model does not repeat them. */
-function describeCalls(calls: CallRecord[]): string {
-  const writes = calls.filter((call) => call.write)
-  const reads = calls.filter((call) => !call.write && call.status === 'ok')
-  const lines: string[] = []
-  if (writes.length) lines.push('Writes that already ran. Do not repeat them:', ...listWrites(writes))
-  if (reads.length) lines.push(`Reads that already ran: ${countByName(reads)}`)
-  return lines.join('\n')
+function describeCalls(calls: CallRecord[], maxBytes: number): string {
+  const writes = calls.filter((call) => call.wrote)
+  const reads = calls.filter((call) => !call.wrote && call.status === 'ok')
+  const parts = [
+    writes.length && listWrites('Writes that already ran. Do not repeat them:', writes, maxBytes),
+    reads.length && `Reads that already ran: ${countByName(reads)}`,
+  ]
+  return fitText(parts.filter(Boolean).join('\n'), maxBytes)
 }
 
 /** A note for a run that went on after a write was cut off. */
-export function describeDoubts(calls: CallRecord[]): string | undefined {
+export function describeDoubts(calls: CallRecord[], maxBytes: number): string | undefined {
   const doubts = calls.filter((call) => call.status === 'in-doubt')
-  return doubts.length ? ['Check these writes before you repeat them:', ...listWrites(doubts)].join('\n') : undefined
+  if (!doubts.length) return undefined
+  return fitText(listWrites('Check these writes before you repeat them:', doubts, maxBytes), maxBytes)
 }
 
-function listWrites(writes: CallRecord[]): string[] {
+/** If not all fit, a count covers them, and the doubtful and the latest say where the program stopped. */
+function listWrites(title: string, writes: CallRecord[], maxBytes: number): string {
   const notes: Record<string, string> = { failed: ' (it reported an error)', 'in-doubt': ' (it may have happened)' }
-  const isDoubt = (call: CallRecord): boolean => call.status === 'in-doubt'
-  // Too many to list: the count covers them all, and the doubtful and the latest say where the program stopped.
-  const listed = writes.filter((call, index) => isDoubt(call) || index >= writes.length - LISTED_WRITES)
-  const lines = listed.map(({ name, write, status }) => {
-    return `- ${name} ${fitText(stringifyJson(write?.arguments), ARGUMENT_BYTES)}${notes[status] ?? ''}`
-  })
-  return listed.length < writes.length ? [`In all: ${countByName(writes)}. The latest:`, ...lines] : lines
+  const total = `In all: ${countByName(writes)}. The latest:`
+  const latestFirst = writes.toReversed()
+  const lines = new Map<CallRecord, string>()
+  let room = maxBytes - size(title) - size(total) - LEFT_OUT_NOTE_BYTES
+  for (const call of new Set([...latestFirst.filter(({ status }) => status === 'in-doubt'), ...latestFirst])) {
+    const line = `- ${describeCall(call)}${notes[call.status] ?? ''}`
+    room -= size(line) + 1
+    if (lines.size && (room < 0 || lines.size === LISTED_WRITES)) break
+    lines.set(call, line)
+  }
+  const listed = writes.flatMap((call) => lines.get(call) ?? [])
+  return [title, ...(listed.length < writes.length ? [total] : []), ...listed].join('\n')
+}
+
+export function describeCall(call: Pick<CallRecord, 'name' | 'arguments'>): string {
+  return `${call.name} ${fitText(stringifyJson(call.arguments), ARGUMENT_BYTES)}`
 }
 
 function countByName(calls: CallRecord[]): string {

@@ -13,6 +13,19 @@ export interface RunCodeArguments {
 
 export type RunCodeValue = { logs: string[]; result?: JsonValue }
 
+/** What the model should read after a value, and that is no part of the value. */
+const notes = new WeakMap<RunCodeValue, string>()
+
+export function withNotes(value: RunCodeValue, lines: (string | undefined)[]): RunCodeValue {
+  if (lines.some(Boolean)) notes.set(value, lines.filter(Boolean).join('\n'))
+  return value
+}
+
+function render(value: RunCodeValue, maxBytes: number): string {
+  const note = notes.has(value) ? `\n\n${notes.get(value)}` : ''
+  return describeSuccess(value.logs, value.result, maxBytes - Buffer.byteLength(note)) + note
+}
+
 /** `run_code` as it reads for one runtime. */
 export function createRunCodeTool(
   runtime: PtcRuntime | undefined,
@@ -42,7 +55,7 @@ export function createRunCodeTool(
     description: prose.filter(Boolean).join(' '),
     parameters,
     presentCall: ({ description, code }) => ({ title: description, detail: code }),
-    output: { render: (_, { logs, result }: RunCodeValue) => describeSuccess(logs, result, outputBytes) },
+    output: { render: (_, value: RunCodeValue) => render(value, outputBytes) },
     execute: (args, context) => execute(args as RunCodeArguments, context as TransportContext),
   })
 }

@@ -1,10 +1,11 @@
-import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
+import { messageOf, type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
 import type { Agent } from '@sluice/session'
 import type { CallStatus, TransportContext } from '@sluice/tools'
 import { Bridge, type BridgeOptions } from './bridge.ts'
+import { journalOf } from './durable/journal.ts'
 import { describeDoubts, describeFailure } from './model-text.ts'
-import type { RunCodeArguments, RunCodeValue } from './run-code-tool.ts'
+import { type RunCodeArguments, type RunCodeValue, withNotes } from './run-code-tool.ts'
 
 /** A program that did not reach its end. The message is what the model reads. */
 export class CodeRunFailedError extends SluiceError {
@@ -35,11 +36,14 @@ export async function runProgram(
 ): Promise<RunCodeValue> {
   const { runtime, outputBytes } = options
   const { agent, signal } = context
-  const bridge = new Bridge(context, options)
+  const journal = journalOf(agent, context.callId)
+  const steps = journal?.begin(runtime)
+  const bridge = new Bridge(context, options, journal)
   const spec = runtime.resolve({
     program: code,
     bindings: [bridge.binding()],
     signal,
+    ...(steps && { journal: steps }),
     ...(timeoutMs !== undefined && { timeoutMs }),
     ...(agent && { cwd: workingDirectoryOf(agent), stateOwner: stateOwnerOf(agent, runtime) }),
   })
@@ -47,24 +51,27 @@ export async function runProgram(
   let outcome: RunOutcome
   try {
     outcome = await runtime.run(spec)
-  } finally {
-    await bridge.close()
+  } catch (failure) {
+    outcome = { logs: [], error: { kind: signal.aborted ? 'abort' : 'worker-exit', message: messageOf(failure) } }
   }
+  await bridge.close()
 
+  journal?.finished(outcome, bridge.calls)
   const { logs, value, error = signal.aborted ? ABORTED : undefined } = outcome
   const calls = bridge.calls.map(({ name, status }) => ({ name, status }))
   const meta: RunMeta = error ? { calls, failure: { error, logs } } : { calls }
   context.setMeta(meta)
   if (error) {
     const message = describeFailure(error, logs, bridge.calls, outputBytes)
-    if (error.kind !== 'abort' || !signal.aborted) throw new CodeRunFailedError(message)
+    if (!signal.aborted || KEEPS_ITS_DETAILS.includes(error.kind)) throw new CodeRunFailedError(message)
     throw Object.assign(new SluiceError(message, 'ABORTED'), { name: 'AbortError' })
   }
-  const doubts = describeDoubts(bridge.calls)
-  if (doubts) context.addContent({ type: 'text', text: doubts })
-  return value === undefined ? { logs } : { logs, result: value }
+  const result = value === undefined ? { logs } : { logs, result: value }
+  return withNotes(result, [describeDoubts(bridge.calls, outputBytes >> 2)])
 }
 
+/** These ended the run whether or not the caller also aborted it. */
+const KEEPS_ITS_DETAILS = ['timeout', 'worker-exit', 'memory-limit']
 const ABORTED: RunError = { kind: 'abort', message: 'The run was aborted.' }
 
 function workingDirectoryOf({ id, session }: Agent): string {

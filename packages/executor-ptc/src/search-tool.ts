@@ -6,6 +6,7 @@ import { fitText } from './fit-json.ts'
 export const SEARCH_TOOLS = 'search_tools'
 
 const MAX_RESULTS = 50
+const NOTE_BYTES = 48
 const DESCRIPTION_BYTES = 1500
 
 export function createSearchTool(
@@ -30,12 +31,13 @@ export function createSearchTool(
 function describeListings(found: ToolListing[], maxBytes: number): string {
   if (!found.length) return 'No tool matches. Try other words, or the name of a server.'
   const parts: string[] = []
-  let room = maxBytes
+  const budget = maxBytes - NOTE_BYTES
+  let room = budget
   for (const { description, signature, readOnly } of found) {
     const part = `${signature}\n${readOnly ? '(read-only) ' : ''}${fitText(description.trim(), DESCRIPTION_BYTES)}`
     room -= Buffer.byteLength(part) + 2
     if (room < 0 && parts.length) break
-    parts.push(fitText(part.trim(), maxBytes))
+    parts.push(fitText(part.trim(), budget))
   }
   if (parts.length < found.length) parts.push(`${found.length - parts.length} more matches were left out for size.`)
   return parts.join('\n\n')

@@ -62,7 +62,7 @@ export class ToolList {
   }
 
   async #provisional(): Promise<Tool[]> {
-    const catalog = { schemas: [], entries: new Map() }
+    const catalog = { schemas: [], entries: new Map(), rulings: new Map() }
     const { tools } = await this.#assemble({ scope: scopeOf(this.#ctx), catalog })
     return this.#describe(tools, () => `${nameServers(this.#ctx.tools.definitions())}${STILL_STARTING}`)
   }

@@ -1,4 +1,4 @@
-import type { Message } from '@sluice/core'
+import { type Message, messageOf } from '@sluice/core'
 import type { Context } from 'cordis'
 import type { SessionEvent, SessionEvents, SessionEventType } from './events.ts'
 import { checkName, INITIAL_STATUS, type SessionHeader } from './header.ts'
@@ -36,7 +36,14 @@ export class Session {
     const event = Object.freeze({ seq: this.#events.length, time: Date.now(), type, data }) as SessionEvent
     this.#events.push(event)
     this.#writer?.append(event)
-    for (const subscriber of this.#subscribers) subscriber(event)
+    for (const subscriber of this.#subscribers) {
+      try {
+        subscriber(event)
+      } catch (error) {
+        // Whoever appends may be halfway through a call, and must not be stopped by an onlooker.
+        process.emitWarning(`A subscriber of session ${this.header.id} failed: ${messageOf(error)}`)
+      }
+    }
   }
 
   /** Is stored in one transaction with the events before it that are not stored yet. */

@@ -5,7 +5,8 @@ import { Discovery, PtcExecutor, Runs } from '@sluice/executor-ptc'
 import { McpServer, McpService } from '@sluice/mcp'
 import { IsolatedVmRuntime } from '@sluice/ptc-runtime-isolated-vm'
 import { QuickJsRuntime } from '@sluice/ptc-runtime-quickjs'
-import { Sessions } from '@sluice/session'
+import { MemoryStore, type SessionStore, Sessions, SqliteStore } from '@sluice/session'
+import { PostgresStore } from '@sluice/session-postgres'
 import { SystemPrompt } from '@sluice/system-prompt'
 import { ToolSearch } from '@sluice/tool-search'
 import { type Tool, ToolRegistry } from '@sluice/tools'
@@ -27,10 +28,10 @@ export interface Composition {
 export async function compose(ctx: Context, { config, configFile, tools, warn }: Composition): Promise<void> {
   const folder = configFile ? dirname(configFile) : process.cwd()
   const servers = collectServers(config, folder, warn)
-  const { maxParallelSubCalls, sdkChars, ...limits } = config.limits
+  const { maxParallelSubCalls, sdkChars, approvalMs, ...limits } = config.limits
   const { programFormat, pool, policy, store } = config
 
-  await ctx.plugin(Sessions)
+  await ctx.plugin(Sessions, { store: createStore(store) })
   await ctx.plugin(SystemPrompt)
   await ctx.plugin(Approval)
   await ctx.plugin(ToolRegistry, { policy, maxParallelSubCalls })
@@ -41,6 +42,11 @@ export async function compose(ctx: Context, { config, configFile, tools, warn }:
   await ctx.plugin(Discovery, { shapesFolder: store === 'memory' ? undefined : join(sluiceHome(), 'shapes') })
   await ctx.plugin(RUNTIMES[config.runtime], { limits, programFormat, pool })
   await ctx.plugin(PtcExecutor, { outputBytes: limits.outputBytes, sdkChars })
-  await ctx.plugin(Runs)
+  await ctx.plugin(Runs, { outputBytes: limits.outputBytes, approvalMs })
   await mountPlugins(ctx, config.plugins, folder, configFile ?? 'createSluice')
+}
+
+function createStore(store: string): SessionStore {
+  if (store === 'memory') return new MemoryStore()
+  return store === 'sqlite' ? new SqliteStore(join(sluiceHome(), 'sessions.db')) : new PostgresStore(store)
 }

@@ -1,6 +1,6 @@
 import { format } from 'node:util'
-import { createScope, messageOf, onAbort, printable, SluiceError, unproxied } from '@sluice/core'
-import type { RunResult } from '@sluice/executor-ptc'
+import { createScope, messageOf, printable, SluiceError, unproxied } from '@sluice/core'
+import type { PendingRequest, RunResult } from '@sluice/executor-ptc'
 import type { SessionEvent } from '@sluice/session'
 import type { Tool } from '@sluice/tools'
 import { Context } from 'cordis'
@@ -16,20 +16,40 @@ export interface SluiceOptions extends LoadedConfig {
   onWarning?(message: string): void
 }
 
-export interface RunOptions {
+interface AttemptOptions {
+  signal?: AbortSignal
+  /** Hears each event of the run's log as it is written. */
+  onEvent?(event: SessionEvent): void
+}
+
+export interface RunOptions extends AttemptOptions {
   /** A few words on what the program does, for the log. */
   description?: string
   /** It cannot pass `limits.maxTimeoutMs`, which defaults to `limits.timeoutMs`. */
   timeoutMs?: number
-  signal?: AbortSignal
-  /** Hears each event of the run's log as it is written. */
-  onEvent?(event: SessionEvent): void
+  /** Runs reads for real, and collects the writes as a plan. */
+  dryRun?: boolean
+}
+
+export interface ResumeOptions extends AttemptOptions {
+  /** What to do with each write that was sent and has no result. Without a choice, the run pauses there. */
+  inDoubt?: 'retry' | 'skip' | 'fail'
+}
+
+export interface AnswerOptions {
+  /** The `id` of the pending request that the person saw. The answer fails if the run now waits for another. */
+  requestId?: string
 }
 
 export interface Sluice extends AsyncDisposable {
   readonly ctx: Context
   /** Runs a program. One that fails does not reject: the result has its error. */
   run(code: string, options?: RunOptions): Promise<RunResult>
+  /** Continues a run that paused, was planned or lost its host. Nothing that has run is run again. */
+  resume(runId: string, options?: ResumeOptions): Promise<RunResult>
+  /** Records a person's answer to what a run waits for, and returns what was answered. */
+  approve(runId: string, options?: AnswerOptions): Promise<PendingRequest[]>
+  deny(runId: string, options?: AnswerOptions): Promise<PendingRequest[]>
   /** Aborts the runs under way, waits for them, and stops every engine and server. */
   dispose(): Promise<void>
 }
@@ -56,32 +76,27 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
 
   const runs = unproxied(ctx.runs)
   const caller = createScope(ctx, { name: 'library' }).ctx
-  const underWay = new Map<AbortController, Promise<unknown>>()
   let disposal: Promise<void> | undefined
-
-  async function run(code: string, { signal, onEvent, ...rest }: RunOptions = {}): Promise<RunResult> {
+  const dispose = (): Promise<void> => (disposal ??= runs.abortAll().then(() => ctx.fiber.dispose()))
+  const live = (): Context['runs'] => {
     if (disposal) throw new SluiceError('This Sluice was disposed. Create another.', 'DISPOSED')
-    const controller = new AbortController()
-    const unlink = signal && onAbort(signal, () => controller.abort(signal.reason))
-    const args = { code, description: rest.description ?? 'Run a program', timeoutMs: rest.timeoutMs }
-    const report = runs.start({ arguments: args, caller, signal: controller.signal, onEvent })
-    underWay.set(controller, report)
-    try {
-      return (await report).result
-    } finally {
-      underWay.delete(controller)
-      unlink?.()
-    }
+    return runs
   }
 
-  async function shutDown(): Promise<void> {
-    for (const controller of underWay.keys()) controller.abort(new Error('Sluice is shutting down.'))
-    await Promise.allSettled(underWay.values())
-    await ctx.fiber.dispose()
+  return {
+    ctx,
+    async run(code, { description = 'Run a program', timeoutMs, dryRun, signal, onEvent } = {}) {
+      const request = { arguments: { code, description, timeoutMs }, caller, dryRun, signal, onEvent }
+      return (await live().start(request)).result
+    },
+    async resume(runId, { inDoubt, signal, onEvent } = {}) {
+      return (await live().resume({ runId, caller, inDoubt, signal, onEvent })).result
+    },
+    approve: async (runId, { requestId } = {}) => live().answer(runId, 'approve', { requestId }),
+    deny: async (runId, { requestId } = {}) => live().answer(runId, 'deny', { requestId }),
+    dispose,
+    [Symbol.asyncDispose]: dispose,
   }
-
-  const dispose = (): Promise<void> => (disposal ??= shutDown())
-  return { ctx, run, dispose, [Symbol.asyncDispose]: dispose }
 }
 
 function printWarning(message: string): void {

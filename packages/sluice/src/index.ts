@@ -11,14 +11,14 @@ import { collectServers, type ServerEntry } from './config/servers.ts'
 
 export type { ApprovalOutcome, ApprovalRequest } from '@sluice/approval'
 export type { JsonValue } from '@sluice/core'
-export type { RunResult } from '@sluice/executor-ptc'
+export type { PendingRequest, RunDetails, RunResult, RunSummary } from '@sluice/executor-ptc'
 export type { SessionEvent } from '@sluice/session'
 export { defineTool, type Tool, type ToolContext } from '@sluice/tools'
 export type { Context } from 'cordis'
 export { z } from 'zod'
 export { loadConfig } from './config/load.ts'
 export type { SluiceConfig } from './config/schema.ts'
-export { createSluice, type RunOptions, type Sluice, type SluiceOptions } from './create-sluice.ts'
+export { createSluice, type ResumeOptions, type RunOptions, type Sluice, type SluiceOptions } from './create-sluice.ts'
 
 /** The servers of a config and of the files that it imports, without starting any. */
 export function listServers({ configFile, ...config }: LoadedConfig, warn: (message: string) => void): ServerEntry[] {

@@ -1,13 +1,14 @@
 import type { ApprovalOutcome } from '@sluice/approval'
-import { isJsonObject } from '@sluice/core'
-import type { Batch, CallRequest } from './batch.ts'
-import { ALLOW, consult, strictest } from './decisions.ts'
+import { isJsonObject, type JsonValue, snapshotJson, textContent } from '@sluice/core'
+import type { Batch, CallRequest, ConsentRequest } from './batch.ts'
+import { ALLOW, decideBefore, strictest } from './decisions.ts'
 import type { ToolEntry } from './entry.ts'
 import type { PreExecuteDecision, ToolExecution } from './events.ts'
+import { type Ruling, stricter } from './policy.ts'
 import { type CallOutcome, failure } from './result.ts'
 
 /** The arguments to run the tool with, or why it will not run. */
-export type Admission = { input: unknown; refusal?: undefined } | { refusal: CallOutcome }
+export type Admission = { input: unknown; arguments: JsonValue; refusal?: undefined } | { refusal: CallOutcome }
 
 const NOT_APPROVED: Record<Exclude<ApprovalOutcome, 'allowed-once'>, string> = {
   rejected: 'A person declined it. Do not retry it unchanged.',
@@ -15,47 +16,84 @@ const NOT_APPROVED: Record<Exclude<ApprovalOutcome, 'allowed-once'>, string> = {
   unavailable: 'It needs approval, and there is nobody to ask. The user can allow it in the policy.',
 }
 
-/** The gate: contract, policy, listeners, approval. Nothing runs a tool without passing here. */
+const PLANNED: CallOutcome = {
+  status: 'planned',
+  result: { isError: false, content: textContent('Planned, and not run.'), value: null },
+}
+
+/** The gate: contract, policy, listeners, approval, and a write's record on disk. No tool runs without passing it. */
 export async function admit(
   batch: Batch,
   request: CallRequest,
   entry: ToolEntry,
-  exec: () => ToolExecution,
+  exec: (args: JsonValue) => ToolExecution,
 ): Promise<Admission> {
   const { gate, signal, toolSet } = batch
-  const { name, arguments: args } = request
+  const { name } = request
+  // Rules that were lifted since the snapshot, as by the end of a scope, still hold for it.
+  const ruling = (): Ruling => stricter(toolSet.catalog.rulings.get(entry), gate.rule(entry, toolSet.scope))
   const standingRefusal = (): Admission | undefined => {
     if (signal.aborted) return { refusal: notDispatched(name) }
     if (entry.removed) return failed('UNKNOWN_TOOL', `${name} is no longer a tool. It was removed or replaced.`)
-    if (gate.rule(entry, toolSet.scope) === 'deny') return denied(`${name} is denied by policy. Do not retry it.`)
+    if (ruling() === 'deny') return denied(`${name} is denied by policy. Do not retry it.`)
     return undefined
   }
 
   const early = standingRefusal()
   if (early) return early
 
-  const malformed = request.unreadable ?? (isJsonObject(args) ? undefined : 'pass one object, with named fields')
-  const checked = malformed ? { problem: malformed } : await entry.checkArguments(args)
+  const malformed =
+    request.unreadable ?? (isJsonObject(request.arguments) ? undefined : 'pass one object, with named fields')
+  const checked = malformed ? { problem: malformed } : await entry.checkArguments(request.arguments)
   if (checked.problem !== undefined) return failed('INVALID_ARGS', `Invalid arguments for ${name}: ${checked.problem}`)
 
-  let decision: PreExecuteDecision = gate.rule(entry, toolSet.scope) === 'ask' ? { kind: 'ask' } : ALLOW
+  const args = asTheToolGetsThem(request.arguments, checked.value)
+  let decision: PreExecuteDecision = ruling() === 'ask' ? { kind: 'ask' } : ALLOW
   const listeners = gate.events.listeners('tools/pre-execute', toolSet.scope)
-  if (listeners.length) decision = strictest(await consult(listeners, exec()), decision)
+  if (listeners.length) decision = strictest(await decideBefore(listeners, exec(args)), decision)
 
   if (decision.kind === 'cancel') return { refusal: notDispatched(name) }
   if (decision.kind === 'deny') return denied(decision.reason || `${name} was denied.`, decision)
-  if (decision.kind === 'ask') {
-    const reason = decision.reason ?? (entry.schema.readOnly ? 'the policy asks for it' : 'it may change something')
-    const outcome = await askPerson(batch, request, reason)
+
+  const standard = entry.isWrite ? 'it may change something' : 'the policy asks for it'
+  const reason = decision.kind === 'ask' ? (decision.reason ?? standard) : undefined
+  if (reason !== undefined || entry.isWrite) {
+    const { consent = askIfNeeded } = request
+    const ask = (why: string): Promise<ApprovalOutcome> => askPerson(batch, request, args, why)
+    const outcome = await consent({ arguments: args, reason, isWrite: entry.isWrite, signal, ask })
+    if (outcome === 'planned') return { refusal: { ...PLANNED, arguments: args } }
     if (outcome !== 'allowed-once' && !signal.aborted) return denied(`${name} did not run. ${NOT_APPROVED[outcome]}`)
   }
-  // Checks and people take time, and what held at the start may not hold now.
-  return standingRefusal() ?? { input: checked.value }
+
+  // Checks, people and disks take time, and what held at the start may not hold after them.
+  if (entry.isWrite && !standingRefusal()) {
+    request.sending?.()
+    await batch.session?.flush()
+  }
+  return standingRefusal() ?? { input: checked.value, arguments: args }
 }
 
-async function askPerson(batch: Batch, request: CallRequest, reason: string): Promise<ApprovalOutcome> {
+/** Whoever decides on a call must see the defaults that zod filled in, unless its output is no longer JSON. */
+function asTheToolGetsThem(given: JsonValue, checked: unknown): JsonValue {
+  try {
+    return checked === given ? given : snapshotJson(checked)
+  } catch {
+    return given
+  }
+}
+
+async function askIfNeeded({ reason, ask }: ConsentRequest): Promise<ApprovalOutcome> {
+  return reason === undefined ? 'allowed-once' : ask(reason)
+}
+
+async function askPerson(
+  batch: Batch,
+  request: CallRequest,
+  args: JsonValue,
+  reason: string,
+): Promise<ApprovalOutcome> {
   const { gate, agent, session, signal } = batch
-  const { id: callId, name, arguments: args } = request
+  const { id: callId, name } = request
   const stopWaiting = request.waiting?.()
   try {
     const question = { callId, name, arguments: args, reason, agent, session, signal }

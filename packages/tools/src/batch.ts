@@ -1,4 +1,4 @@
-import type { Approval } from '@sluice/approval'
+import type { Approval, ApprovalOutcome } from '@sluice/approval'
 import type { JsonValue, ScopedEvents, ScopeKey } from '@sluice/core'
 import type { Agent, Session } from '@sluice/session'
 import type { ToolEntry } from './entry.ts'
@@ -27,6 +27,17 @@ export interface Batch {
   findUnlisted(name: string): ToolEntry | undefined
 }
 
+/** A call that has passed its contract and every rule that could deny it. */
+export interface ConsentRequest {
+  /** With any defaults filled in. */
+  readonly arguments: JsonValue
+  /** Why the gate would ask a person, if it would. */
+  readonly reason: string | undefined
+  readonly isWrite: boolean
+  readonly signal: AbortSignal
+  ask(reason: string): Promise<ApprovalOutcome>
+}
+
 /** A call, and how its maker hears of it. */
 export interface CallRequest {
   readonly id: string
@@ -35,10 +46,16 @@ export interface CallRequest {
   readonly arguments: JsonValue
   /** Why the arguments could not be read. */
   readonly unreadable?: string
+  /** Its outcome is on record. It keeps its place in the order, and nothing runs. */
+  readonly known?: CallOutcome | undefined
   /** The call has reached the gate. */
   started(): void
   /** It waits for a person, until the returned function is called. */
   waiting?: (() => () => void) | undefined
+  /** Decides on a write, or on a call that needs approval, in place of simply asking. */
+  consent?: ((request: ConsentRequest) => Promise<ApprovalOutcome | 'planned'>) | undefined
+  /** A write is about to be sent. Whatever is in the session by now is on disk before its tool runs. */
+  sending?: (() => void) | undefined
   /** It has ended. Return a promise, which must not reject, while its log entry is unwritten. */
   settled(outcome: CallOutcome): Promise<void> | undefined
   /** It was aborted before it started. */

@@ -49,8 +49,7 @@ export async function runBody(
 function succeed({ tool }: ToolEntry, input: unknown, returned: unknown): CallOutcome {
   const { output } = tool
   try {
-    const value = (returned ?? null) as JsonValue
-    const json = stringifyJson(value)
+    const { value, json } = serialize(returned ?? null)
     const rendered = output?.render?.(input as never, value) ?? (typeof value === 'string' ? value : json)
     const content = typeof rendered === 'string' ? textContent(rendered) : rendered
     const result: Draft = { isError: false, content, value }
@@ -59,6 +58,26 @@ function succeed({ tool }: ToolEntry, input: unknown, returned: unknown): CallOu
   } catch (error) {
     return invalidOutput(tool.name, messageOf(error))
   }
+}
+
+function serialize(returned: unknown): { value: JsonValue; json: string } {
+  const json = stringifyJson(returned)
+  // A Map or a Set comes out as `{}`, so only text that has one can have lost something.
+  if (!json.includes('{}')) return { value: returned as JsonValue, json }
+  let hasCollection = false
+  const convert = (_: string, item: unknown): unknown => {
+    if (!(item instanceof Map || item instanceof Set)) return item
+    hasCollection = true
+    return item instanceof Map ? Object.fromEntries(item) : [...item]
+  }
+  try {
+    const whole = JSON.stringify(returned, convert)
+    if (hasCollection) return { value: JSON.parse(whole), json: whole }
+  } catch (error) {
+    // Plain data that is merely very deep has been serialised above.
+    if (hasCollection) throw error
+  }
+  return { value: returned as JsonValue, json }
 }
 
 /** The message says that the tool ran, so that a write is not repeated for the sake of its result. */

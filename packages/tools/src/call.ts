@@ -1,4 +1,4 @@
-import { onAbort, stringifyJson, waterfall } from '@sluice/core'
+import { type JsonValue, onAbort, snapshotJson, stringifyJson, waterfall } from '@sluice/core'
 import { admit, notDispatched } from './admission.ts'
 import type { Batch, CallRequest, SubCalls } from './batch.ts'
 import { runBody } from './body.ts'
@@ -20,7 +20,7 @@ export class Call implements Job {
   readonly #token = Symbol()
   #exec: ToolExecution | undefined
   #isSafe: boolean | undefined
-  #input: unknown
+  #admitted: { input: unknown; arguments: JsonValue } | undefined
   #stage: 'unsent' | 'sent' | 'returned' = 'unsent'
   #outcome: CallOutcome | undefined
 
@@ -42,6 +42,8 @@ export class Call implements Job {
   }
 
   async prepare(): Promise<boolean> {
+    this.#outcome = this.#request.known
+    if (this.#outcome) return false
     try {
       this.#request.started()
       if (typeof this.#found === 'string') {
@@ -50,7 +52,7 @@ export class Call implements Job {
       }
       const admission = await admit(this.#batch, this.#request, this.#found, this.#execution)
       if (admission.refusal) this.#outcome = admission.refusal
-      else this.#input = admission.input
+      else this.#admitted = admission
     } catch (error) {
       this.#outcome = { result: thrown(error), status: 'failed' }
     }
@@ -68,7 +70,8 @@ export class Call implements Job {
         own = await this.#runBody(exec.signal === signal ? signal : AbortSignal.any([signal, exec.signal]))
         return own.result
       })
-      this.#outcome = result === own?.result ? own : this.#substitute(result)
+      // A listener may also have changed the tool's own result in place.
+      this.#outcome = own?.result.isError && result === own.result ? own : this.#substitute(result)
     } catch (error) {
       this.#outcome = this.#substitute(thrown(error))
     }
@@ -77,7 +80,7 @@ export class Call implements Job {
   async commit(): Promise<void> {
     const entry = this.#found
     const ran = this.#outcome as CallOutcome
-    if (typeof entry === 'string' || this.#input === undefined) return
+    if (typeof entry === 'string' || !this.#admitted) return
     // A transport reports an abort itself, with what its program had done by then.
     const isCut = (): boolean => this.#batch.signal.aborted && !entry.isTransport
     try {
@@ -110,14 +113,14 @@ export class Call implements Job {
   }
 
   get #isWrite(): boolean {
-    return typeof this.#found !== 'string' && !this.#found.schema.readOnly && !this.#found.isTransport
+    return typeof this.#found !== 'string' && this.#found.isWrite
   }
 
   /** Made only if a listener needs it. Listeners can swap its signal, and nothing else. */
-  readonly #execution = (): ToolExecution => {
+  readonly #execution = (args = this.#admitted?.arguments ?? this.#request.arguments): ToolExecution => {
     if (this.#exec) return this.#exec
     const { agent, session, parent } = this.#batch
-    const { id: callId, name, arguments: args } = this.#request
+    const { id: callId, name } = this.#request
     let { signal } = this.#batch
     this.#exec = Object.freeze({
       callId,
@@ -143,7 +146,7 @@ export class Call implements Job {
     const { gate, toolSet, agent, session } = this.#batch
     if (signal.aborted) return notDispatched(this.#request.name)
     this.#stage = 'sent'
-    const outcome = await runBody(this.#found as ToolEntry, this.#input, {
+    const outcome = await runBody(this.#found as ToolEntry, this.#admitted?.input, {
       callId: this.#request.id,
       rootCallId: this.#rootCallId,
       signal,
@@ -162,7 +165,9 @@ export class Call implements Job {
   }
 
   /** The outcome for a result that a listener made, or caused by throwing. */
-  #substitute(result: ToolResult): CallOutcome {
+  #substitute(given: ToolResult): CallOutcome {
+    const isOwnMeta = given.meta === undefined || (this.#found as ToolEntry).isTransport
+    const result = isOwnMeta ? given : { ...given, meta: snapshotJson(given.meta) }
     if (!result.isError) return { result, status: 'ok', json: stringifyJson(result.value) }
     return { result, status: this.#stage === 'sent' && this.#isWrite ? 'in-doubt' : 'failed' }
   }

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module'
 import { isDeepStrictEqual } from 'node:util'
 import { type JsonSchema, type JsonValue, messageOf, snapshotJson } from '@sluice/core'
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv'
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Contract } from './tool.ts'
 
 /** The value to go on with, which zod may have filled in or transformed, or what is wrong with it. */
@@ -17,15 +17,21 @@ function isZod(contract: Contract): contract is z.ZodType {
 
 /** The contract as frozen JSON Schema, detached from whatever its author does with the original. */
 export function toJsonSchema(contract: Contract, side: 'input' | 'output'): JsonSchema {
-  const schema = isZod(contract)
-    ? { ...contract.toJSONSchema({ io: side, unrepresentable: 'any' }), $schema: undefined }
-    : contract
+  if (!isZod(contract) && Object.keys(contract).includes('~standard')) {
+    throw new TypeError('A schema must be from zod 4, or plain JSON Schema. Import `z` from sluice.')
+  }
+  const schema = isZod(contract) ? fromZod(contract, side) : contract
   try {
     return snapshotJson(schema) as JsonSchema
   } catch {
     // Schemas written by hand often have undefined keys, which mean nothing and which this drops.
     return snapshotJson(JSON.parse(JSON.stringify(schema))) as JsonSchema
   }
+}
+
+function fromZod(contract: z.ZodType, side: 'input' | 'output'): object {
+  const { $schema: _, ...schema } = z.toJSONSchema(contract, { io: side, unrepresentable: 'any' })
+  return schema
 }
 
 /** A check that compiles on first use. A schema that does not compile is reported once, and then lets values pass. */
@@ -35,7 +41,7 @@ export function createCheck(contract: Contract, schema: JsonSchema, warn: (reaso
   return (value) => {
     if (validate === undefined) validate = compile(schema, warn)
     if (!validate || validate(value)) return { value }
-    return { problem: listProblems((validate.errors ?? []).map(describeAjvError)) }
+    return { problem: listProblems((validate.errors ?? []).slice(0, MAX_PROBLEMS * 4).map(describeAjvError)) }
   }
 }
 
@@ -47,6 +53,7 @@ async function checkWithZod(contract: z.ZodType, input: JsonValue): Promise<Chec
 
 const AJV_OPTIONS: Options = {
   strict: false,
+  allErrors: true,
   // Formats only annotate by default, and a server knows best what it takes for one.
   validateFormats: false,
   validateSchema: false,

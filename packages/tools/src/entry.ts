@@ -10,6 +10,8 @@ export interface ToolEntry extends RegisterOptions {
   readonly checkOutput: Check | undefined
   /** An executor's own tool, such as `run_code`. It has no effect of its own, so policy rules do not apply to it. */
   readonly isTransport: boolean
+  /** Whether running it may change something. */
+  readonly isWrite: boolean
   removed: boolean
 }
 
@@ -40,6 +42,7 @@ export function createEntry(
     checkArguments: createCheck(parameters, schema.parameters, unchecked('arguments')),
     checkOutput: output?.schema && schema.output && createCheck(output.schema, schema.output, unchecked('results')),
     isTransport: options.isTransport ?? false,
+    isWrite: !schema.readOnly && !options.isTransport,
     removed: false,
   }
 }

@@ -1,4 +1,4 @@
-export type { CallRequest, SubCalls, TransportContext } from './batch.ts'
+export type { CallRequest, ConsentRequest, SubCalls, TransportContext } from './batch.ts'
 export type { CallResult } from './direct-calls.ts'
 export type { PostExecuteDecision, PreExecuteDecision, ToolExecution } from './events.ts'
 export { NativeToolExecutor, type Presentation, type ToolExecutor } from './executor.ts'

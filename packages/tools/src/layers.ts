@@ -49,7 +49,7 @@ export class Layers {
   }
 
   catalog(entries: ToolEntry[], scope: ScopeKey | undefined): Catalog {
-    return createCatalog(entries, (entry) => this.rule(entry, scope) !== 'deny')
+    return createCatalog(entries, (entry) => this.rule(entry, scope))
   }
 
   rule({ schema, trusted, isTransport }: ToolEntry, scope: ScopeKey | undefined): Ruling {

@@ -23,3 +23,7 @@ export function rule(scopes: readonly (readonly Policy[])[], name: string, isHar
   if (scopes.some((policies) => policies.some((policy) => policy.ask(name)))) return 'ask'
   return isHarmless || scopes.at(-1)?.some((policy) => policy.allow(name)) ? 'allow' : 'ask'
 }
+
+export function stricter(a: Ruling | undefined, b: Ruling): Ruling {
+  return a === 'deny' || (a === 'ask' && b === 'allow') ? a : b
+}

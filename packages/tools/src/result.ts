@@ -21,7 +21,7 @@ export interface ToolResult {
 }
 
 /** `in-doubt` is a write that was sent and then cut off: it may have happened. */
-export type CallStatus = 'ok' | 'failed' | 'denied' | 'in-doubt'
+export type CallStatus = 'ok' | 'failed' | 'denied' | 'planned' | 'in-doubt'
 
 /** How a call ended. */
 export interface CallOutcome {
@@ -29,6 +29,8 @@ export interface CallOutcome {
   readonly status: CallStatus
   /** The value as JSON text, made once, when the tool returned. */
   readonly json?: string | undefined
+  /** For a planned call: what it would be run with. */
+  readonly arguments?: JsonValue
   /** It is a write, and its tool was run, whatever came of that. */
   readonly wrote?: boolean
 }

@@ -1,11 +1,10 @@
-import { textOf, waterfall } from '@sluice/core'
+import { textOf } from '@sluice/core'
 import type { Batch } from './batch.ts'
 import { invalidOutput } from './body.ts'
+import { decideAfter } from './decisions.ts'
 import type { ToolEntry } from './entry.ts'
 import type { PostExecuteDecision, ToolExecution } from './events.ts'
 import { type CallOutcome, failure } from './result.ts'
-
-const ACCEPT: PostExecuteDecision = Object.freeze({ kind: 'accept' })
 
 /** What follows a tool's body: the output contract, then post-execute listeners. */
 export async function review(
@@ -20,18 +19,15 @@ export async function review(
 
   const listeners = gate.events.listeners('tools/post-execute', toolSet.scope)
   if (!listeners.length) return outcome
-  return applyDecision(outcome, await waterfall(listeners, [exec(), outcome.result], () => ACCEPT))
+  return applyDecision(outcome, await decideAfter(listeners, exec(), outcome.result))
 }
 
 function applyDecision(outcome: CallOutcome, decision: PostExecuteDecision): CallOutcome {
   const { result, status } = outcome
-  if (decision?.kind === 'block') {
+  if (decision.kind === 'block') {
     const { feedback } = decision
     const blocked = failure('BLOCKED', typeof feedback === 'string' ? feedback : textOf(feedback))
     return { result: blocked, status: status === 'in-doubt' ? status : 'failed' }
-  }
-  if (decision?.kind !== 'accept') {
-    throw new TypeError('A tools/post-execute listener must return next(), or a decision: accept or block.')
   }
   const { content = result.content, additionalContexts = [] } = decision
   const contexts = [...(result.additionalContexts ?? []), ...additionalContexts]

@@ -82,7 +82,9 @@ export class Scheduler {
   #mayStartNext(): boolean {
     const { limit } = this.#options
     const job = this.#waiting.peek()
-    if (!job || this.#unwritten > limit) return false
+    // A job that has run and is not committed will soon have an unwritten entry too.
+    const unwritten = this.#unwritten && this.#unwritten + this.#started.size - this.#executing
+    if (!job || unwritten > limit) return false
     const oldest = this.#started.peek()
     if (!oldest) return true
     const hasRoom = this.#executing < limit && this.#started.size < Math.max(MIN_READ_AHEAD, limit * READ_AHEAD)

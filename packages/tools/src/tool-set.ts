@@ -1,5 +1,6 @@
 import { nearestName, type ScopeKey, type ToolSchema } from '@sluice/core'
 import type { ToolEntry } from './entry.ts'
+import type { Ruling } from './policy.ts'
 
 /** The part of a tool set that does not depend on who asks. It keeps its identity until the tools change. */
 export interface Catalog {
@@ -7,6 +8,8 @@ export interface Catalog {
   readonly schemas: readonly ToolSchema[]
   /** Denied tools stay here, so that calling one gives the denial and not a riddle. */
   readonly entries: ReadonlyMap<string, ToolEntry>
+  /** What the policy said when this was made. */
+  readonly rulings: ReadonlyMap<ToolEntry, Ruling>
 }
 
 /** A snapshot of the tools of one request. The prompt and the calls that answer it share one. */
@@ -15,10 +18,12 @@ export interface ToolSet {
   readonly catalog: Catalog
 }
 
-export function createCatalog(entries: ToolEntry[], isShown: (entry: ToolEntry) => boolean): Catalog {
+export function createCatalog(entries: ToolEntry[], rule: (entry: ToolEntry) => Ruling): Catalog {
   const sorted = entries.toSorted((a, b) => (a.schema.name < b.schema.name ? -1 : 1))
+  const rulings = new Map(sorted.map((entry) => [entry, rule(entry)]))
   return Object.freeze({
-    schemas: Object.freeze(sorted.filter(isShown).map((entry) => entry.schema)),
+    rulings,
+    schemas: Object.freeze(sorted.filter((entry) => rulings.get(entry) !== 'deny').map((entry) => entry.schema)),
     entries: new Map(sorted.map((entry) => [entry.schema.name, entry])),
   })
 }

@@ -39,13 +39,12 @@ export async function mountRegistry({ tools = [], approval = true, toolOrder, ..
   if (approval) await ctx.plugin(Approval)
   const registry = await ctx.plugin(ToolRegistry, config)
   for (const each of tools) ctx.tools.register(each)
-  const host = await ctx.inject(['tools', 'systemPrompt'], () => {})
 
   /** Also serves as a preset, by being another's `parent`. */
   function createAgent(parent) {
-    const agent = { id: 'agent', session: ctx.sessions.create('session', { cwd: '/project' }) }
+    const agent = { id: 'agent', session: ctx.sessions.create(crypto.randomUUID(), { cwd: '/project' }) }
     if (parent) bindScopeParent(agent, parent)
-    return Object.assign(agent, createScope(host.ctx, agent))
+    return Object.assign(agent, createScope(ctx, agent))
   }
   async function execute(calls, request) {
     const { results } = await ctx.tools.execute({ calls, signal: new AbortController().signal, ...request })

@@ -17,6 +17,7 @@ interface RunFlags extends GlobalOptions {
   timeout?: number
   yes?: boolean
   quiet?: boolean
+  dryRun?: boolean
 }
 
 export function addRunCommand(program: Command): void {
@@ -27,6 +28,7 @@ export function addRunCommand(program: Command): void {
     .addOption(new Option('--runtime <name>', 'the engine').choices(['quickjs', 'isolated-vm']))
     .option('--timeout <ms>', 'the wall time that it may take', positiveInteger)
     .option('--yes', 'answer yes to every question; a deny rule still holds')
+    .option('--dry-run', 'run reads, and collect the writes as a plan')
     .option('--quiet', 'do not show calls as they happen')
     .action(action(run))
 }
@@ -44,7 +46,10 @@ async function run(file: string, flags: RunFlags): Promise<number> {
       answerApprovals(sluice.ctx, flags)
       const description = file === '-' ? 'Run standard input' : `Run ${file}`
       const onEvent = flags.quiet ? undefined : showCall
-      return reportRun(await sluice.run(code, { description, signal: interrupted, onEvent }), flags)
+      return reportRun(
+        await sluice.run(code, { description, dryRun: flags.dryRun, signal: interrupted, onEvent }),
+        flags,
+      )
     },
     adjust,
   )

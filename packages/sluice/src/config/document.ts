@@ -17,7 +17,7 @@ export function isJsonFile(file: string): boolean {
 
 /** Reads a YAML file, or a JSON file that may have comments and trailing commas. */
 export function readDocument(file: string): JsonObject {
-  const text = readText(file)
+  const text = readText(file).replace(/\r(?!\n)/g, '\n')
   let document: unknown
   try {
     document = (isJsonFile(file) ? parseJson(text) : parseEither(text)) ?? {}
@@ -56,16 +56,29 @@ function parseEither(text: string): unknown {
 }
 
 function parseJson(text: string): unknown {
-  const { parse, printParseErrorCode } = require('jsonc-parser') as typeof Jsonc
-  const errors: Jsonc.ParseError[] = []
-  const document = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
-  const [first] = errors
-  if (!first) return document
-  const lines = text.slice(0, first.offset).split('\n')
-  const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&')
-  throw new Error(
-    `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: not valid JSON: ${problem.toLowerCase()}.`,
-  )
+  const { parse, printParseErrorCode, visit } = require('jsonc-parser') as typeof Jsonc
+  const options = { allowTrailingComma: true, allowEmptyContent: true }
+  const keys: Set<string>[] = []
+  const refuse = (line: number, column: number, problem: string): never => {
+    throw new Error(`line ${line + 1}, column ${column + 1}: not valid JSON: ${problem}.`)
+  }
+  const visitor: Jsonc.JSONVisitor = {
+    onObjectBegin: () => void keys.push(new Set()),
+    onObjectEnd: () => void keys.pop(),
+    // The later one would win in silence, and the earlier may be a deny rule.
+    onObjectProperty: (key, _offset, _length, line, column) =>
+      keys.at(-1)?.has(key) ? refuse(line, column, `the key "${key}" is there twice`) : void keys.at(-1)?.add(key),
+    onError: (code, _offset, _length, line, column) =>
+      refuse(
+        line,
+        column,
+        printParseErrorCode(code)
+          .replace(/\B[A-Z]/g, ' $&')
+          .toLowerCase(),
+      ),
+  }
+  visit(text, visitor, options)
+  return parse(text, [], options)
 }
 
 function parseYaml(text: string): unknown {

@@ -20,10 +20,14 @@ export const Config = z.strictObject({
   pool,
   limits: RunLimits.extend({
     maxParallelSubCalls: z.int().positive().default(16),
+    approvalMs: z.int().positive().optional(),
     sdkChars: z.int().positive().default(16_000),
   }).prefault({}),
   policy: PolicyConfig,
-  store: z.enum(['memory', 'sqlite']).default('memory'),
+  store: z
+    .string()
+    .regex(/^(memory|sqlite|postgres(ql)?:\/\/.*)$/, 'expected "sqlite", "memory" or a postgres:// URL')
+    .default('memory'),
   plugins: z.array(PluginEntry).default([]),
 })
 

@@ -1,0 +1,50 @@
+import type { ContentBlock, JsonValue } from '@sluice/core'
+import type { SessionSummary, StoredSession } from '@sluice/session'
+import type { CallStatus } from '@sluice/tools'
+import type { Decision } from './events.ts'
+import { History, statusOf } from './history.ts'
+import { type PendingRequest, pendingOf, type RunResult } from './report.ts'
+
+export type RunSummary = {
+  runId: string
+  /** `interrupted` is a run whose host died. It can be resumed. */
+  status: RunResult['status'] | 'running' | 'interrupted'
+  description: string
+  /** ISO 8601. */
+  createdAt: string
+  updatedAt: string
+}
+
+export type RunDetails = RunSummary &
+  Pick<RunResult, 'value' | 'logs' | 'error' | 'incomplete'> & {
+    code: string
+    /** `content` is what the log has, after any redaction. */
+    calls: { name: string; status: CallStatus | 'running'; arguments: JsonValue; content?: ContentBlock[] }[]
+    pending: (PendingRequest & { decision?: Decision })[]
+  }
+
+export function summarize({ id, status, isHeld, title = '', createdAt, updatedAt }: SessionSummary): RunSummary {
+  return {
+    runId: id,
+    status: status === 'running' && !isHeld ? 'interrupted' : (status as RunSummary['status']),
+    description: title,
+    createdAt: new Date(createdAt).toISOString(),
+    updatedAt: new Date(updatedAt).toISOString(),
+  }
+}
+
+export function detail(stored: StoredSession): RunDetails {
+  const history = new History(stored.events)
+  const summary = summarize(stored.summary)
+  const { value, logs = [], error, incomplete } = history.end?.result ?? {}
+  const calls = [...history.calls.values()].flatMap((call): RunDetails['calls'] => {
+    const isRunning = summary.status === 'running' && !call.logged && !call.outcome
+    const status = isRunning ? 'running' : statusOf(call)
+    return status ? [{ name: call.name, status, arguments: call.arguments, content: call.logged?.content }] : []
+  })
+  const pending = history.open.flatMap((question) =>
+    pendingOf(question).map((request) => ({ ...request, decision: history.decisionOn(question) })),
+  )
+  const { code = '' } = JSON.parse(history.arguments ?? '{}') as { code?: string }
+  return { ...summary, code: String(code), value, logs, error, incomplete, calls, pending }
+}

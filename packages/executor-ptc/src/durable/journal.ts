@@ -1,0 +1,206 @@
+import { randomUUID } from 'node:crypto'
+import { Queue, SluiceError, type ToolSchema, textContent } from '@sluice/core'
+import type { PtcRuntime, RecordedStep, RunOutcome, StepJournal } from '@sluice/ptc-runtime'
+import type { Agent, Session } from '@sluice/session'
+import type { CallOutcome, CallRequest, ConsentRequest } from '@sluice/tools'
+import type { CallRecord } from '../call-record.ts'
+import type { DispatchStart } from '../events.ts'
+import { decide } from './consent.ts'
+import { digestOf } from './digest.ts'
+import type { CallQuestion, StoredOutcome } from './events.ts'
+import { type History, isSameCall, statusOf } from './history.ts'
+
+const STORE_CODES = ['STORE_FAILED', 'SESSION_LOST', 'SESSION_EXISTS']
+
+let surroundings: { locale: string; timeZone: string } | undefined
+
+/** What a program's dates and numbers depend on, besides its steps. */
+export function currentSurroundings(): { locale: string; timeZone: string } {
+  const { locale, timeZone } = (surroundings ??= new Intl.DateTimeFormat().resolvedOptions())
+  return { locale, timeZone }
+}
+
+/** An agent that is made for one durable run. */
+interface RunAgent extends Agent {
+  readonly journal: Journal
+}
+
+export function journalOf(agent: Agent | undefined, callId: string): Journal | undefined {
+  return agent?.id === callId ? (agent as Partial<RunAgent>).journal : undefined
+}
+
+/** Why the journal ended an attempt early. */
+export type Stop =
+  | { kind: 'paused'; question: CallQuestion }
+  | { kind: 'diverged' }
+  | { kind: 'store-failed'; message: string }
+
+export type JournaledCall = Pick<CallRequest, 'known' | 'consent' | 'sending'> & { settled(outcome: CallOutcome): void }
+
+/** Records one attempt at a run, and holds it to what earlier attempts did. */
+export class Journal implements StepJournal {
+  readonly session: Session
+  readonly history: History
+  readonly isDryRun: boolean
+  readonly replay: readonly RecordedStep[]
+  /** For each step so far, how many calls had a result. */
+  readonly deliveries: number[]
+  stop: Stop | undefined
+  /** Set once the program has run. */
+  ran: { outcome: RunOutcome; calls: CallRecord[] } | undefined
+
+  readonly #abort: (reason: Error) => void
+  readonly #undelivered = new Queue<{ call: number; outcome: CallOutcome }>()
+  #canReplay = false
+  #made = 0
+  #settled = 0
+  #onSettled: (() => void) | undefined
+
+  constructor(session: Session, history: History, isDryRun: boolean, abort: (reason: Error) => void) {
+    this.session = session
+    this.history = history
+    this.isDryRun = isDryRun
+    this.replay = history.steps
+    this.deliveries = history.steps.map((step) => step.settled)
+    this.#abort = abort
+  }
+
+  /** Returns what the runtime should record its steps in, if it can. */
+  begin({ replayObstacle }: PtcRuntime): StepJournal | undefined {
+    if (replayObstacle && (this.isDryRun || this.history.start)) {
+      const what = this.history.start ? 'This run cannot be resumed here' : 'A dry run is not possible'
+      throw new SluiceError(`${what}, because ${replayObstacle}.`, 'NOT_REPLAYABLE')
+    }
+    const start = { dryRun: this.isDryRun, ...currentSurroundings(), ...(replayObstacle && { replayObstacle }) }
+    if (!this.history.start) this.session.append('run/started', start)
+    this.#canReplay = !replayObstacle
+    return this.#canReplay ? this : undefined
+  }
+
+  record(step: RecordedStep): void {
+    this.session.append('run/step', step)
+    this.deliveries.push(step.settled)
+    while ((this.#undelivered.peek()?.call ?? Infinity) <= step.settled) this.#undelivered.shift()
+  }
+
+  /** A write that the program has not made again by now could come later, under another number, and run twice. */
+  caughtUp(): void {
+    if (this.#made < this.history.lastSent) this.#halt({ kind: 'diverged' })
+  }
+
+  /** A call whose result is in a recorded step. */
+  replayed(number: number, call: DispatchStart): CallRecord {
+    const past = this.history.calls.get(number)
+    this.#made = this.#settled = number
+    if (!past || !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
+    const status = (past && statusOf(past)) ?? 'ok'
+    return { name: call.name, arguments: call.arguments, status, wrote: Boolean(past?.sendings) }
+  }
+
+  /** A call that still needs its result: from the record if it is there, and else from the gate. */
+  follow(number: number, call: DispatchStart, entry: { schema: ToolSchema } | undefined): JournaledCall {
+    const { session, history } = this
+    const past = history.calls.get(number)
+    this.#made = number
+    if (past && (past.sendings || past.outcome) && !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
+    if (entry && !history.digests.has(call.name)) {
+      history.digests.set(call.name, digestOf(entry.schema))
+      session.append('run/tool', { name: call.name, digest: digestOf(entry.schema) })
+    }
+
+    const known = past?.outcome && restore(past.outcome, past.sendings > 0)
+    let planIndex: number | undefined
+    let hasIntent = false
+    return {
+      known,
+      consent: async (request) => {
+        const checked = { ...call, arguments: request.arguments }
+        const verdict = await decide(this, number, checked, request)
+        if (verdict.outcome === 'unavailable') return this.#pause(number, checked, verdict.reason, request)
+        planIndex = verdict.planIndex
+        return verdict.outcome
+      },
+      sending: () => {
+        hasIntent = true
+        this.#keepUndelivered()
+        session.append('run/intent', { call: number, ...(planIndex !== undefined && { planIndex }) })
+      },
+      settled: (outcome) => {
+        if (hasIntent) this.#concludeWrite(number, outcome)
+        else if (!known) this.#concludeUnsent(number, outcome)
+        this.#settled = number
+        this.#onSettled?.()
+      },
+    }
+  }
+
+  /** Adds to `calls` the writes of earlier attempts that this one did not get as far as. */
+  finished(outcome: RunOutcome, calls: CallRecord[]): void {
+    for (const call of this.history.records(calls.length)) if (call.wrote) calls.push(call)
+    this.ran = { outcome, calls }
+    if (outcome.error?.kind === 'diverged') this.stop ??= { kind: 'diverged' }
+  }
+
+  #concludeWrite(call: number, outcome: CallOutcome): void {
+    const { error } = outcome.result
+    if (!outcome.wrote) this.session.append('run/unsent', { call })
+    else if (outcome.status !== 'in-doubt') this.session.append('run/outcome', store(call, outcome))
+    if (!outcome.wrote && error && STORE_CODES.includes(error.info.code)) {
+      return this.#halt({ kind: 'store-failed', message: error.message })
+    }
+    // Until this is on disk, a crash leaves the write in doubt. If it fails, so does the next write or the run's end.
+    this.session.flush().catch(() => {})
+  }
+
+  #concludeUnsent(call: number, outcome: CallOutcome): void {
+    // A write that is in doubt stays so when its retry is refused: it must not look as if it never ran.
+    const isRetry = Boolean(this.history.calls.get(call)?.sendings)
+    if (outcome.status === 'denied' || outcome.status === 'planned') {
+      this.session.append('run/outcome', store(call, isRetry ? { ...outcome, status: 'in-doubt' } : outcome))
+    } else if (this.#canReplay) {
+      this.#undelivered.push({ call, outcome })
+    }
+  }
+
+  /** Results that no step holds yet. Read again after a later write, they could tell another story. */
+  #keepUndelivered(): void {
+    for (let next = this.#undelivered.shift(); next; next = this.#undelivered.shift()) {
+      this.session.append('run/outcome', store(next.call, next.outcome))
+    }
+  }
+
+  async #pause(
+    number: number,
+    call: DispatchStart,
+    reason: string,
+    { signal }: ConsentRequest,
+  ): Promise<'unavailable'> {
+    if (!this.#canReplay) return 'unavailable'
+    // Earlier calls finish first, so that pausing never cuts a write in half.
+    while (this.#settled < number - 1) await new Promise<void>((resolve) => (this.#onSettled = resolve))
+    if (signal.aborted) return 'unavailable'
+    this.#keepUndelivered()
+    const id = this.history.questionAbout(number, call)?.id ?? randomUUID()
+    const question = { kind: 'approval', id, call: number, name: call.name, arguments: call.arguments, reason } as const
+    this.#halt({ kind: 'paused', question })
+    return 'unavailable'
+  }
+
+  #halt(stop: Stop): void {
+    this.stop ??= stop
+    this.#abort(new Error(stop.kind === 'paused' ? 'it waits for a person.' : 'it cannot go on safely.'))
+  }
+}
+
+function store(call: number, { status, result, json }: CallOutcome): StoredOutcome {
+  return result.isError
+    ? { call, status, message: result.error?.message ?? '' }
+    : { call, status, json: json ?? 'null' }
+}
+
+function restore({ status, json, message = '' }: StoredOutcome, wrote: boolean): CallOutcome {
+  if (json !== undefined)
+    return { status, wrote, json, result: { isError: false, content: [], value: JSON.parse(json) } }
+  const error = { message, info: { name: 'Error', code: 'TOOL_FAILED' } }
+  return { status, wrote, result: { isError: true, content: textContent(message), error } }
+}

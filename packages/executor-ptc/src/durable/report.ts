@@ -1,0 +1,101 @@
+import { type ContentBlock, type JsonValue, textContent } from '@sluice/core'
+import type { CallStatus, ToolResult } from '@sluice/tools'
+import type { CallRecord } from '../call-record.ts'
+import { describeCall, withProgress } from '../model-text.ts'
+import type { RunCodeValue } from '../run-code-tool.ts'
+import type { RunMeta } from '../run-program.ts'
+import type { Question } from './events.ts'
+
+export type PendingRequest = { id: string; kind: Question['kind']; name: string; arguments: JsonValue; reason: string }
+
+export type RunResult = {
+  runId: string
+  status: 'ok' | 'failed' | 'paused' | 'planned'
+  value?: JsonValue
+  logs: string[]
+  error?: { kind: string; name: string; message: string; line?: number; column?: number }
+  calls: { name: string; status: CallStatus }[]
+  /** What awaits a person. After a dry run it is every planned write, all under one id. */
+  pending?: PendingRequest[]
+  /** The dry run used the result of a planned write, so the real run may make other writes. */
+  incomplete?: true
+}
+
+export interface RunReport {
+  result: RunResult
+  /** What a model would read, images included. It never says how to approve. */
+  content: ContentBlock[]
+}
+
+export interface Progress {
+  logs: string[]
+  calls: CallRecord[]
+}
+
+const INCOMPLETE = 'the plan may be incomplete, because the program used the result of a planned write'
+
+export function pendingOf(question: Question): PendingRequest[] {
+  const { id, kind } = question
+  if (question.kind !== 'plan')
+    return [{ id, kind, name: question.name, arguments: question.arguments, reason: question.reason }]
+  const reason = question.incomplete ? `planned by a dry run; ${INCOMPLETE}` : 'planned by a dry run'
+  return question.writes.map((write) => ({ id, kind, ...write, reason }))
+}
+
+/** The report of a `run_code` call that ran to its end, or that the gate stopped. */
+export function reportResult(runId: string, result: ToolResult): RunReport {
+  const contexts = result.additionalContexts?.flatMap((message) => message.content) ?? []
+  return { result: toRunResult(runId, result), content: [...result.content, ...contexts] }
+}
+
+function toRunResult(runId: string, { isError, value, error, meta }: ToolResult): RunResult {
+  const { calls = [], failure } = (meta ?? {}) as Partial<RunMeta>
+  if (!isError) {
+    const { logs, result } = value as RunCodeValue
+    return { runId, status: 'ok', ...(result !== undefined && { value: result }), logs, calls }
+  }
+  if (failure) return { runId, status: 'failed', logs: failure.logs, error: { name: 'Error', ...failure.error }, calls }
+  const kind = error?.info.code.startsWith('ABORTED') ? 'abort' : 'refused'
+  const { message = 'The run was refused.', info } = error ?? {}
+  return { runId, status: 'failed', logs: [], error: { kind, name: info?.name ?? 'Error', message }, calls }
+}
+
+/** The report of a run that Sluice itself would not or could not take further. */
+export function reportFailure(
+  runId: string,
+  kind: string,
+  message: string,
+  progress: Progress,
+  maxBytes: number,
+): RunReport {
+  const result: RunResult = { runId, status: 'failed', ...brief(progress), error: { kind, name: 'Error', message } }
+  return { result, content: textContent(withProgress(message, progress.logs, progress.calls, maxBytes)) }
+}
+
+export function reportWaiting(runId: string, questions: Question[], progress: Progress, maxBytes: number): RunReport {
+  const pending = questions.flatMap(pendingOf)
+  const plan = questions.find((question) => question.kind === 'plan')
+  const list = pending.map((request) => `- ${describeCall(request)}${plan ? '' : ` (${request.reason})`}`)
+  const next = `Tell the user. Once they have answered, resume run ${runId}. Do not send the program again.`
+  const headline = plan
+    ? [
+        `Dry run ${runId} made no changes, and planned ${pending.length} ${pending.length === 1 ? 'write' : 'writes'}.`,
+        ...(plan.incomplete ? [`Note that ${INCOMPLETE}.`] : []),
+        ...(pending.length ? [`The plan awaits a person. ${next}`] : []),
+      ]
+    : [`Run ${runId} is paused, and awaits a person. ${next}`]
+  const text = withProgress([headline.join(' '), ...list].join('\n'), progress.logs, progress.calls, maxBytes)
+  const status = plan ? 'planned' : 'paused'
+  const result: RunResult = {
+    runId,
+    status,
+    ...brief(progress),
+    pending,
+    ...(plan?.incomplete && { incomplete: true }),
+  }
+  return { result, content: textContent(text) }
+}
+
+function brief({ logs, calls }: Progress): Pick<RunResult, 'logs' | 'calls'> {
+  return { logs, calls: calls.map(({ name, status }) => ({ name, status })) }
+}
