@@ -4,11 +4,10 @@ import { existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Client, JSONRPCMessage, Transport } from '@modelcontextprotocol/client'
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio'
-import { codeOf, messageOf, stringifyJson } from '@sluice/core'
+import { codeOf, messageOf, type OwnedProcess, spawnOwned, stringifyJson } from '@sluice/core'
 import spawn from 'cross-spawn'
 import type { LocalTarget } from '../target.ts'
 import { type Handshake, type Link, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './link.ts'
-import { endGroup, guardGroup, HAS_PROCESS_GROUPS } from './process-group.ts'
 
 const STDERR_KEPT = 32_768
 /** A process that left the group can hold the pipes open for ever. */
@@ -22,6 +21,7 @@ export class StdioLink implements Link {
   readonly #end = new AbortController()
   readonly ended: AbortSignal = this.#end.signal
   readonly closed: Promise<void>
+  readonly #process: OwnedProcess
   readonly #child: ChildProcessWithoutNullStreams
   #transport: Transport | undefined
   #stderr = ''
@@ -29,14 +29,10 @@ export class StdioLink implements Link {
   #lineBytes = 0
 
   constructor(target: LocalTarget) {
-    const child = spawn(target.command, target.args, {
-      cwd: target.cwd,
-      env: { ...getDefaultEnvironment(), ...target.env },
-      detached: HAS_PROCESS_GROUPS,
-      windowsHide: true,
-    }) as ChildProcessWithoutNullStreams
+    const options = { cwd: target.cwd, env: { ...getDefaultEnvironment(), ...target.env } }
+    this.#process = spawnOwned(target.command, target.args, options, spawn)
+    const child = this.#process.child as ChildProcessWithoutNullStreams
     this.#child = child
-    guardGroup(child)
     this.closed = this.#cleanUpWhenEnded()
 
     child.on('error', (error) => this.#stop(explainSpawnError(error, target)))
@@ -92,7 +88,7 @@ export class StdioLink implements Link {
     const child = this.#child
     const drained = new Promise((resolve) => child.once('close', resolve))
     await once(this.ended, 'abort')
-    await endGroup(child)
+    await this.#process.end()
     await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })])
     for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe?.destroy()
     await this.#transport?.close()

@@ -1,0 +1,2 @@
+export { type OwnedProcess, spawnOwned } from './owned.ts'
+export { sweepOrphans } from './sweep.ts'
