@@ -1,4 +1,4 @@
-import { optionalService, ScopedEvents, type ScopeKey, SluiceError } from '@sluice/core'
+import { optionalService, ScopedEvents, type ScopeKey, SluiceError, scopeChain, scopeOf } from '@sluice/core'
 import { type PtcRuntime, RuntimeFinder } from '@sluice/ptc-runtime'
 import type { PromptSection, SystemPrompt } from '@sluice/system-prompt'
 import { type Catalog, type Presentation, RUN_CODE, type Tool, type ToolExecutor, type ToolSet } from '@sluice/tools'
@@ -10,6 +10,13 @@ import { createRunCodeTool } from './run-code-tool.ts'
 import { runProgram } from './run-program.ts'
 import { createSdkSection, type SdkSection } from './sdk-section.ts'
 import { createSearchTool, SEARCH_TOOLS } from './search-tool.ts'
+
+declare module 'cordis' {
+  interface Events {
+    /** Answered by each PTC executor that is mounted. */
+    'ptc-executor/find'(): { scope: ScopeKey | undefined; executor: PtcExecutor }
+  }
+}
 
 const Config = z
   .strictObject({
@@ -28,6 +35,8 @@ const Config = z
 
 export type PtcOptions = z.input<typeof Config>
 
+type Layout = Pick<z.output<typeof Config>, 'alwaysSearch' | 'directTools'>
+
 /** Shows the model `run_code` and an SDK in place of the tools. Mount it as a plugin, or pass one to `setExecutor`. */
 export class PtcExecutor implements ToolExecutor {
   static readonly inject = ['tools', 'systemPrompt']
@@ -35,6 +44,7 @@ export class PtcExecutor implements ToolExecutor {
 
   readonly #ctx: Context
   readonly #discovery: () => Discovery | undefined
+  readonly #sandboxPolicy: () => Context['sandboxPolicy'] | undefined
   readonly #systemPrompt: SystemPrompt
   readonly #config: z.output<typeof Config>
   readonly #maxParallel: number
@@ -50,6 +60,7 @@ export class PtcExecutor implements ToolExecutor {
   constructor(ctx: Context, options?: PtcOptions) {
     this.#ctx = ctx
     this.#discovery = optionalService(ctx, 'discovery')
+    this.#sandboxPolicy = optionalService(ctx, 'sandboxPolicy')
     this.#systemPrompt = ctx.systemPrompt
     this.#config = Config.parse(options)
     this.#maxParallel = this.#config.maxParallelSubCalls ?? ctx.tools.maxParallelSubCalls
@@ -62,27 +73,38 @@ export class PtcExecutor implements ToolExecutor {
     })
   }
 
+  /** The one that is mounted nearest to the scope of `ctx` now, even if a nearer scope has another kind of executor. */
+  static nearest(ctx: Context): PtcExecutor {
+    const scope = scopeOf(ctx)
+    const mounted = new ScopedEvents(ctx).listeners('ptc-executor/find', scope).map((answer) => answer())
+    const [nearest] = scopeChain(scope).flatMap((key) => mounted.filter((candidate) => candidate.scope === key))
+    if (nearest) return nearest.executor
+    throw new SluiceError('No PtcExecutor is mounted in this scope or above it. Mount one.', 'RUNTIME_UNAVAILABLE')
+  }
+
   /** cordis calls this when the class is mounted as a plugin. It takes its scope at once, runtime or not. */
   [Service.init](): void {
     this.#state = 'mounted'
     this.#ctx.effect(() => () => void (this.#state = 'unloaded'))
+    this.#ctx.on('ptc-executor/find', () => ({ scope: scopeOf(this.#ctx), executor: this }))
     this.#ctx.tools.setExecutor(this)
   }
 
-  present({ scope, catalog }: ToolSet): Presentation {
-    const { directTools, alwaysSearch } = this.#config
+  present({ scope, catalog }: ToolSet, { directTools, alwaysSearch }: Layout = this.#config): Presentation {
     const runtime = this.#runtimes.find(scope)
     if (!runtime && this.#state === 'mounted') requireLanguage(undefined)
     const canSearch = this.#canSearch(catalog)
     const language = runtime && findLanguage(runtime.language)
     const showsSearch = canSearch && (alwaysSearch || (language && !this.#sdkSection(catalog, language).isComplete))
     const transports = [this.#runCodeTool(runtime), ...(showsSearch ? [this.#searchTool] : [])]
+    const isDirect = (name: string): boolean => directTools.includes(name)
+    const direct = (): { name: string }[] => [...transports, ...catalog.schemas.filter(({ name }) => isDirect(name))]
     return {
       transports,
       unlisted: canSearch ? [this.#searchTool] : [],
-      isDirect: (name) => directTools.includes(name),
+      isDirect,
       explainIndirect: (name) => `${name} cannot be called directly. Call it from a program, with ${RUN_CODE}.`,
-      sections: () => this.#sections(catalog, requireLanguage(runtime?.language), transports),
+      sections: () => this.#sections(catalog, requireLanguage(runtime?.language), direct()),
     }
   }
 
@@ -91,8 +113,7 @@ export class PtcExecutor implements ToolExecutor {
     return !catalog.entries.has(SEARCH_TOOLS) && this.#discovery() !== undefined
   }
 
-  #sections(catalog: Catalog, language: Language, transports: Tool[]): PromptSection[] {
-    const direct = [...transports, ...catalog.schemas.filter(({ name }) => this.#config.directTools.includes(name))]
+  #sections(catalog: Catalog, language: Language, direct: { name: string }[]): PromptSection[] {
     const names = direct.map(({ name }) => `\`${name}\``).join(', ')
     const only = `You can call only ${names} directly. Call every other tool from a program, with \`${RUN_CODE}\`.`
     const section = (name: 'tools:ptc-only' | 'tools:sdk', text: string): PromptSection => {
@@ -119,6 +140,7 @@ export class PtcExecutor implements ToolExecutor {
         runProgram(args, context, {
           runtime: this.#requireRuntime(context.toolSet.scope),
           outputBytes,
+          sandboxPolicy: this.#sandboxPolicy(),
           events: this.#events,
           maxParallel: this.#maxParallel,
           unlisted: this.#canSearch(context.toolSet.catalog) ? [SEARCH_TOOLS] : [],

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server'
 import { createScope, ScopedEvents } from '@sluice/core'
-import { PtcExecutor, type PtcOptions } from '@sluice/executor-ptc'
+import { PtcExecutor } from '@sluice/executor-ptc'
 import type { Context } from 'cordis'
 import { z } from 'zod'
 import { Calls } from './calls.ts'
@@ -16,8 +16,6 @@ const Config = z.strictObject({
   endpoint: z.custom<Endpoint>((value) => typeof (value as Endpoint | undefined)?.serve === 'function', {
     error: 'expected the result of stdioEndpoint or httpEndpoint',
   }),
-  /** For the executor that the gateway puts before its clients, whichever one its scope has. */
-  executor: z.custom<Pick<NonNullable<PtcOptions>, 'outputBytes' | 'sdkChars' | 'maxParallelSubCalls'>>().optional(),
   /** How many programs may run at once, over all clients. */
   maxRuns: z.int().positive().default(64),
   /** How long `tools/list` waits for servers that are still starting. */
@@ -28,8 +26,8 @@ export type GatewayOptions = z.input<typeof Config>
 
 async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
-  const { endpoint, executor, maxRuns, listWaitMs } = options as z.output<typeof Config>
-  const ctx = await openCodeMode(parent, executor)
+  const { endpoint, maxRuns, listWaitMs } = options as z.output<typeof Config>
+  const ctx = openCodeMode(parent)
   const events = new ScopedEvents(ctx)
   const mark = endpoint.url && markOf(endpoint.url)
   if (mark) hideOwnTools(ctx, mark)
@@ -51,13 +49,10 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
 export const Gateway = { name: 'gateway', inject, Config, apply }
 
 /** Everything that a gateway in this scope would put before a model, once every server has started. */
-export async function previewGateway(
-  parent: Context,
-  { executor }: Pick<GatewayOptions, 'executor'> = {},
-): Promise<{ instructions: string; tools: Tool[] }> {
+export async function previewGateway(parent: Context): Promise<{ instructions: string; tools: Tool[] }> {
   let tools: Tool[] | undefined
   const fiber = parent.inject(inject, async (injected) => {
-    tools = await new ToolList(await openCodeMode(injected, executor), { waitMs: 0 }).complete()
+    tools = await new ToolList(openCodeMode(injected), { waitMs: 0 }).complete()
   })
   try {
     await fiber
@@ -68,9 +63,10 @@ export async function previewGateway(
   throw new Error(`A gateway needs the services ${inject.join(', ')}. Mount them first.`)
 }
 
-/** A scope that always offers both tools, because many clients read the list only once. */
-async function openCodeMode(parent: Context, executor: GatewayOptions['executor']): Promise<Context> {
+/** A scope that is in code mode whatever its parent is, and always offers search: many clients list tools only once. */
+function openCodeMode(parent: Context): Context {
   const { ctx } = createScope(parent, { name: 'gateway' })
-  await ctx.plugin(PtcExecutor, { ...executor, alwaysSearch: true })
+  const layout = { alwaysSearch: true, directTools: [] }
+  ctx.tools.setExecutor({ present: (toolSet) => PtcExecutor.nearest(ctx).present(toolSet, layout) })
   return ctx
 }

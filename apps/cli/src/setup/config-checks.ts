@@ -1,6 +1,5 @@
 import type { ServerState } from '@sluice/mcp'
 import { importedServers } from './clients.ts'
-import { executorOptions } from './executor-options.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
 
 /** Close to what o200k_base gives for the JSON of real tool lists. */
@@ -34,13 +33,13 @@ function judge({ status, toolCount, problem }: ServerState): Outcome {
   return { status: 'failed', message: problem ?? status }
 }
 
-export async function checkTokens({ sluice: { ctx }, config }: Subject): Promise<Outcome> {
+export async function checkTokens({ sluice: { ctx } }: Subject): Promise<Outcome> {
   const { previewGateway } = await import('@sluice/gateway')
   const { schemas } = (await ctx.tools.resolve()).catalog
   const before = estimate(
     schemas.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters })),
   )
-  const after = estimate(await previewGateway(ctx, { executor: executorOptions(config) }))
+  const after = estimate(await previewGateway(ctx))
   return {
     status: 'ok',
     message: `about ${count(before, 'token')} for ${count(schemas.length, 'tool')} as plain schemas, and ${after.toLocaleString('en')} through the gateway (estimated from their length)`,

@@ -6,7 +6,6 @@ import { loadConfig, type SluiceConfig } from 'sluice'
 import { interrupted } from '../interrupts.ts'
 import { printJson, printNote } from '../terminal.ts'
 import { type GlobalOptions, withSluice } from '../with-sluice.ts'
-import { executorOptions } from './executor-options.ts'
 import { claimStdout, flush } from './stdout.ts'
 
 const MIN_MESSAGE_BYTES = 4 * 2 ** 20
@@ -28,7 +27,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   try {
     await withSluice(flags, async ({ ctx }) => {
-      const gateway = ctx.plugin(Gateway, { endpoint, executor: executorOptions(config), maxRuns: flags.maxRuns })
+      const gateway = ctx.plugin(Gateway, { endpoint, maxRuns: flags.maxRuns })
       await gateway
       announce(endpoint, flags)
       onAbort(interrupted, () => void endpoint.close())
