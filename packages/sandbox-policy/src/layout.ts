@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, parse, sep } from 'node:path'
+import { dirname, join, parse, relative, sep } from 'node:path'
 import { type SandboxMode, type SandboxPolicy, SluiceError, sluiceHome } from '@sluice/core'
 import { contains, nearest, type Route, statsOf, trace } from './paths.ts'
 
@@ -16,8 +16,8 @@ export interface FileAccess {
   accessTo(realPath: string): Access
 }
 
-/** macOS and Windows take several spellings for one name, and a ban must cover them all. */
-const fold = (path: string): string => (process.platform === 'linux' ? path : path.normalize('NFC').toLowerCase())
+/** Some file systems, also under Linux, take several spellings for one name. A ban must cover them all. */
+const fold = (path: string): string => path.normalize('NFC').toUpperCase().toLowerCase()
 
 /** What a policy allows at each path, as the disk stands now. Confined processes and the workspace tools share it. */
 export class Layout implements FileAccess {
@@ -32,6 +32,7 @@ export class Layout implements FileAccess {
   readonly entrances: Route[]
   /** The nearest one above a path decides. */
   readonly #grants = new Map<string, Access>()
+  readonly #foldedGrants = new Map<string, Access>()
 
   constructor({ mode, workspaceRoot }: SandboxPolicy, protectedPaths: readonly string[]) {
     const entrance = trace(workspaceRoot)
@@ -43,17 +44,17 @@ export class Layout implements FileAccess {
 
     const { root } = parse(this.workspace)
     if (mode === 'danger-full-access') {
-      this.#grants.set(root, 'write')
+      this.#grant(root, 'write')
     } else {
-      if (this.home !== root) this.#grants.set(this.home, 'none')
-      for (const path of this.#homeSettings()) this.#grants.set(path, 'none')
-      this.#grants.set(this.workspace, mode === 'workspace-write' ? 'write' : 'read')
+      if (this.home !== root) this.#grant(this.home, 'none')
+      for (const path of this.#homeSettings()) this.#grant(path, 'none')
+      this.#grant(this.workspace, mode === 'workspace-write' ? 'write' : 'read')
       // Its hooks and config name commands that the user's own git runs, unconfined.
       const git = join(this.workspace, '.git')
       if (statsOf(git)) this.locked.push(trace(git))
     }
-    this.#grants.set('/proc', 'none').set('/dev', 'none')
-    if (this.accessTo('/sys') === 'write' && statsOf('/sys')) this.#grants.set('/sys', 'read')
+    for (const path of ['/proc', '/dev']) this.#grant(path, 'none')
+    if (this.accessTo('/sys') === 'write' && statsOf('/sys')) this.#grant('/sys', 'read')
   }
 
   /** Every path at which the access may differ from that of the folder above. */
@@ -67,7 +68,7 @@ export class Layout implements FileAccess {
       if (route.missing || route.real === this.home) continue
       if (route.links.some(({ path }) => contains(this.workspace, path) && this.accessTo(path) !== 'none')) continue
       this.entrances.push(route)
-      if (this.accessTo(route.real) === 'none') this.#grants.set(route.real, 'read')
+      if (this.accessTo(route.real) === 'none') this.#grant(route.real, 'read')
     }
   }
 
@@ -78,16 +79,27 @@ export class Layout implements FileAccess {
   accessTo(realPath: string): Access {
     const folded = fold(realPath)
     const covers = ({ real }: Route): boolean => contains(fold(real), folded)
-    if (covers(this.state)) return 'none'
+    if (covers(this.state) || nearest(this.#foldedGrants, folded) === 'none') return 'none'
     const granted = nearest(this.#grants, realPath) ?? 'none'
     if (granted !== 'write') return granted
-    const isNewSetting = this.isHomeWorkspace && realPath.startsWith(`${this.home}${sep}.`)
-    return isNewSetting || this.locked.some(covers) ? 'read' : 'write'
+    return this.locked.some(covers) || this.#isSetting(folded) ? 'read' : 'write'
   }
 
   /** Whether the home folder is open only because it is the workspace. */
   get isHomeWorkspace(): boolean {
     return this.mode !== 'danger-full-access' && this.workspace === this.home
+  }
+
+  /** Told by name, so it also covers what does not exist yet. A mount cannot, so only tools on the host obey all of it. */
+  #isSetting(folded: string): boolean {
+    if (this.mode === 'danger-full-access') return false
+    const names = relative(fold(this.workspace), folded).split(sep)
+    return names.includes('.git') || (this.isHomeWorkspace && names[0]?.startsWith('.') === true)
+  }
+
+  #grant(path: string, access: Access): void {
+    this.#grants.set(path, access)
+    this.#foldedGrants.set(fold(path), access)
   }
 
   /** Keys, tokens and start-up scripts are no part of a workspace, even when the home folder is one. */

@@ -1,5 +1,6 @@
 // Untested: this has not run on macOS yet.
-import { existsSync, mkdtempSync, realpathSync, rm } from 'node:fs'
+import { spawnSync } from 'node:child_process'
+import { existsSync, mkdtempSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onceOrAtExit } from './cleanup.ts'
@@ -63,6 +64,6 @@ export function seatbelt(layout: Layout, { command, args, cwd, env, readablePath
     args: ['-p', profile, ...parameters, ...inside],
     env: {},
     enforcement: 'partial',
-    release: onceOrAtExit(() => rm(temp, { recursive: true, force: true }, () => {})),
+    release: onceOrAtExit(() => spawnSync('/bin/rm', ['-rf', temp])),
   }
 }

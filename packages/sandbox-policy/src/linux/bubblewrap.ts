@@ -4,6 +4,7 @@ import { type Confiner, unavailable } from '../launch.ts'
 import type { Layout } from '../layout.ts'
 import { contains, statsOf, trace } from '../paths.ts'
 import { placeGuards } from './guards.ts'
+import { launcher } from './launcher.ts'
 import { mountArguments, tempFolder } from './mounts.ts'
 import { seccompFilter } from './seccomp.ts'
 
@@ -11,14 +12,10 @@ import { seccompFilter } from './seccomp.ts'
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/etc', '/opt', '/nix/store']
 const TEMP_BYTES = 512 * 1024 * 1024
 const PROBE_TIMEOUT_MS = 10_000
-const FILTER_FD = 200
-
-/** `--new-session` takes away the terminal, on which a process could type an answer to its own question. */
-const ISOLATION = ['--unshare-all', '--unshare-user', '--cap-drop', 'ALL', '--new-session', '--die-with-parent']
 
 interface Installation {
   /** The start of every command line. */
-  launcher: [command: string, ...args: string[]]
+  prefix: [command: string, ...args: string[]]
   tempOptions: string[]
   hasFilter: boolean
 }
@@ -27,16 +24,16 @@ interface Installation {
 export function bubblewrap(): Confiner {
   let installation: Installation | undefined
   return (layout, { command, args, cwd, env, readablePaths = [] }) => {
-    const { launcher, tempOptions, hasFilter } = (installation ??= findInstallation(layout))
+    const { prefix, tempOptions, hasFilter } = (installation ??= findInstallation(layout))
     layout.expose([...SYSTEM_FOLDERS, ...readablePaths])
     const temp = tempFolder(layout)
     const variables = Object.entries({ ...(temp !== '/tmp' && { TMPDIR: temp }), ...env })
     const guards = placeGuards(layout)
     const hasGap = guards.hasHardLink || (layout.isHomeWorkspace && layout.mode === 'workspace-write')
     return {
-      command: launcher[0],
+      command: prefix[0],
       args: [
-        ...launcher.slice(1),
+        ...prefix.slice(1),
         ...mountArguments(layout, guards, tempOptions),
         // Set inside only: a variable such as LD_PRELOAD must not reach what does the confining.
         ...variables.flatMap(([name, value]) => ['--setenv', name, value]),
@@ -52,11 +49,9 @@ export function bubblewrap(): Confiner {
 function findInstallation(layout: Layout): Installation {
   const bwrap = findProgram('bwrap', 'bubblewrap', layout)
   const filter = seccompFilter()
-  const launcher: Installation['launcher'] = filter
-    ? [findProgram('bash', 'bash', layout), ...feedFilter(filter), bwrap, '--seccomp', `${FILTER_FD}`, ...ISOLATION]
-    : [bwrap, ...ISOLATION]
+  const prefix = launcher(findProgram('bash', 'bash', layout), bwrap, filter)
 
-  const [command, ...args] = [...launcher, '--ro-bind', '/', '/', '--proc', '/proc', bwrap, '--version']
+  const [command, ...args] = [...prefix, '--ro-bind', '/', '/', '--proc', '/proc', bwrap, '--version']
   const probe = spawnSync(command, args, { env: {}, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS })
   if (probe.status !== 0) {
     throw unavailable(
@@ -65,20 +60,7 @@ function findInstallation(layout: Layout): Installation {
     )
   }
   const canLimitSize = !/ 0\.[0-6]\./.test(probe.stdout)
-  return { launcher, tempOptions: canLimitSize ? ['--size', `${TEMP_BYTES}`] : [], hasFilter: filter !== undefined }
-}
-
-/**
- * bubblewrap reads a filter only from a descriptor. bash opens one and then becomes bubblewrap, with the same pid.
- * It also closes what the host inherited: Node keeps only the first 16 such descriptors from its children.
- */
-function feedFilter(filter: Buffer): string[] {
-  const script = [
-    'cd /proc/self/fd && for fd in *; do if ((fd > 15)); then exec {fd}<&-; fi; done; cd /',
-    `exec ${FILTER_FD}< <(printf '${filter.toString('hex').replace(/../g, '\\x$&')}')`,
-    'exec -c "$@"',
-  ]
-  return ['--norc', '-c', script.join('\n'), 'sluice-sandbox']
+  return { prefix, tempOptions: canLimitSize ? ['--size', `${TEMP_BYTES}`] : [], hasFilter: filter !== undefined }
 }
 
 /** Searches PATH, but not the part of it that a confined process may have written. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, readdirSync, rmdirSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf } from '@sluice/core'
 import { onceOrAtExit } from '../cleanup.ts'
@@ -12,6 +12,8 @@ import { statsOf } from '../paths.ts'
 /** Private and sticky: no ordinary folder is both. */
 const MODE = 0o1700
 const HOLDER = /^\.sluice-(\d+)-/
+const REMOVAL_TRIES = 20
+const REMOVAL_RETRY_MS = 10
 
 /** Whether the path is only a stand-in, kept while a confined process runs. Treat it as missing. */
 export function isPlaceholder(path: string): boolean {
@@ -25,15 +27,36 @@ export function holdPlaceholder(path: string): () => void {
   const holder = join(path, `.sluice-${process.pid}-${randomUUID()}`)
   mkdirSync(holder, { recursive: true, mode: MODE })
   return onceOrAtExit(() => {
-    const abandoned = entriesOf(path).filter(isAbandoned)
-    for (const folder of [holder, ...abandoned.map((name) => join(path, name)), path]) {
-      try {
-        rmdirSync(folder)
-      } catch {
-        // Someone else still holds it, or has just removed it.
-      }
+    removeIfEmpty(holder)
+    for (const name of entriesOf(path).filter(isAbandoned)) removeIfEmpty(join(path, name))
+    removeOnceUnused(path, REMOVAL_TRIES)
+  })
+}
+
+/** What is inside a sandbox dies a moment after the process that was spawned. In that moment it could take the name. */
+function removeOnceUnused(path: string, tries: number): void {
+  if (!isPlaceholder(path) || entriesOf(path).length) return
+  if (!isMounted(path)) removeIfEmpty(path)
+  else if (tries > 1) setTimeout(removeOnceUnused, REMOVAL_RETRY_MS, path, tries - 1)
+}
+
+function isMounted(path: string): boolean {
+  const field = ` ${path.replace(/[ \t\n\\]/g, (char) => `\\${char.charCodeAt(0).toString(8).padStart(3, '0')}`)} `
+  return entriesOf('/proc').some((name) => {
+    try {
+      return /^\d+$/.test(name) && readFileSync(`/proc/${name}/mountinfo`, 'utf8').includes(field)
+    } catch {
+      return false
     }
   })
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder)
+  } catch {
+    // Someone else holds it again, or has just removed it.
+  }
 }
 
 function entriesOf(path: string): string[] {
