@@ -287,7 +287,7 @@ importers:
         version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -302,13 +302,13 @@ importers:
         version: link:../session
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
 
   packages/core:
     dependencies:
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
 
   packages/executor-ptc:
     dependencies:
@@ -318,6 +318,9 @@ importers:
       '@sluice/ptc-runtime':
         specifier: workspace:*
         version: link:../ptc-runtime
+      '@sluice/sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
@@ -332,7 +335,7 @@ importers:
         version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -345,6 +348,9 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 2.6.0
         version: 2.6.0
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../approval
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
@@ -365,7 +371,7 @@ importers:
         version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       hono:
         specifier: 4.13.28
         version: 4.13.28
@@ -393,7 +399,7 @@ importers:
         version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       cross-spawn:
         specifier: 7.1.2
         version: 7.1.2
@@ -433,7 +439,7 @@ importers:
         version: link:../core
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -451,11 +457,29 @@ importers:
         version: link:../ptc-runtime
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
     optionalDependencies:
       isolated-vm:
         specifier: 7.0.2
         version: 7.0.2
+
+  packages/ptc-runtime-python:
+    dependencies:
+      '@sluice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sluice/ptc-runtime':
+        specifier: workspace:*
+        version: link:../ptc-runtime
+      '@sluice/sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
+      cordis:
+        specifier: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/ptc-runtime-quickjs:
     dependencies:
@@ -476,7 +500,7 @@ importers:
         version: link:../ptc-runtime
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       quickjs-emscripten-core:
         specifier: 0.32.0
         version: 0.32.0
@@ -494,7 +518,7 @@ importers:
         version: link:../session
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -506,7 +530,7 @@ importers:
         version: link:../core
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
 
   packages/session-postgres:
     dependencies:
@@ -526,6 +550,18 @@ importers:
 
   packages/sluice:
     dependencies:
+      '@cordisjs/plugin-hmr':
+        specifier: 1.1.0
+        version: 1.1.0(@cordisjs/plugin-timer@1.1.4(cordis@4.0.0-rc.11))(cordis@4.0.0-rc.11)
+      '@cordisjs/plugin-loader':
+        specifier: 1.0.0-rc.8
+        version: 1.0.0-rc.8(cordis@4.0.0-rc.11)
+      '@cordisjs/plugin-timer':
+        specifier: 1.1.4
+        version: 1.1.4(cordis@4.0.0-rc.11)
+      '@sluice/agent':
+        specifier: workspace:*
+        version: link:../agent
       '@sluice/approval':
         specifier: workspace:*
         version: link:../approval
@@ -544,9 +580,15 @@ importers:
       '@sluice/ptc-runtime-isolated-vm':
         specifier: workspace:*
         version: link:../ptc-runtime-isolated-vm
+      '@sluice/ptc-runtime-python':
+        specifier: workspace:*
+        version: link:../ptc-runtime-python
       '@sluice/ptc-runtime-quickjs':
         specifier: workspace:*
         version: link:../ptc-runtime-quickjs
+      '@sluice/sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
@@ -565,9 +607,12 @@ importers:
       '@sluice/tools':
         specifier: workspace:*
         version: link:../tools
+      '@sluice/workspace-tools':
+        specifier: workspace:*
+        version: link:../workspace-tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -585,7 +630,7 @@ importers:
         version: link:../core
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -597,7 +642,7 @@ importers:
         version: link:../core
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       minisearch:
         specifier: 7.2.0
         version: 7.2.0
@@ -615,7 +660,7 @@ importers:
         version: link:../tool-search
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -639,7 +684,7 @@ importers:
         version: 8.20.0
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -657,7 +702,7 @@ importers:
         version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11
+        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -707,6 +752,14 @@ packages:
   '@ai-sdk/provider@4.0.40':
     resolution: {integrity: sha512-NtOF+ZFG6L1LIADoPAWy3yKMJgUOMlnB26eF/Qo9G5rMT6QkorqjJ03jX+i0t0Qm8fpC6ZkL7cInn92r6cmngA==}
     engines: {node: '>=22'}
+
+  '@babel/code-frame@7.29.20':
+    resolution: {integrity: sha512-ftjFDL2cqMzvvK/x59SijatQjZM4E3T3bPdE7SyLerjEKvoVwQ6KZHGNqadPM75GWCIWNf6oH5HhF+0zP1bVIA==}
+    engines: {node: '>=6.9.0'}
+
+  '@babel/helper-validator-identifier@7.29.20':
+    resolution: {integrity: sha512-k1kpe/n+l8pQW3pgxjRZQbnesfk1DSQpVV7pQ98VEe0EtK4LD79cFg576z6epzA/5WsKv5Gm866TD2tkH2+kvA==}
+    engines: {node: '>=6.9.0'}
 
   '@biomejs/biome@2.6.9':
     resolution: {integrity: sha512-RelCBDzTXu4DBU8c35P4iMrDO80SUjW0OgjDA7CT1z3UcCU5IclWTZ2XnMelI4frQL//xg2K2BQxAhcOKxdPQA==}
@@ -845,6 +898,26 @@ packages:
   '@clack/prompts@1.9.0':
     resolution: {integrity: sha512-tEj8X2No2A1c9NDnZECxiiJ8TP3vmFlN9tLlLeSaMqVW4tUmVG2R4qpv/eP4zymWxnymYLkLcIYVV0VcWj3RCQ==}
     engines: {node: '>= 20.12.0'}
+
+  '@cordisjs/plugin-hmr@1.1.0':
+    resolution: {integrity: sha512-fDSnKe2Pr2Y38WZjDgqarn7YdPrS2EsORziivmdGiMDhTohnodt/NjzWEnIwJKMH6iydZzZD/zAyoObAhbQVbg==}
+    peerDependencies:
+      '@cordisjs/plugin-timer': ^1.1.3
+      cordis: ^4.0.0-rc.10
+
+  '@cordisjs/plugin-loader@1.0.0-rc.8':
+    resolution: {integrity: sha512-KK/tN3OjkK0VJjL1aEQCVK2e2+pqW1F3KHtU5XPZbzZ99HN/kz3yHNTTxSjOGn33WjnL9wdMPHHXQfuHzVeG/A==}
+    peerDependencies:
+      cordis: ^4.0.0-rc.11
+      node-addon-require-builtin: ^0.1.0
+    peerDependenciesMeta:
+      node-addon-require-builtin:
+        optional: true
+
+  '@cordisjs/plugin-timer@1.1.4':
+    resolution: {integrity: sha512-hxm4MmT0hrNzue05EE30We2WYVTTR6g2Nj5kYDu4EWzM9B7JgrUQg8qfUvG03rzB+59uJJywm8u/9OeJXhYIcg==}
+    peerDependencies:
+      cordis: ^4.0.0-rc.11
 
   '@emnapi/core@1.11.2':
     resolution: {integrity: sha512-TC8MkTuZUtcTSiFeuC0ksCh9QIJ5+F21MvZ4Wn4ORfYaFJ/0dsiudv5tVkejgwZlwQ39jL9WWDe2lz8x0WglOA==}
@@ -1800,6 +1873,10 @@ packages:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
     engines: {node: '>=18'}
 
+  chokidar@4.0.3:
+    resolution: {integrity: sha512-Qgzu8kfBvo+cA4962jnP1KkS6Dop5NS6g7R5LFYJr4b8Ub94PPQXUksCw9PvXoeXPRRddRNC5C1JQUR2SMGtnA==}
+    engines: {node: '>= 14.16.0'}
+
   commander@15.1.0:
     resolution: {integrity: sha512-cgnQ88TRrWcC7pVq46RzJVRMktu3W2RcbnoidnfBsl1bmDCBwJS/udcIZpKoCrbAYYaCqsz1yZCVIgbIaU3ddQ==}
     engines: {node: '>=22.12.0'}
@@ -2132,6 +2209,9 @@ packages:
 
   jose@6.3.1:
     resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
+
+  js-tokens@4.0.0:
+    resolution: {integrity: sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beYbPhHN4k6apgJtifcoCtT9bcxOpYBtpD2kCM6Sbzg4CausW/PKQ==}
 
   json-schema-traverse@1.0.0:
     resolution: {integrity: sha512-NM8/P9n3XjXhIZn1lLhkFaACTOURQXjWhV4BA/RnOv8xvgqtqpAX9IO4mRQxSx1Rlo4tqzeqb0sOlruaOy3dug==}
@@ -2484,6 +2564,10 @@ packages:
   readable-stream@2.3.8:
     resolution: {integrity: sha512-8p0AUk4XODgIewSi0l8Epjs+EVnWiK7NoDIEGU0HhE7+ZyY8D1IMY7odu5lRrFXGg71L15KG8QrPmum45RTtdA==}
 
+  readdirp@4.1.2:
+    resolution: {integrity: sha512-GDhwkLfywWL2s6vEjyhri+eXmfH6j1L7JE27WhqLeYzoh/A3DBaYGEj2H/HFZCn/kMfim73FXxEJTw06WtxQwg==}
+    engines: {node: '>= 14.18.0'}
+
   require-from-string@2.0.2:
     resolution: {integrity: sha512-Xf0nWe6RseziFMu+Ap9biiUbmplq6S9/p+7w7YXP/JBHhrUDDUhwa+vANyubuqfZWTveU//DYVGsDG7RKL/vEw==}
     engines: {node: '>=0.10.0'}
@@ -2536,6 +2620,9 @@ packages:
 
   safer-buffer@2.1.2:
     resolution: {integrity: sha512-YZo3K82SD7Riyi0E1EQPojLz7kpepnSQI9IyPbHHg1XXXevb5dJI7tpyN2ADxGcQbHG7vcyRHk0cbwqcQriUtg==}
+
+  schemastery@3.18.0:
+    resolution: {integrity: sha512-Jw2uxjoyyqc/yeurmChUEc/jbi8GsrdXV/KmqRUDZXJAXAmrJiPsz8vKa17l/VckyzljHZ9oGaul443CQiXxtA==}
 
   semver@7.8.6:
     resolution: {integrity: sha512-9lpSSU4Mly3mrtruwLs1eLK6+gzbzqeBFwRNjIjE+9LuDpWdYctrQlQ3ej1Ilgi7gknpsTRnPoLP8DpCHqHIJw==}
@@ -2890,6 +2977,14 @@ snapshots:
     dependencies:
       json-schema: 0.4.0
 
+  '@babel/code-frame@7.29.20':
+    dependencies:
+      '@babel/helper-validator-identifier': 7.29.20
+      js-tokens: 4.0.0
+      picocolors: 1.1.1
+
+  '@babel/helper-validator-identifier@7.29.20': {}
+
   '@biomejs/biome@2.6.9':
     optionalDependencies:
       '@biomejs/cli-android-arm64': 2.6.9
@@ -3050,6 +3145,26 @@ snapshots:
       fast-string-width: 3.0.2
       fast-wrap-ansi: 0.2.4
       sisteransi: 2.0.1
+
+  '@cordisjs/plugin-hmr@1.1.0(@cordisjs/plugin-timer@1.1.4(cordis@4.0.0-rc.11))(cordis@4.0.0-rc.11)':
+    dependencies:
+      '@babel/code-frame': 7.29.20
+      '@cordisjs/plugin-timer': 1.1.4(cordis@4.0.0-rc.11)
+      chokidar: 4.0.3
+      cordis: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+      cosmokit: 1.8.1
+      picomatch: 4.0.7
+      schemastery: 3.18.0
+
+  '@cordisjs/plugin-loader@1.0.0-rc.8(cordis@4.0.0-rc.11)':
+    dependencies:
+      cordis: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+      cosmokit: 1.8.1
+
+  '@cordisjs/plugin-timer@1.1.4(cordis@4.0.0-rc.11)':
+    dependencies:
+      cordis: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+      cosmokit: 1.8.1
 
   '@emnapi/core@1.11.2':
     dependencies:
@@ -3686,6 +3801,10 @@ snapshots:
 
   chai@6.3.0: {}
 
+  chokidar@4.0.3:
+    dependencies:
+      readdirp: 4.1.2
+
   commander@15.1.0: {}
 
   commander@4.1.1: {}
@@ -3700,10 +3819,12 @@ snapshots:
 
   cookie@0.7.2: {}
 
-  cordis@4.0.0-rc.11:
+  cordis@4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8):
     dependencies:
       '@standard-schema/spec': 1.1.0
       cosmokit: 1.8.1
+    optionalDependencies:
+      '@cordisjs/plugin-loader': 1.0.0-rc.8(cordis@4.0.0-rc.11)
 
   core-util-is@1.0.3: {}
 
@@ -3983,6 +4104,8 @@ snapshots:
   jju@1.4.0: {}
 
   jose@6.3.1: {}
+
+  js-tokens@4.0.0: {}
 
   json-schema-traverse@1.0.0: {}
 
@@ -4339,6 +4462,8 @@ snapshots:
       string_decoder: 1.1.1
       util-deprecate: 1.0.2
 
+  readdirp@4.1.2: {}
+
   require-from-string@2.0.2: {}
 
   resolve-pkg-maps@1.0.0: {}
@@ -4415,6 +4540,11 @@ snapshots:
   safe-buffer@5.1.2: {}
 
   safer-buffer@2.1.2: {}
+
+  schemastery@3.18.0:
+    dependencies:
+      '@standard-schema/spec': 1.1.0
+      cosmokit: 1.8.1
 
   semver@7.8.6: {}
 

@@ -1,0 +1,29 @@
+import { unproxied } from '@sluice/core'
+import type { Context } from 'cordis'
+import type { z } from 'zod'
+import { type Settings, WorkspaceToolsConfig } from './config.ts'
+import { Host } from './host.ts'
+import { edit } from './tools/edit.ts'
+import { glob } from './tools/glob.ts'
+import { grep } from './tools/grep.ts'
+import { read } from './tools/read.ts'
+import { shell } from './tools/shell.ts'
+import { write } from './tools/write.ts'
+
+const TOOLS = { read, write, edit, glob, grep, shell }
+
+function apply(ctx: Context, config: z.input<typeof WorkspaceToolsConfig>): void {
+  // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
+  const settings = config as Settings
+  const host = new Host(unproxied(ctx.sandboxPolicy), settings)
+  ctx.effect(() => () => host.dispose())
+  for (const name of new Set(settings.tools)) ctx.tools.register(TOOLS[name](host))
+}
+
+/** Registers `workspace.read`, `.write`, `.edit`, `.glob`, `.grep` and `.shell`. */
+export const WorkspaceTools = {
+  name: 'workspace-tools',
+  inject: ['tools', 'sandboxPolicy'],
+  Config: WorkspaceToolsConfig,
+  apply,
+}
