@@ -233,6 +233,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@sluice/agent':
+        specifier: workspace:*
+        version: link:../../packages/agent
       '@sluice/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -291,6 +294,19 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../approval
+      '@sluice/executor-ptc':
+        specifier: workspace:*
+        version: link:../executor-ptc
+      '@sluice/ptc-runtime-quickjs':
+        specifier: workspace:*
+        version: link:../ptc-runtime-quickjs
+      '@sluice/tool-search':
+        specifier: workspace:*
+        version: link:../tool-search
 
   packages/approval:
     dependencies:

@@ -1,37 +1,13 @@
 import { readFileSync } from 'node:fs'
-import * as v2 from '@modelcontextprotocol/client'
-import { StdioClientTransport as Stdio2 } from '@modelcontextprotocol/client/stdio'
-import { Client as Client1 } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport as Stdio1 } from '@modelcontextprotocol/sdk/client/stdio.js'
-import { StreamableHTTPClientTransport as Http1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { expect, onTestFinished, test } from 'vitest'
+import { INFO, SDKS, SDKS_AND_TRANSPORTS } from './serve-clients.ts'
 import { BIN, realServer, user } from './serve-harness.ts'
-
-const INFO = { name: 'test', version: '1' }
-const sdk2 = (mode) => ({
-  create: () => new v2.Client(INFO, { versionNegotiation: { mode } }),
-  Stdio: Stdio2,
-  Http: v2.StreamableHTTPClientTransport,
-  call: (client, params, options) => client.callTool(params, options),
-})
-const SDKS = {
-  '1.x': {
-    create: () => new Client1(INFO),
-    Stdio: Stdio1,
-    Http: Http1,
-    call: (client, params, options) => client.callTool(params, undefined, options),
-  },
-  '2.x': sdk2('legacy'),
-  '2.x on 2026-07-28': sdk2({ pin: '2026-07-28' }),
-}
 
 const line = (id, method, params) => `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`
 const INITIALIZE = line(1, 'initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: INFO })
 const runLine = (code) => line(2, 'tools/call', { name: 'run_code', arguments: { code, description: 'Test' } })
 
-const cases = Object.keys(SDKS).flatMap((sdk) => ['stdio', 'HTTP'].map((transport) => [sdk, transport]))
-
-test.each(cases)('SDK %s uses real servers over %s', async (sdkName, transport) => {
+test.each(SDKS_AND_TRANSPORTS)('SDK %s uses real servers over %s', async (sdkName, transport) => {
   const { cwd, env, path, write, start } = user({ 'note.txt': 'hello' })
   write('sluice.yml', {
     mcpServers: {

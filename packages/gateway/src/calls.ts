@@ -1,49 +1,52 @@
 import { randomUUID } from 'node:crypto'
-import { type CallToolResult, ProtocolError, ProtocolErrorCode, type ServerContext } from '@modelcontextprotocol/server'
-import { stringifyJson, textContent } from '@sluice/core'
-import type { RunReport } from '@sluice/executor-ptc'
-import type { SessionEvent } from '@sluice/session'
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+} from '@modelcontextprotocol/server'
+import { codeOf, messageOf, stringifyJson, textContent } from '@sluice/core'
 import { type CallResult, RUN_CODE } from '@sluice/tools'
 import type { Context } from 'cordis'
-import { forwardProgress } from './progress.ts'
+import type { ClientCall } from './client-call.ts'
+import { RESUME_RUN, readTask, type Task } from './runs/arguments.ts'
+import type { LiveAsker } from './runs/live-asker.ts'
+import { howToResume } from './runs/notes.ts'
+import { readResend } from './runs/rounds.ts'
+import { RunCall, type RunSettings } from './runs/run-call.ts'
 import { SEARCH_TOOLS } from './tool-list.ts'
 
-/** One `tools/call` of a client. */
-interface ClientCall {
-  arguments: Record<string, unknown>
-  /** The context of the client's own scope. */
-  caller: Context
-  request: ServerContext['mcpReq']
-}
-
-/** What every way of running a program is given. */
-interface RunSetting {
-  caller: Context
-  signal: AbortSignal
-  onEvent: ((event: SessionEvent) => void) | undefined
+interface Settings extends RunSettings {
+  maxRuns: number
 }
 
 /** Takes the calls of all clients to the gate. */
 export class Calls {
   readonly #ctx: Context
-  readonly #maxRuns: number
-  readonly #runs = new Set<Promise<RunReport>>()
+  readonly #settings: Settings
+  readonly #runs = new Set<Promise<unknown>>()
+  readonly #askers = new WeakMap<Context, LiveAsker>()
 
-  constructor(ctx: Context, maxRuns: number) {
+  constructor(ctx: Context, settings: Settings) {
     this.#ctx = ctx
-    this.#maxRuns = maxRuns
+    this.#settings = settings
+    ctx.on('approval/request', (request, next) => {
+      const { agent } = request
+      return (agent && this.#askers.get(agent.ctx)?.approve(agent.id, request)) ?? next()
+    })
   }
 
-  async call(name: string, call: ClientCall): Promise<CallToolResult> {
-    switch (name) {
+  async call(call: ClientCall): Promise<CallToolResult | InputRequiredResult> {
+    switch (call.name) {
       case RUN_CODE:
-        return this.#run(call, (setting) => this.#ctx.runs.start({ arguments: call.arguments, ...setting }))
+      case RESUME_RUN:
+        return this.#run(call)
       case SEARCH_TOOLS:
         return this.#search(call)
       default:
         throw new ProtocolError(
           ProtocolErrorCode.InvalidParams,
-          `Unknown tool: ${name.slice(0, 200)}. Find tools with ${SEARCH_TOOLS}, and call them from a program with ${RUN_CODE}.`,
+          `Unknown tool: ${call.name.slice(0, 200)}. Find tools with ${SEARCH_TOOLS}, and call them from a program with ${RUN_CODE}.`,
         )
     }
   }
@@ -53,23 +56,26 @@ export class Calls {
     await Promise.allSettled(this.#runs)
   }
 
-  async #run(
-    { caller, request }: ClientCall,
-    begin: (setting: RunSetting) => Promise<RunReport>,
-  ): Promise<CallToolResult> {
-    if (this.#runs.size >= this.#maxRuns) {
-      const text = `The program did not run: the gateway is at its limit of ${this.#maxRuns} runs at once. Try again when one has ended.`
-      return { content: textContent(text), isError: true }
-    }
-    const progress = forwardProgress(caller, request)
-    const run = begin({ caller, signal: request.signal, onEvent: progress?.onEvent })
-    this.#runs.add(run)
+  async #run(call: ClientCall): Promise<CallToolResult | InputRequiredResult> {
+    const resend = readResend(call.request)
+    let task: Task | undefined
+    let run: Promise<CallToolResult | InputRequiredResult> | undefined
     try {
-      const { result, content } = await run
-      return { content, isError: result.status === 'failed' }
+      // A resend still carries its program, which must not start again.
+      task = resend ? { runId: resend.runId } : readTask(call.name, call.arguments)
+      const { maxRuns } = this.#settings
+      if (this.#runs.size >= maxRuns) {
+        const reason = `the gateway is at its limit of ${maxRuns} runs at once. Try again when one has ended.`
+        return failure(`${task.runId ? 'The run was not resumed' : 'The program did not run'}: ${reason}`, task.runId)
+      }
+      const runCall = new RunCall(this.#ctx, call, this.#settings)
+      if (runCall.asker) this.#askers.set(runCall.caller, runCall.asker)
+      this.#runs.add((run = runCall.serve(task, resend)))
+      return await run
+    } catch (error) {
+      return failure(messageOf(error), codeOf(error) === 'RUN_NOT_FOUND' ? undefined : task?.runId)
     } finally {
-      this.#runs.delete(run)
-      progress?.stop()
+      if (run) this.#runs.delete(run)
     }
   }
 
@@ -79,4 +85,9 @@ export class Calls {
     const { content, isError } = (results[0] as CallResult).result
     return { content, isError }
   }
+}
+
+/** A model that is not told of a run that has begun would send its program again. */
+function failure(text: string, runId: string | undefined): CallToolResult {
+  return { content: textContent(runId ? `${text} ${howToResume(runId)}` : text), isError: true }
 }

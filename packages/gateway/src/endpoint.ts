@@ -1,11 +1,11 @@
-import type { Server } from '@modelcontextprotocol/server'
+import type { ProtocolEra, Server } from '@modelcontextprotocol/server'
 
 export const MAX_MESSAGE_BYTES = 4 * 2 ** 20
 
 /** What an endpoint gets from the gateway that it carries. */
 export interface Host {
   /** A server for one client. What its programs keep ends when it closes, which for a `request` is at once. */
-  createServer(lifetime: 'connection' | 'request'): Server
+  createServer(lifetime: 'connection' | 'request', era: ProtocolEra): Server
   warn(message: string): void
 }
 
@@ -13,6 +13,8 @@ export interface Host {
 export interface Endpoint {
   /** Present if clients reach it by an address. */
   readonly url?: URL
+  /** Who its clients are, and so whose runs they may resume. It is stored. By default they are the local user. */
+  readonly user?: string | undefined
   /** Resolves when no client can reach it any more. */
   readonly closed: Promise<void>
   /** Starts answering. Messages that came earlier have waited. */

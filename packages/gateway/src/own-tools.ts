@@ -20,7 +20,7 @@ export function hideOwnTools(ctx: Context, mark: string): void {
     if (!own.length) return
     const names = own.map(({ name }) => name)
     ctx.tools.restrict({ deny: names })
-    ctx.logger.warn('%s', `${names.join(' and ')} lead back to this gateway, so they are left out. Remove that server.`)
+    ctx.logger.warn('%s', `${names.join(', ')} lead back to this gateway, so they are left out. Remove that server.`)
   }
 
   ctx.effect(() => () => void (isQueued = false))

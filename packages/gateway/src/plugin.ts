@@ -7,15 +7,24 @@ import { Calls } from './calls.ts'
 import { watchChanges } from './changes.ts'
 import type { Endpoint } from './endpoint.ts'
 import { hideOwnTools, markOf } from './own-tools.ts'
+import { ownerOf } from './runs/owner.ts'
 import { createServer, INSTRUCTIONS } from './server.ts'
 import { ToolList } from './tool-list.ts'
 
-const inject = ['tools', 'systemPrompt', 'runs', 'discovery']
+const inject = ['tools', 'systemPrompt', 'sessions', 'runs', 'discovery']
 
 const Config = z.strictObject({
   endpoint: z.custom<Endpoint>((value) => typeof (value as Endpoint | undefined)?.serve === 'function', {
     error: 'expected the result of stdioEndpoint or httpEndpoint',
   }),
+  /** Names the scope that it is mounted in. A run can be resumed only under the name that it began under. */
+  preset: z.string().optional(),
+  /** How long a question to a 2025 client stays open. Most give up on a call after a minute, and miss its result. */
+  askMs: z
+    .int()
+    .positive()
+    .max(2 ** 31 - 1)
+    .default(50_000),
   /** How many programs may run at once, over all clients. */
   maxRuns: z.int().positive().default(64),
   /** How long `tools/list` waits for servers that are still starting. */
@@ -26,26 +35,26 @@ export type GatewayOptions = z.input<typeof Config>
 
 async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
-  const { endpoint, maxRuns, listWaitMs } = options as z.output<typeof Config>
+  const { endpoint, preset, askMs, maxRuns, listWaitMs } = options as z.output<typeof Config>
   const ctx = openCodeMode(parent)
   const events = new ScopedEvents(ctx)
   const mark = endpoint.url && markOf(endpoint.url)
   if (mark) hideOwnTools(ctx, mark)
 
   const list = new ToolList(ctx, { waitMs: listWaitMs, mark })
-  const calls = new Calls(ctx, maxRuns)
+  const calls = new Calls(ctx, { owner: ownerOf(endpoint.user, preset), askMs, maxRuns })
   watchChanges(ctx, list, () => endpoint.notifyToolsChanged())
   ctx.effect(() => async () => {
     await endpoint.close()
     await calls.settled()
   })
   endpoint.serve({
-    createServer: (lifetime) => createServer({ ctx, list, calls }, lifetime),
+    createServer: (lifetime, era) => createServer({ ctx, list, calls }, lifetime, era),
     warn: (message) => events.warn(message),
   })
 }
 
-/** Serves the tools of the scope that it is mounted in to MCP clients, as `run_code` and `search_tools`. */
+/** Serves the tools of the scope that it is mounted in to MCP clients, as `run_code`, `search_tools` and `resume_run`. */
 export const Gateway = { name: 'gateway', inject, Config, apply }
 
 /** Everything that a gateway in this scope would put before a model, once every server has started. */

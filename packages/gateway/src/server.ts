@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module'
-import { Server } from '@modelcontextprotocol/server'
+import { CLIENT_CAPABILITIES_META_KEY, type ClientCapabilities, Server } from '@modelcontextprotocol/server'
 import { createScope, type Scope } from '@sluice/core'
 import type { Context } from 'cordis'
 import type { Calls } from './calls.ts'
@@ -12,6 +12,9 @@ const { version } = createRequire(import.meta.url)('../package.json') as { versi
 export const INSTRUCTIONS =
   "Reaches the user's other MCP servers. Find their tools with search_tools, and call them from a program with run_code."
 
+/** The SDK checks this key, and leaves it out of its own type. */
+type Envelope = { [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities }
+
 interface Shared {
   ctx: Context
   list: ToolList
@@ -19,7 +22,10 @@ interface Shared {
 }
 
 /** The MCP server of one client, in either protocol generation. */
-export function createServer({ ctx, list, calls }: Shared, lifetime: Parameters<Host['createServer']>[0]): Server {
+export function createServer(
+  { ctx, list, calls }: Shared,
+  ...[lifetime, era]: Parameters<Host['createServer']>
+): Server {
   // The low-level class, because the tools and their validation belong to the gate.
   const server = new Server(
     { name: 'sluice', version },
@@ -34,10 +40,18 @@ export function createServer({ ctx, list, calls }: Shared, lifetime: Parameters<
   }))
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
     scope ??= createScope(ctx, { name: 'client' })
-    const result = calls.call(params.name, { arguments: params.arguments ?? {}, caller: scope.ctx, request: mcpReq })
+    const { name, arguments: args = {} } = params
+    const declared = (mcpReq.envelope as Envelope | undefined)?.[CLIENT_CAPABILITIES_META_KEY]
+    const canElicit = showsForms(era === 'modern' ? declared : server.getClientCapabilities())
+    const result = calls.call({ name, arguments: args, caller: scope.ctx, request: mcpReq, era, canElicit })
     underWay.add(result)
     return result.finally(() => underWay.delete(result))
   })
   server.onclose = () => void Promise.allSettled(underWay).then(() => scope?.dispose())
   return server
+}
+
+/** A client that names no mode has forms. */
+function showsForms({ elicitation }: ClientCapabilities = {}): boolean {
+  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined)
 }

@@ -4,12 +4,14 @@ import { RuntimeFinder } from '@sluice/ptc-runtime'
 import { renderPrompt } from '@sluice/system-prompt'
 import { RUN_CODE, type ToolSet } from '@sluice/tools'
 import type { Context } from 'cordis'
+import { DRY_RUN_SCHEMA, RESUME_RUN_TOOL } from './runs/arguments.ts'
 
 export const SEARCH_TOOLS = 'search_tools'
 
 /** Claude Code shows the model this much of a description. */
 const SURELY_SHOWN_CHARS = 2048
 const MAX_NAMED_SERVERS = 30
+const READ_ONLY = { annotations: { readOnlyHint: true } }
 
 const STILL_STARTING = `Some servers are still starting, so no tool is declared here. Get call paths and types with ${SEARCH_TOOLS}, which waits for them.`
 const MAY_BE_CUT = `If what follows is cut short, ${SEARCH_TOOLS} has the rest.`
@@ -73,15 +75,22 @@ export class ToolList {
   }
 
   #describe(tools: readonly ToolSchema[], catalogAfter: (usage: string) => string): Tool[] {
-    return tools.map(({ name, description, parameters, readOnly }) => ({
-      name,
-      description: [description, name === RUN_CODE && catalogAfter(description), this.#options.mark]
-        .filter(Boolean)
-        .join('\n\n'),
-      inputSchema: parameters as Tool['inputSchema'],
-      ...(readOnly && { annotations: { readOnlyHint: true } }),
-    }))
+    const listed = tools.map(({ name, description, parameters, readOnly }): Tool => {
+      const inputSchema = parameters as Tool['inputSchema']
+      if (name !== RUN_CODE) return { name, description, inputSchema, ...(readOnly && READ_ONLY) }
+      return {
+        name,
+        description: paragraphs(description, catalogAfter(description)),
+        inputSchema: { ...inputSchema, properties: { ...inputSchema.properties, dryRun: DRY_RUN_SCHEMA } },
+      }
+    })
+    const { mark } = this.#options
+    return [...listed, RESUME_RUN_TOOL].map((tool) => ({ ...tool, description: paragraphs(tool.description, mark) }))
   }
+}
+
+function paragraphs(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join('\n\n')
 }
 
 function nameServers(tools: readonly { name: string }[]): string {

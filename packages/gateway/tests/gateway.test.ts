@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createScope } from '@sluice/core'
+import { PtcExecutor } from '@sluice/executor-ptc'
+import { NativeToolExecutor } from '@sluice/tools'
 import { describe, expect, test, vi } from 'vitest'
 import { previewGateway } from '../src/index.ts'
 import { blocker, connect, overHttp, overStdio, sluiceWith, tool } from './harness.ts'
@@ -79,8 +81,9 @@ describe('the tool list', () => {
     const { client } = await connect(await overStdio(ctx))
     const { tools } = await client.listTools()
     expect(tools.map(({ name, inputSchema }) => [name, Object.keys(inputSchema.properties)])).toEqual([
-      ['run_code', expect.arrayContaining(['code', 'description', 'timeoutMs'])],
+      ['run_code', expect.arrayContaining(['code', 'description', 'timeoutMs', 'dryRun'])],
       ['search_tools', ['query', 'limit']],
+      ['resume_run', ['runId']],
     ])
     expect(tools[0].description).toContain('Does fs.read.')
     expect(JSON.stringify([tools, client.getInstructions()]).split('Does fs.read.')).toHaveLength(2)
@@ -144,6 +147,23 @@ test('a gateway serves its own scope, through the gate', async () => {
   expect((await run('await tools.hidden({})')).isError).toBe(true)
   await expect(call('open', {})).rejects.toThrow('Unknown tool: open')
   expect(secret).not.toHaveBeenCalled()
+})
+
+test('under a native executor it serves code mode, with the limits of the nearest PTC executor at the time', async () => {
+  const { ctx } = await sluiceWith({ tools: [tool('fs.read')], limits: { outputBytes: 600 } })
+  const outer = createScope(ctx, {}).ctx
+  const preset = createScope(outer, {}).ctx
+  await preset.plugin(NativeToolExecutor)
+  const { client, run } = await connect(await overStdio(preset))
+  const isCutAt = async (bytes) => Math.ceil((await run('return "x".repeat(5000)')).text.length / 300) * 300 === bytes
+  expect(await isCutAt(600)).toBe(true)
+
+  const nearer = outer.plugin(PtcExecutor, { outputBytes: 300, directTools: ['fs.read'] })
+  await nearer
+  expect(await isCutAt(300)).toBe(true)
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['run_code', 'search_tools', 'resume_run'])
+  await nearer.dispose()
+  expect(await isCutAt(600)).toBe(true)
 })
 
 test('bad arguments are an error that the model can read', async () => {

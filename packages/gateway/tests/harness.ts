@@ -40,10 +40,12 @@ export async function overStdio(ctx, { stdio, ...options } = {}) {
   return { input, output, endpoint }
 }
 
-/** `to` is a URL or a pair of streams. The era is `legacy` or `modern`. */
-export async function connect(to, era = 'legacy', transportOptions = {}) {
+/** `to` is a URL or a pair of streams. The era is `legacy` or `modern`. `onForm` plays the person. */
+export async function connect(to, era = 'legacy', transportOptions = {}, onForm = undefined) {
   const mode = era === 'modern' ? { pin: '2026-07-28' } : 'legacy'
-  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } })
+  const capabilities = onForm ? { elicitation: {} } : {}
+  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode }, capabilities })
+  if (onForm) client.setRequestHandler('elicitation/create', ({ params }) => onForm(params))
   // The server's stdio transport is the one that takes any two streams.
   const transport = to.url
     ? new StreamableHTTPClientTransport(to.url, transportOptions)
@@ -59,6 +61,7 @@ export async function connect(to, era = 'legacy', transportOptions = {}) {
     transport,
     call,
     run: (code, options) => call('run_code', { code, description: 'Test' }, options),
+    resume: (runId) => call('resume_run', { runId }),
     description: async () => (await client.listTools()).tools.find(({ name }) => name === 'run_code').description,
   }
 }

@@ -127,5 +127,5 @@ test('a config that lists its own URL loses that server, and keeps another gatew
   const nested = 'return tools.other.run_code({ code: "return tools.far({})", description: "Nested" })'
   expect((await run(nested)).text).toBe('from afar')
   await expect.poll(description, { timeout: 20_000 }).toMatch(/^(?!.*self).*other: /s)
-  expect(warnings).toEqual([expect.stringContaining('self.run_code and self.search_tools lead back to this gateway')])
+  expect(warnings).toEqual([expect.stringContaining('self.resume_run, self.run_code, self.search_tools lead back')])
 })

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
 import { codeOf, messageOf, SluiceError } from '@sluice/core'
 import { type Endpoint, MAX_MESSAGE_BYTES } from '../endpoint.ts'
+import { holderOf } from '../runs/owner.ts'
 import { createGuard, type GuardOptions, toHostname } from './guard.ts'
 import { refusal } from './refusal.ts'
 import { createRouter, type Router, type RouterLimits } from './router.ts'
@@ -27,6 +28,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
   const { port, host = '127.0.0.1', token, allowedHosts } = options
   const { maxMessageBytes = MAX_MESSAGE_BYTES, maxSessions = 256, idleMs = 30 * 60_000 } = options
   const guard = createGuard({ host, token, allowedHosts })
+  const user = token ? await holderOf(token) : undefined
   const served = Promise.withResolvers<Router>()
   let router: Router | undefined
 
@@ -47,6 +49,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
 
   return {
     url: new URL(`http://${toHostname(host)}:${(server.address() as AddressInfo).port}${PATH}`),
+    user,
     closed,
     serve(gateway) {
       server.on('error', (error) => gateway.warn(`The gateway could not accept a connection: ${error.message}`))

@@ -15,8 +15,8 @@ export interface Router {
 
 /** Reads a request's body once, and hands it to the protocol generation that it belongs to. */
 export function createRouter({ createServer }: Host, { maxMessageBytes, ...limits }: RouterLimits): Router {
-  const sessions = new Sessions(() => createServer('connection'), limits)
-  const stateless = createMcpHandler(() => createServer('request'), {
+  const sessions = new Sessions(() => createServer('connection', 'legacy'), limits)
+  const stateless = createMcpHandler(() => createServer('request', 'modern'), {
     legacy: 'reject',
     maxSubscriptions: limits.maxSessions,
     // A stream has keep-alives, and a silent response is cut by proxies and by Node's own `fetch`.

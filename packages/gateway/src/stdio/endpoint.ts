@@ -29,7 +29,7 @@ export function stdioEndpoint({ input, output, maxMessageBytes = MAX_MESSAGE_BYT
       const transport = new StdioServerTransport(lines, output, { maxBufferSize: maxMessageBytes + 1 })
       const onerror = ({ name, message }: Error): void =>
         warn(name === 'ZodError' ? 'The client sent a line that is not a JSON-RPC message.' : `MCP: ${message}`)
-      handle = serveStdio(() => (latest = createServer('connection')), { transport, onerror })
+      handle = serveStdio(({ era }) => (latest = createServer('connection', era)), { transport, onerror })
 
       const { onclose } = transport
       transport.onclose = () => {

@@ -1,0 +1,27 @@
+import { scrypt } from 'node:crypto'
+import type { Context } from 'cordis'
+
+// Owners are stored with each run, so their spelling can never change.
+
+/** Whoever reaches the gateway without a token. */
+const LOCAL_USER = 'local'
+
+/** The same on every replica. The hash is slow, so that the store is of little help in guessing a weak token. */
+export function holderOf(token: string): Promise<string> {
+  return new Promise((resolve, reject) =>
+    scrypt(token, 'sluice run owner', 16, (error, key) =>
+      error ? reject(error) : resolve(`token:${key.toString('hex')}`),
+    ),
+  )
+}
+
+export function ownerOf(user = LOCAL_USER, preset?: string): string {
+  return preset === undefined ? user : `${user} preset:${preset}`
+}
+
+/** In whose name to open a run. Those of the CLI and the library have no owner, and are the local user's too. */
+export async function claimantOf(ctx: Context, runId: string, owner: string): Promise<string | undefined> {
+  if (owner !== LOCAL_USER) return owner
+  const stored = await ctx.sessions.read(runId)
+  return stored && stored.summary.owner === undefined ? undefined : owner
+}
