@@ -1,8 +1,13 @@
 import { randomUUID } from 'node:crypto'
-import { createScope, ScopeMap, scopeOf } from '@sluice/core'
-import type { Agent } from '@sluice/session'
+import { ScopedEvents, type ScopeKey, ScopeMap, SluiceError, scopeOf } from '@sluice/core'
+import type { Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
+import type { z } from 'zod'
+import type { Surroundings } from './active-turn.ts'
+import { ModelAgent } from './agent.ts'
 import { AgentConfig, type ModelChoice } from './config.ts'
+import type { Groups } from './contract.ts'
+import { checkModelChoice, loadModel } from './model/load.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -10,29 +15,98 @@ declare module 'cordis' {
   }
 }
 
+export interface CreateAgentOptions {
+  /** The agent's scope is a child of this one, and ends with it. */
+  scope: Context
+  /** Continues this conversation, or starts it under this id. */
+  sessionId?: string | undefined
+  /** For a new session. */
+  title?: string | undefined
+  cwd?: string | undefined
+}
+
+const KIND = 'chat'
+const MAX_TITLE = 200
+const DEFAULT_GROUPS: Groups = { native: ['workspace.*'] }
+
+const NO_MODEL = `No model is configured. Add one of these lines to sluice.yml, with the name of your model:
+  model: { provider: anthropic, name: MODEL }   # reads ANTHROPIC_API_KEY
+  model: { provider: openai, name: MODEL }      # reads OPENAI_API_KEY
+  model: { provider: openai-compatible, baseURL: "http://127.0.0.1:11434/v1", name: MODEL }   # Ollama, llama.cpp, vLLM`
+
+/** Makes agents, and holds the model and the tool groups of each scope. */
 export class Agents extends Service {
   static readonly inject = ['tools', 'systemPrompt', 'sessions']
   static readonly Config = AgentConfig
 
   private readonly models = new ScopeMap<ModelChoice[]>(() => [])
-  private readonly groups = new ScopeMap<Record<string, readonly string[]>[]>(() => [])
+  private readonly groups = new ScopeMap<Groups[]>(() => [])
+  private readonly live = new Set<ModelAgent>()
+  private readonly sessions: Context['sessions']
+  private readonly surroundings: Surroundings
 
-  constructor(ctx: Context, _config?: Partial<AgentConfig>) {
+  constructor(ctx: Context, config?: z.input<typeof AgentConfig>) {
     super(ctx, 'agents')
+    this.sessions = ctx.sessions
+    this.surroundings = {
+      config: AgentConfig.parse(config),
+      events: new ScopedEvents(ctx),
+      model: (agent) => this.modelOf(agent),
+      groups: (agent) => Object.assign({}, DEFAULT_GROUPS, ...this.groups.visible(agent).toReversed().flat()),
+    }
+    ctx.effect(() => () => this.disposeAll())
   }
 
+  /** Chooses the model of the calling scope and its descendants. The nearest wins, and within a scope the latest. */
   setModel(model: ModelChoice): () => void {
-    return this.add(this.models, model)
+    return this.add(this.models, checkModelChoice(model))
   }
 
-  setGroups(groups: Record<string, readonly string[]>): () => void {
-    return this.add(this.groups, groups)
+  /** Defines groups of tools for the calling scope and its descendants. For each group, the nearest wins. */
+  setGroups(groups: Groups): () => void {
+    return this.add(this.groups, structuredClone(groups))
   }
 
-  async create({ scope }: { scope: Context; sessionId?: string }): Promise<Agent & { dispose(): Promise<void> }> {
-    const session = this.ctx.sessions.create(randomUUID())
-    const key = { id: session.header.id, session }
-    return Object.assign(key, createScope(scope, key))
+  /** Rejects as a turn in `scope` would fail for want of a model or its key. It sends nothing. */
+  async checkModel(scope: Context): Promise<void> {
+    await loadModel(this.modelOf(scopeOf(scope)))
+  }
+
+  async create({ scope, ...options }: CreateAgentOptions): Promise<ModelAgent> {
+    const { live, surroundings } = this
+    const session = await this.holdSession(options)
+    try {
+      const agent = new ModelAgent(scope, session, surroundings)
+      agent.ctx.effect(() => {
+        live.add(agent)
+        return () => live.delete(agent)
+      })
+      return agent
+    } catch (error) {
+      await session.close()
+      throw error
+    }
+  }
+
+  /** Call it before disposing the whole context, so that each turn is logged to its end while the store is open. */
+  async disposeAll(): Promise<void> {
+    await Promise.allSettled([...this.live].map((agent) => agent.dispose()))
+  }
+
+  private async holdSession({ sessionId, title, cwd }: Omit<CreateAgentOptions, 'scope'>): Promise<Session> {
+    const { sessions } = this
+    const stored = sessionId === undefined ? undefined : await sessions.read(sessionId)
+    if (!stored)
+      return sessions.create(sessionId ?? randomUUID(), { kind: KIND, cwd, title: title?.slice(0, MAX_TITLE) })
+    const { id, kind } = stored.summary
+    if (kind === KIND) return sessions.open(id)
+    throw new SluiceError(`${id} is a ${kind ?? 'session'}, not a conversation. Give another id.`, 'BAD_USAGE')
+  }
+
+  private modelOf(scope: ScopeKey | undefined): ModelChoice {
+    const model = this.models.visible(scope).toReversed().flat().at(-1)
+    if (!model) throw new SluiceError(NO_MODEL, 'BAD_CONFIG')
+    return model
   }
 
   private add<T>(table: ScopeMap<T[]>, value: T): () => void {

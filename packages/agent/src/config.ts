@@ -12,6 +12,8 @@ export const ModelConfig = z
       .string()
       .regex(/^[A-Z_][A-Z0-9_]*$/, 'must be the name of an environment variable, such as MY_API_KEY, and not the key')
       .optional(),
+    /** Which of OpenAI's APIs to use. By default `responses`, but `chat` with a `baseURL`, as most proxies need. */
+    api: z.enum(['responses', 'chat']).optional(),
     /** The size of the model's context. By default 128,000. */
     contextTokens: z.int().min(512).optional(),
     maxOutputTokens: z.int().positive().optional(),

@@ -1,2 +1,7 @@
-export { Agents, Agents as default } from './agents.ts'
+export type { ModelAgent } from './agent.ts'
+export { Agents, Agents as default, type CreateAgentOptions } from './agents.ts'
 export { AgentConfig, type ModelChoice, ModelConfig } from './config.ts'
+export type { Groups, TurnContract } from './contract.ts'
+export { CONTROL_TOOLS, type PlanStep } from './control-tools.ts'
+export type { ModelRequest, ModelResponse, Notice } from './events.ts'
+export type { CancelCause, Turn, TurnOptions, TurnOutcome, Usage } from './turn.ts'

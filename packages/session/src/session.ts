@@ -1,6 +1,6 @@
-import { type Message, messageOf } from '@sluice/core'
+import { messageOf, type ToolMessage, type UserMessage } from '@sluice/core'
 import type { Context } from 'cordis'
-import type { SessionEvent, SessionEvents, SessionEventType } from './events.ts'
+import type { Reply, SessionEvent, SessionEvents, SessionEventType } from './events.ts'
 import { checkName, INITIAL_STATUS, type SessionHeader } from './header.ts'
 import type { Writer } from './writer.ts'
 
@@ -10,6 +10,8 @@ export interface Agent {
   readonly ctx: Context
   readonly session: Session
 }
+
+export type SessionMessage = UserMessage | Reply | ToolMessage
 
 /** An append-only log. Everything else about a session, its messages included, is derived from the events. */
 export class Session {
@@ -74,8 +76,8 @@ export class Session {
   }
 
   /** The conversation as a model sees it. A result is part of it only if the model made the call. */
-  deriveMessages(): Message[] {
-    const messages: Message[] = []
+  deriveMessages(): SessionMessage[] {
+    const messages: SessionMessage[] = []
     const unanswered = new Set<string>()
     for (const { type, data } of this.#events) {
       if (type === 'user/message') messages.push(data)

@@ -147,6 +147,7 @@ export class ToolRegistry extends Service {
       if (transport) return transport
       const entry = catalog.entries.get(name)
       if (!entry) return unknownTool(name, catalog)
+      if (catalog.withheld?.names.has(name)) return entry
       return presentation.isDirect(name) ? entry : (presentation.explainIndirect?.(name) ?? `${name} is not offered.`)
     }
     const batch = { gate, toolSet, agent, session: agent?.session, signal, find, findUnlisted }

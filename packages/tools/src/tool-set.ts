@@ -10,6 +10,8 @@ export interface Catalog {
   readonly entries: ReadonlyMap<string, ToolEntry>
   /** What the policy said when this was made. */
   readonly rulings: ReadonlyMap<ToolEntry, Ruling>
+  /** The tools that `narrowToolSet` took out, which count as denied, and what to tell whoever calls one. */
+  readonly withheld?: { readonly names: ReadonlySet<string>; readonly reason: string }
 }
 
 /** A snapshot of the tools of one request. The prompt and the calls that answer it share one. */

@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto'
+import { type ScopedEvents, textContent, type UserMessage } from '@sluice/core'
+import type { Session } from '@sluice/session'
+import type { Events } from 'cordis'
+import type { ModelAgent } from './agent.ts'
+import type { AgentConfig, ModelChoice } from './config.ts'
+import type { ContextWindow } from './context-window.ts'
+import type { Groups } from './contract.ts'
+import type { Notice } from './events.ts'
+import type { CancelCause, Turn, Usage } from './turn.ts'
+
+/** What an agent's turns draw on. The functions give what holds at the time. */
+export interface Surroundings {
+  readonly config: AgentConfig
+  readonly events: ScopedEvents
+  model(agent: ModelAgent): ModelChoice
+  groups(agent: ModelAgent): Groups
+}
+
+type TurnEvent = Extract<keyof Events, `agent/${string}`>
+type AfterTurn<Name extends TurnEvent> = Parameters<Events[Name]> extends [Turn, ...infer Rest] ? Rest : never
+
+/** The state of the turn that is under way. */
+export class ActiveTurn implements Turn {
+  readonly id = randomUUID()
+  readonly agent: ModelAgent
+  readonly message: UserMessage
+  readonly unattended: boolean
+  readonly surroundings: Surroundings
+  readonly window: ContextWindow
+  readonly usage: Usage = { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 }
+  steps = 0
+  cancelledBy: CancelCause | undefined
+  readonly #controller = new AbortController()
+
+  constructor(parts: Pick<ActiveTurn, 'agent' | 'message' | 'unattended' | 'surroundings' | 'window'>) {
+    this.agent = parts.agent
+    this.message = parts.message
+    this.unattended = parts.unattended
+    this.surroundings = parts.surroundings
+    this.window = parts.window
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal
+  }
+
+  get session(): Session {
+    return this.agent.session
+  }
+
+  get config(): AgentConfig {
+    return this.surroundings.config
+  }
+
+  cancel(cause: CancelCause): void {
+    this.cancelledBy ??= cause
+    this.#controller.abort(new DOMException(`The turn was cancelled (${cause}).`, 'AbortError'))
+  }
+
+  notify<Name extends TurnEvent>(name: Name, ...args: AfterTurn<Name>): void {
+    const all: unknown[] = [this, ...args]
+    this.surroundings.events.notify(name, this.agent, ...(all as Parameters<Events[Name]>))
+  }
+
+  /** The listeners of a hook, each ready to be called. */
+  hooks<Name extends TurnEvent>(name: Name, ...args: AfterTurn<Name>): (() => Promise<void>)[] {
+    const listeners = this.surroundings.events.listeners(name, this.agent)
+    return listeners.map((listener) => async () => Reflect.apply(listener, undefined, [this, ...args]))
+  }
+
+  notice(kind: Notice['kind'], message: string): void {
+    this.notify('agent/notice', { kind, message })
+  }
+
+  /** Tells the person why, and the model also what to do now. */
+  steer(kind: Notice['kind'], reason: string, instruction: string): void {
+    this.notice(kind, reason)
+    this.session.append('user/message', {
+      role: 'user',
+      source: kind,
+      content: textContent(`${reason} ${instruction}`),
+    })
+  }
+}

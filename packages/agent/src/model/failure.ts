@@ -1,0 +1,59 @@
+import type { APICallError } from '@ai-sdk/provider'
+import { codeOf, messageOf } from '@sluice/core'
+import type { Model } from './load.ts'
+
+/** Why a request failed. */
+export interface Failure {
+  code: string
+  /** What happened, fit for a log. */
+  message: string
+  /** What a person can do, if Sluice cannot get past it. */
+  remedy: string
+  isRetryable: boolean
+  /** How long the provider asked to be left alone. */
+  waitMs?: number | undefined
+}
+
+const MAX_DETAIL = 500
+/** No code is common to providers. These are the words of Anthropic, OpenAI, llama.cpp and vLLM. */
+const OVERFLOW = /prompt is too long|context[ _](length|window|size|limit)|maximum (model )?length|too many tokens/i
+
+export function diagnose(error: unknown, { name, keyVariable }: Model): Failure {
+  // By shape: a model that was passed in code may come with its own copy of the SDK.
+  const { statusCode: status = 0, url, isRetryable, responseHeaders, cause } = Object(error) as Partial<APICallError>
+  const key = keyVariable && process.env[keyVariable]?.trim()
+  const said = `${messageOf(error)}${cause && status < 300 && status > 0 ? `: ${messageOf(cause)}` : ''}`
+  const detail = (key ? said.replaceAll(key, '[key]') : said).slice(0, MAX_DETAIL).replace(/[.\s]+$/, '')
+  const failure = (code: string, what: string, remedy: string, retry = false): Failure => {
+    return { code, message: `${what}: ${detail}.`, remedy, isRetryable: retry, waitMs: retryAfter(responseHeaders) }
+  }
+
+  if (codeOf(error) === 'REPLY_TOO_LONG') return failure('REPLY_TOO_LONG', `${name} did not stop`, '')
+  if (status === 401 || status === 403) {
+    const remedy = keyVariable
+      ? `Check the key in ${keyVariable}.`
+      : 'Name the variable with the key in model.apiKeyEnv.'
+    return failure('MODEL_UNAUTHORIZED', `The provider of ${name} refused access (${status})`, remedy)
+  }
+  if (status === 429) return failure('RATE_LIMITED', `${name} is rate limited`, 'Try again later.', isRetryable ?? true)
+  if (status === 413 || OVERFLOW.test(detail)) {
+    const remedy = 'Shorten the message, offer fewer tools, or use a model with a larger context.'
+    return failure('CONTEXT_OVERFLOW', `The request does not fit the context of ${name}`, remedy)
+  }
+  if (status >= 300) {
+    const remedy = isRetryable ? 'Try again later.' : "Check the model's name, baseURL and options."
+    return failure('MODEL_FAILED', `The request to ${name} failed (${status})`, remedy, isRetryable)
+  }
+  if (url && !status) {
+    const remedy = 'Check model.baseURL, and that the server is running.'
+    return failure('MODEL_UNREACHABLE', `Cannot reach ${URL.parse(url)?.origin}`, remedy, isRetryable)
+  }
+  return failure('STREAM_CUT', `The reply of ${name} was cut off`, 'Send the message again.', true)
+}
+
+/** `Retry-After` is in seconds or a date. OpenAI adds a header in milliseconds. */
+function retryAfter(headers: Record<string, string> = {}): number | undefined {
+  const { 'retry-after-ms': ms, 'retry-after': after = '' } = headers
+  const waits = [Number(ms || NaN), Number(after || NaN) * 1000, Math.max(0, Date.parse(after) - Date.now())]
+  return waits.find((wait) => wait >= 0)
+}
