@@ -1,6 +1,8 @@
+import type { RunOutcome, RunSpec } from './run-request.ts'
+
 /** Why an engine stopped by itself. */
 export interface EngineExit {
-  kind: 'memory-limit' | 'output-limit' | 'worker-exit'
+  kind: 'cpu-limit' | 'memory-limit' | 'output-limit' | 'worker-exit'
   detail: string
 }
 
@@ -19,12 +21,23 @@ export interface EngineEvents {
 export interface Engine {
   /** It used so much memory that a new engine is cheaper than keeping this one. */
   readonly isWorn: boolean
+  /** A reset can fail, so after each it reports `ready` again, or `exit`. */
+  readonly confirmsReset?: boolean
   /** With `mayPoll`, a processor is free, so both sides may spin briefly where they would sleep. */
   step(input: string, mayPoll: boolean): void
+  /** Hears that a run is over, however it ended, and adds what only the engine knows of it. */
+  conclude?(outcome: RunOutcome): RunOutcome
   /** Replaces the guest with a clean one. Only between steps. */
   reset(): void
   /** Stops it, whatever it is doing. Resolves when it is gone. */
   kill(): Promise<void>
 }
 
-export type StartEngine = (events: EngineEvents) => Engine
+/** Where a run asks to be, and under what policy. */
+export type EngineSite = Pick<RunSpec, 'cwd' | 'sandboxPolicy'>
+
+/** Engines with the same key can stand in for each other. No other engine is ever given for a run. */
+export interface EngineKind {
+  readonly key: string
+  start(events: EngineEvents): Engine
+}

@@ -40,6 +40,7 @@ export const failures = {
     message: 'The engine sent a message that breaks the step protocol, and was stopped.',
   }),
   engineExit: ({ kind, detail }: EngineExit, limits: RunLimits): RunError => {
+    if (kind === 'cpu-limit') return failures.cpuTime(limits)
     if (kind === 'output-limit') return failures.valueSize(limits)
     if (kind === 'worker-exit') return { kind, message: `The engine stopped during the run: ${detail}` }
     return {

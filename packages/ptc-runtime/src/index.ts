@@ -1,5 +1,5 @@
 export { RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'
-export type { Engine, EngineEvents, EngineExit } from './engine.ts'
+export type { Engine, EngineEvents, EngineExit, EngineSite } from './engine.ts'
 export { type ProcessLaunch, ProcessLink } from './process-link.ts'
 export type { GuestError, Settlement, StepInput, StepStart } from './protocol.ts'
 export type * from './run-request.ts'

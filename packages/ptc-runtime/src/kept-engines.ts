@@ -1,4 +1,5 @@
 import { untilAborted } from '@sluice/core'
+import type { EngineKind } from './engine.ts'
 import type { EnginePool, PooledEngine } from './pool.ts'
 
 interface Keep {
@@ -21,7 +22,7 @@ export class KeptEngines {
     this.#pool = pool
   }
 
-  async use<T>(owner: object, signal: AbortSignal, use: Use<T>): Promise<T> {
+  async use<T>(owner: object, kind: EngineKind, signal: AbortSignal, use: Use<T>): Promise<T> {
     const keep = this.#keeps.get(owner) ?? { pooled: undefined, turn: Promise.resolve(), runs: 0, isReleased: false }
     this.#keeps.delete(owner)
     this.#keeps.set(owner, keep)
@@ -31,8 +32,10 @@ export class KeptEngines {
     keep.runs++
     try {
       await untilAborted(turn, signal)
+      // Its variables go with it: an engine of another kind may be allowed more than this run is.
+      if (keep.pooled && keep.pooled.key !== kind.key) this.#pool.discard(keep.pooled)
       const isStateLost = keep.pooled?.isGone === true
-      if (!keep.pooled || isStateLost) keep.pooled = await this.acquire(signal)
+      if (!keep.pooled || isStateLost) keep.pooled = await this.acquire(kind, signal)
       return await use(keep.pooled, isStateLost)
     } finally {
       keep.runs--
@@ -43,8 +46,8 @@ export class KeptEngines {
   }
 
   /** Takes an engine from the pool. If owners hold them all, the one that was idle longest loses its state. */
-  acquire(signal: AbortSignal): PooledEngine | Promise<PooledEngine> {
-    const acquired = this.#pool.acquire(signal)
+  acquire(kind: EngineKind, signal: AbortSignal): PooledEngine | Promise<PooledEngine> {
+    const acquired = this.#pool.acquire(kind, signal)
     this.#feedStarved()
     return acquired
   }

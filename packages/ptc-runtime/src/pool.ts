@@ -1,50 +1,58 @@
 import { availableParallelism } from 'node:os'
 import { onAbort } from '@sluice/core'
-import type { Engine, EngineEvents, EngineExit, StartEngine } from './engine.ts'
+import type { Engine, EngineEvents, EngineExit, EngineKind } from './engine.ts'
 
 /** How long an engine beyond the warm ones may sit unused. */
 const IDLE_MS = 30_000
+/** Unused engines are kept for this many kinds, the latest. */
+const MAX_IDLE_KINDS = 4
 
 /** An engine of the pool. Whoever holds it sets `listener`, to hear from it. */
 export interface PooledEngine {
   readonly engine: Engine
+  readonly key: string
   listener: Omit<EngineEvents, 'ready'> | undefined
   isGone: boolean
 }
 
 interface Waiter {
+  kind: EngineKind
   resolve(pooled: PooledEngine): void
   reject(error: unknown): void
 }
 
 /** Gives each run an engine of its own, so that no run can slow or break another. */
 export class EnginePool {
-  readonly #start: StartEngine
   readonly #size: { warm: number; max: number }
   readonly #all = new Set<PooledEngine>()
-  readonly #starting = new Set<PooledEngine>()
+  /** Those that will report `ready`, and whether that will be for the first time. */
+  readonly #coming = new Map<PooledEngine, { isNew: boolean }>()
   /** Used last in, first out: the newest has the warmest compiled code, and the oldest can expire. */
   readonly #idle: { pooled: PooledEngine; since: number }[] = []
   readonly #waiters = new Set<Waiter>()
   readonly #dying = new Set<Promise<void>>()
+  /** The kind to keep warm. */
+  #latest: EngineKind | undefined
   #expiry: NodeJS.Timeout | undefined
   #isClosed = false
 
-  constructor(start: StartEngine, size: { warm: number; max: number }) {
-    this.#start = start
+  constructor(size: { warm: number; max: number }) {
     this.#size = size
   }
 
   /** Whether someone waits for an engine that only a holder can free. */
   get isStarved(): boolean {
-    return this.#waiters.size > this.#starting.size && this.#all.size >= this.#size.max
+    return this.#all.size >= this.#size.max && !this.#idle.length && this.#firstUnserved() !== undefined
   }
 
   /** Rejects with the signal's reason, or with why an engine would not start. */
-  acquire(signal?: AbortSignal): PooledEngine | Promise<PooledEngine> {
-    const idle = this.#idle.pop()
+  acquire(kind: EngineKind, signal?: AbortSignal): PooledEngine | Promise<PooledEngine> {
+    this.#latest = kind
+    const index = this.#idle.findLastIndex(({ pooled }) => pooled.key === kind.key)
+    const [idle] = index < 0 ? [] : this.#idle.splice(index, 1)
     if (idle) return idle.pooled
-    const { promise, ...waiter } = Promise.withResolvers<PooledEngine>()
+    const { promise, resolve, reject } = Promise.withResolvers<PooledEngine>()
+    const waiter = { kind, resolve, reject }
     this.#waiters.add(waiter)
     const stop = signal && onAbort(signal, () => this.#waiters.delete(waiter) && waiter.reject(signal.reason))
     this.#grow()
@@ -55,8 +63,12 @@ export class EnginePool {
   release(pooled: PooledEngine): void {
     pooled.listener = undefined
     if (pooled.isGone || pooled.engine.isWorn) return this.discard(pooled)
+    // In a full pool, engines of one kind must not go round for ever while another kind waits.
+    const isInTheWay = this.isStarved && this.#firstUnserved()?.kind.key !== pooled.key
+    if (isInTheWay || (this.#isClosed && !this.#waiters.size)) return this.discard(pooled)
     pooled.engine.reset()
-    this.#offer(pooled)
+    if (pooled.engine.confirmsReset) this.#coming.set(pooled, { isNew: false })
+    else this.#offer(pooled)
   }
 
   /** Kills an engine, and starts another if one is needed. */
@@ -70,12 +82,12 @@ export class EnginePool {
     this.#isClosed = true
     clearTimeout(this.#expiry)
     for (const { pooled } of this.#idle.splice(0)) this.#remove(pooled)
-    if (!this.#waiters.size) for (const pooled of this.#starting) this.#remove(pooled)
+    if (!this.#waiters.size) for (const pooled of this.#coming.keys()) this.#remove(pooled)
     await Promise.all(this.#dying)
   }
 
   #offer(pooled: PooledEngine): void {
-    const [waiter] = this.#waiters
+    const waiter = this.#waiters.values().find(({ kind }) => kind.key === pooled.key)
     if (waiter) {
       this.#waiters.delete(waiter)
       waiter.resolve(pooled)
@@ -83,25 +95,56 @@ export class EnginePool {
       this.#remove(pooled)
     } else {
       this.#idle.push({ pooled, since: performance.now() })
+      this.#dropOldKinds()
       this.#scheduleExpiry()
     }
+  }
+
+  #dropOldKinds(): void {
+    if (this.#idle.length <= MAX_IDLE_KINDS) return
+    const kept = new Set<string>()
+    for (const { pooled } of this.#idle.toReversed()) {
+      if (kept.size < MAX_IDLE_KINDS) kept.add(pooled.key)
+      if (!kept.has(pooled.key)) this.#remove(pooled)
+    }
+  }
+
+  /** The waiter who has waited longest, of those for whom no engine is on its way. */
+  #firstUnserved(): Waiter | undefined {
+    const keys = Array.from(this.#coming.keys(), ({ key }) => key)
+    for (const waiter of this.#waiters) {
+      const index = keys.indexOf(waiter.kind.key)
+      if (index < 0) return waiter
+      keys.splice(index, 1)
+    }
+    return undefined
   }
 
   /** Only a few start at once: in a burst of short runs, a finished engine is free sooner than a new one. */
   #grow(): void {
     const { warm, max } = this.#size
-    const isNeeded = (): boolean =>
-      this.#waiters.size > this.#starting.size || (!this.#isClosed && this.#all.size < warm)
-    while (isNeeded() && this.#all.size < max && this.#starting.size < availableParallelism()) this.#add()
+    while (this.#coming.size < availableParallelism()) {
+      const kind = this.#firstUnserved()?.kind ?? (!this.#isClosed && this.#all.size < warm ? this.#latest : undefined)
+      if (!kind) return
+      // Any that is idle is of another kind, or the waiter would have it.
+      if (this.#all.size >= max && this.#idle[0]) this.#remove(this.#idle[0].pooled)
+      if (this.#all.size >= max) return
+      try {
+        this.#add(kind)
+      } catch (error) {
+        this.#refuse(kind.key, error)
+      }
+    }
   }
 
-  #add(): void {
+  #add(kind: EngineKind): void {
     const pooled: PooledEngine = {
+      key: kind.key,
       listener: undefined,
       isGone: false,
-      engine: this.#start({
+      engine: kind.start({
         ready: () => {
-          if (!this.#starting.delete(pooled)) return
+          if (!this.#coming.delete(pooled)) return
           this.#offer(pooled)
           this.#grow()
         },
@@ -111,19 +154,24 @@ export class EnginePool {
       }),
     }
     this.#all.add(pooled)
-    this.#starting.add(pooled)
+    this.#coming.set(pooled, { isNew: true })
   }
 
   #lose(pooled: PooledEngine, exit: EngineExit): void {
     if (pooled.isGone) return
     const { listener } = pooled
-    const failedToStart = this.#starting.has(pooled)
+    const failedToStart = this.#coming.get(pooled)?.isNew
     this.#remove(pooled)
     listener?.exit(exit)
-    if (!failedToStart) return this.#grow()
-    // The next one would fail in the same way, so nothing is started until someone asks again.
-    for (const waiter of this.#waiters) waiter.reject(new Error(exit.detail))
-    this.#waiters.clear()
+    if (failedToStart) this.#refuse(pooled.key, new Error(exit.detail))
+    this.#grow()
+  }
+
+  /** The next engine of this kind would fail in the same way, so none is started until someone asks again. */
+  #refuse(key: string, error: unknown): void {
+    if (this.#latest?.key === key) this.#latest = undefined
+    for (const waiter of this.#waiters)
+      if (waiter.kind.key === key && this.#waiters.delete(waiter)) waiter.reject(error)
   }
 
   #remove(pooled: PooledEngine): void {
@@ -131,7 +179,7 @@ export class EnginePool {
     pooled.isGone = true
     pooled.listener = undefined
     this.#all.delete(pooled)
-    this.#starting.delete(pooled)
+    this.#coming.delete(pooled)
     const index = this.#idle.findIndex((idle) => idle.pooled === pooled)
     if (index >= 0) this.#idle.splice(index, 1)
     const death = pooled.engine.kill().finally(() => this.#dying.delete(death))

@@ -1,5 +1,6 @@
-import { type ChildProcess, spawn } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
+import { type OwnedProcess, spawnOwned } from '@sluice/core'
 import { encodeFrame, FrameReader, REPLY_FD } from './pipe/frames.ts'
 
 const STDERR_KEPT = 16_000
@@ -8,7 +9,6 @@ export interface ProcessLaunch {
   command: string
   args: readonly string[]
   env: NodeJS.ProcessEnv
-  cwd?: string
 }
 
 export interface ProcessEvents {
@@ -20,19 +20,16 @@ export interface ProcessEvents {
 
 /** The host's end of an engine's process. Frames go to its standard input, and come back on `REPLY_FD`. */
 export class ProcessLink {
+  readonly #owned: OwnedProcess
   readonly #child: ChildProcess
   readonly #closed: Promise<void>
+  #isKilled = false
   #stderr = ''
 
-  constructor({ command, args, env, cwd }: ProcessLaunch, events: ProcessEvents) {
-    const child = spawn(command, args, {
-      env,
-      cwd,
-      // Its own process group, so that Ctrl-C reaches the host alone, which decides what ends.
-      detached: true,
-      windowsHide: true,
-      stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
-    })
+  constructor({ command, args, env }: ProcessLaunch, events: ProcessEvents) {
+    // It has a process group of its own, so Ctrl-C reaches the host alone, which decides what ends.
+    this.#owned = spawnOwned(command, args, { env, stdio: ['pipe', 'ignore', 'pipe', 'pipe'] })
+    const { child } = this.#owned
     const reader = new FrameReader(events.frame)
     this.#child = child
     this.#closed = new Promise((resolve) => child.once('close', () => resolve()))
@@ -52,14 +49,15 @@ export class ProcessLink {
 
   /** Lets the host process end while this one lives. */
   unref(): void {
-    if (!this.#child.killed) this.#keepHostAlive('unref')
+    if (!this.#isKilled) this.#keepHostAlive('unref')
   }
 
   /** Resolves when it is gone. */
-  kill(): Promise<void> {
+  async kill(): Promise<void> {
+    this.#isKilled = true
     this.#keepHostAlive('ref')
-    this.#child.kill('SIGKILL')
-    return this.#closed
+    await this.#owned.kill()
+    await this.#closed
   }
 
   #keepHostAlive(method: 'ref' | 'unref'): void {

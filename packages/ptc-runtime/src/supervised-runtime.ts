@@ -1,7 +1,8 @@
-import { exceedsBytes, messageOf, SluiceError } from '@sluice/core'
+import { codeOf, exceedsBytes, messageOf, SluiceError } from '@sluice/core'
 import { type Context, Service } from 'cordis'
+import type { z } from 'zod'
 import { type RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'
-import type { Engine, EngineEvents } from './engine.ts'
+import type { Engine, EngineEvents, EngineKind, EngineSite } from './engine.ts'
 import { failures } from './failures.ts'
 import { KeptEngines } from './kept-engines.ts'
 import { EnginePool, type PooledEngine } from './pool.ts'
@@ -13,7 +14,7 @@ const STATE_LOST = '[The engine was replaced, so the variables of earlier runs a
 
 /** A runtime whose engines are step machines. It owns the pool and every limit; a subclass only starts engines. */
 export abstract class SupervisedRuntime extends PtcRuntime {
-  static readonly Config = RuntimeConfig
+  static readonly Config: z.ZodType<RuntimeConfig, RuntimeOptions> = RuntimeConfig
 
   readonly programFormat: ProgramFormat
   override readonly timeout: { defaultMs: number; maxMs: number }
@@ -29,7 +30,7 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     this.limits = limits
     this.programFormat = programFormat
     this.timeout = { defaultMs: limits.timeoutMs, maxMs: Math.max(limits.timeoutMs, limits.maxTimeoutMs ?? 0) }
-    this.pool = new EnginePool((events) => this.startEngine(events), pool)
+    this.pool = new EnginePool(pool)
     this.kept = new KeptEngines(this.pool)
     ctx.effect(() => () => {
       this.isUnloaded = true
@@ -42,7 +43,12 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     return this.programFormat === 'repl' ? 'the variables of a REPL are not recorded' : undefined
   }
 
-  protected abstract startEngine(events: EngineEvents): Engine
+  protected abstract startEngine(events: EngineEvents, site: EngineSite): Engine
+
+  /** Runs share engines only if this is equal. It must cover whatever `startEngine` takes from the site. */
+  protected engineKey(_site: EngineSite): string {
+    return ''
+  }
 
   /** Turns the program as sent into what the guest runs, or says why it cannot run. */
   protected abstract prepare(spec: RunSpec): PreparedProgram | RunError
@@ -50,9 +56,9 @@ export abstract class SupervisedRuntime extends PtcRuntime {
   /** Mounting waits for the first engine, so that one which cannot start fails here and not in a run. */
   async [Service.init](): Promise<void> {
     try {
-      this.pool.release(await this.pool.acquire())
+      this.pool.release(await this.pool.acquire(this.engineKind()))
     } catch (error) {
-      throw new SluiceError(messageOf(error), 'RUNTIME_UNAVAILABLE')
+      throw new SluiceError(messageOf(error), codeOf(error) ?? 'RUNTIME_UNAVAILABLE')
     }
   }
 
@@ -64,17 +70,19 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     if (exceedsBytes(spec.program, limits.sourceBytes)) return { logs: [], error: failures.sourceSize(limits) }
     const program = this.prepare(spec)
     if ('kind' in program) return { logs: [], error: program }
+    const kind = this.engineKind(spec)
 
     const runOn = async (pooled: PooledEngine, isStateLost = false): Promise<RunOutcome> => {
       const run = new SupervisedRun(pooled, spec, program, limits)
       if (isStateLost) run.log(STATE_LOST)
       const { outcome, isEngineSound } = await run.start()
+      const concluded = pooled.engine.conclude?.(outcome) ?? outcome
       if (!isEngineSound) pool.discard(pooled)
-      return outcome
+      return concluded
     }
     try {
-      if (stateOwner && this.programFormat === 'repl') return await kept.use(stateOwner, signal, runOn)
-      const pooled = await kept.acquire(signal)
+      if (stateOwner && this.programFormat === 'repl') return await kept.use(stateOwner, kind, signal, runOn)
+      const pooled = await kept.acquire(kind, signal)
       return await runOn(pooled).finally(() => pool.release(pooled))
     } catch (error) {
       if (signal.aborted) return { logs: [], error: failures.aborted(signal.reason) }
@@ -84,5 +92,11 @@ export abstract class SupervisedRuntime extends PtcRuntime {
 
   override release(owner: object): void {
     this.kept.release(owner)
+  }
+
+  private engineKind(spec?: RunSpec): EngineKind {
+    // The pool keeps the latest kind, and must not keep a whole run with it.
+    const site = { cwd: spec?.cwd, sandboxPolicy: spec?.sandboxPolicy }
+    return { key: this.engineKey(site), start: (events) => this.startEngine(events, site) }
   }
 }
