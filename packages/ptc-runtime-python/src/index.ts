@@ -1,0 +1,1 @@
+export { PythonConfig, PythonRuntime, PythonRuntime as default } from './runtime.ts'
