@@ -1,5 +1,6 @@
 import type { ToolSchema } from '@sluice/core'
 import type { ProgramFormat } from '@sluice/ptc-runtime'
+import * as python from './sdk/python.ts'
 import { renderSdk, renderSignature, type SdkOptions } from './sdk/typescript.ts'
 
 /** Everything that the model reads and that depends on the runtime's language. */
@@ -17,6 +18,9 @@ export interface Language {
 const TYPESCRIPT_CALLS =
   'Call a tool as `await tools.name(args)`, and overlap calls with `Promise.all`. A failed call throws `ToolCallError`. There are no imports, files or network: only tools.'
 
+const PYTHON_CALLS =
+  'Call a tool as `await tools.name({...})` or with keyword arguments, and overlap calls with `asyncio.gather`. Results are plain dicts and lists. A failed call raises `ToolCallError`. The standard library is there, and the declared types are not: do not import or repeat them.'
+
 const LANGUAGES = new Map<string, Language>([
   [
     'typescript',
@@ -30,6 +34,20 @@ const LANGUAGES = new Map<string, Language>([
       searchCall: '`await tools.search_tools({ query })`',
       renderSdk,
       renderSignature,
+    },
+  ],
+  [
+    'python',
+    {
+      title: 'Python',
+      tag: 'python',
+      usage: {
+        function: `The program is the body of an async function, and starts clean each time. ${PYTHON_CALLS} Only what you \`return\` or \`print\` comes back, so filter data in the program.`,
+        repl: `Top-level variables last from one run to the next, and top-level \`await\` works. ${PYTHON_CALLS} Only the last expression and what you \`print\` come back, so filter data in the program.`,
+      },
+      searchCall: '`await tools.search_tools(query=...)`',
+      renderSdk: python.renderSdk,
+      renderSignature: python.renderSignature,
     },
   ],
 ])

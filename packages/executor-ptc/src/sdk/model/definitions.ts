@@ -19,6 +19,10 @@ export class Definitions {
     return this.#byName
   }
 
+  get(name: string): LinkedType | undefined {
+    return this.#byName.get(name)
+  }
+
   /** Adds the definitions that the model uses, and returns its root. */
   link({ root, definitions }: SchemaModel): LinkedType {
     const links = new Map<string, string>()
