@@ -7,6 +7,8 @@ import { dirname, join } from 'node:path'
 
 const REQUIRED_MAJOR = 24
 const RELAUNCHED = 'SLUICE_RELAUNCHED'
+/** To reload a plugin is to take it out of Node's module cache, which this flag opens. */
+const NODE_FLAGS = process.argv.includes('--watch') ? ['--expose-internals'] : []
 
 function pinnedNode(): string | undefined {
   try {
@@ -24,10 +26,13 @@ function refuse(): void {
   process.exitCode = 2
 }
 
-function relaunch(node: string): void {
+function relaunch(node: string, flags: string[]): void {
   const env = { ...process.env, [RELAUNCHED]: '1' }
   // The channel carries nothing. It closes if this process is killed, and then the child follows.
-  const child = spawn(node, process.argv.slice(1), { env, stdio: ['inherit', 'inherit', 'inherit', 'ipc'] })
+  const child = spawn(node, [...flags, ...process.argv.slice(1)], {
+    env,
+    stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
+  })
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal))
   child.on('error', refuse)
   child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal ?? 'SIGKILL']))
@@ -36,12 +41,14 @@ function relaunch(node: string): void {
 const isRelaunched = RELAUNCHED in process.env
 delete process.env[RELAUNCHED]
 
-if (Number.parseInt(process.versions.node, 10) >= REQUIRED_MAJOR) {
+if (Number.parseInt(process.versions.node, 10) < REQUIRED_MAJOR) {
+  const node = isRelaunched ? undefined : pinnedNode()
+  if (node) relaunch(node, NODE_FLAGS)
+  else refuse()
+} else if (NODE_FLAGS.some((flag) => !process.execArgv.includes(flag))) {
+  relaunch(process.execPath, [...process.execArgv, ...NODE_FLAGS])
+} else {
   if (isRelaunched) process.on('disconnect', () => process.kill(process.pid, 'SIGKILL')).channel?.unref()
   const { main } = await import('./main.ts')
   await main(process.argv)
-} else {
-  const node = isRelaunched ? undefined : pinnedNode()
-  if (node) relaunch(node)
-  else refuse()
 }

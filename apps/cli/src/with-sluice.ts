@@ -1,20 +1,24 @@
 import { createSluice, loadConfig, type Sluice, type SluiceOptions } from 'sluice'
+import { confirmReloads } from './reloads.ts'
 import { printNote } from './terminal.ts'
 
 /** The options that every command takes. */
 export interface GlobalOptions {
   config?: string
   json?: boolean
+  /** Only `serve` and `agent` have it. */
+  watch?: boolean
 }
 
 /** Runs a command on the user's config, and leaves no engine or server behind. */
 export async function withSluice<T>(
-  { config }: GlobalOptions,
+  { config, watch }: GlobalOptions,
   use: (sluice: Sluice) => Promise<T>,
   adjust: (options: SluiceOptions) => SluiceOptions = (options) => options,
 ): Promise<T> {
   const onWarning = (message: string): void => printNote(`sluice: ${message}`, 'yellow')
-  await using sluice = await createSluice(adjust({ store: 'sqlite', ...loadConfig(config), onWarning }))
+  await using sluice = await createSluice(adjust({ store: 'sqlite', ...loadConfig(config), watch, onWarning }))
+  if (watch) confirmReloads(sluice.ctx)
   return await use(sluice)
 }
 

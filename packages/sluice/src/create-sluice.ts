@@ -1,17 +1,18 @@
-import { format } from 'node:util'
-import { createScope, messageOf, printable, SluiceError, unproxied } from '@sluice/core'
+import { setImmediate } from 'node:timers/promises'
+import { printable, SluiceError, sweepOrphans, unproxied } from '@sluice/core'
 import type { PendingRequest, RunResult } from '@sluice/executor-ptc'
 import type { SessionEvent } from '@sluice/session'
 import type { Tool } from '@sluice/tools'
 import { Context } from 'cordis'
-import { compose } from './compose.ts'
-import { parseOrThrow } from './config/error.ts'
-import type { LoadedConfig } from './config/load.ts'
-import { Config } from './config/schema.ts'
+import { compose } from './compose/compose.ts'
+import type { LoadedConfig } from './config/source.ts'
+import { Callers, ownerUnder } from './presets/callers.ts'
 
 export interface SluiceOptions extends LoadedConfig {
   /** They run without asking, unless a policy rule says otherwise. */
   tools?: readonly Tool[]
+  /** Loads edits to `configFile`, its imports and its plugins. For development. Plugins need `--expose-internals`. */
+  watch?: boolean
   /** By default, warnings go to standard error. */
   onWarning?(message: string): void
 }
@@ -29,6 +30,8 @@ export interface RunOptions extends AttemptOptions {
   timeoutMs?: number
   /** Runs reads for real, and collects the writes as a plan. */
   dryRun?: boolean
+  /** Runs it with the tools, policy and runtime of this preset. It is resumed under the same one. */
+  preset?: string
 }
 
 export interface ResumeOptions extends AttemptOptions {
@@ -50,50 +53,48 @@ export interface Sluice extends AsyncDisposable {
   /** Records a person's answer to what a run waits for, and returns what was answered. */
   approve(runId: string, options?: AnswerOptions): Promise<PendingRequest[]>
   deny(runId: string, options?: AnswerOptions): Promise<PendingRequest[]>
-  /** Aborts the runs under way, waits for them, and stops every engine and server. */
+  /** Aborts the runs and turns under way, waits for them, and stops every engine and server. */
   dispose(): Promise<void>
 }
 
 export async function createSluice(options: SluiceOptions = {}): Promise<Sluice> {
-  const { tools = [], configFile, onWarning = printWarning, ...settings } = options
-  const config = parseOrThrow(Config, settings, configFile ?? 'createSluice')
+  const { tools = [], watch = false, onWarning: warn = printWarning, ...settings } = options
   const ctx = new Context()
-  let isBooted = false
-  ctx.logger.exporter({
-    export({ type, args }) {
-      // An error during boot is thrown, which says it once.
-      if (type === 'warn' || (type === 'error' && isBooted))
-        onWarning(args[0] instanceof Error ? messageOf(args[0]) : format(...args))
-    },
-  })
   try {
-    await compose(ctx, { config, configFile, tools, warn: onWarning })
-    isBooted = true
+    await compose(ctx, { settings, tools, watch, warn })
   } catch (error) {
     await ctx.fiber.dispose()
     throw error
   }
+  // Nothing waits for it but the end, so that a short command still leaves no orphan behind.
+  const sweep = setImmediate().then(sweepOrphans)
+  ctx.effect(() => () => sweep)
 
   const runs = unproxied(ctx.runs)
-  const caller = createScope(ctx, { name: 'library' }).ctx
+  const callers = new Callers(ctx)
+  // First, so that runs and turns are logged to their end while the store is open.
+  const endWork = (): Promise<unknown> => Promise.all([runs.abortAll(), ctx.get('agents')?.disposeAll()])
   let disposal: Promise<void> | undefined
-  const dispose = (): Promise<void> => (disposal ??= runs.abortAll().then(() => ctx.fiber.dispose()))
-  const live = (): Context['runs'] => {
+  const dispose = (): Promise<void> => (disposal ??= endWork().then(() => ctx.fiber.dispose()))
+  const live = <T>(part: T): T => {
     if (disposal) throw new SluiceError('This Sluice was disposed. Create another.', 'DISPOSED')
-    return runs
+    return part
   }
 
   return {
     ctx,
-    async run(code, { description = 'Run a program', timeoutMs, dryRun, signal, onEvent } = {}) {
-      const request = { arguments: { code, description, timeoutMs }, caller, dryRun, signal, onEvent }
-      return (await live().start(request)).result
+    async run(code, { description = 'Run a program', timeoutMs, dryRun, preset, signal, onEvent } = {}) {
+      const caller = preset === undefined ? callers.deployment : await live(callers).under(preset)
+      const owner = ownerUnder(preset)
+      const request = { arguments: { code, description, timeoutMs }, caller, owner, dryRun, signal, onEvent }
+      return (await live(runs).start(request)).result
     },
     async resume(runId, { inDoubt, signal, onEvent } = {}) {
-      return (await live().resume({ runId, caller, inDoubt, signal, onEvent })).result
+      const caller = await live(callers).ofRun(runId)
+      return (await live(runs).resume({ runId, caller, inDoubt, signal, onEvent })).result
     },
-    approve: async (runId, { requestId } = {}) => live().answer(runId, 'approve', { requestId }),
-    deny: async (runId, { requestId } = {}) => live().answer(runId, 'deny', { requestId }),
+    approve: async (runId, { requestId } = {}) => live(runs).answer(runId, 'approve', { requestId }),
+    deny: async (runId, { requestId } = {}) => live(runs).answer(runId, 'deny', { requestId }),
     dispose,
     [Symbol.asyncDispose]: dispose,
   }

@@ -25,7 +25,7 @@ export function addRunCommand(program: Command): void {
     .command('run')
     .description('run a program')
     .argument('<file>', 'the program, or - for standard input')
-    .addOption(new Option('--runtime <name>', 'the engine').choices(['quickjs', 'isolated-vm']))
+    .addOption(new Option('--runtime <name>', 'the engine').choices(['quickjs', 'isolated-vm', 'python']))
     .option('--timeout <ms>', 'the wall time that it may take', positiveInteger)
     .option('--yes', 'answer yes to every question; a deny rule still holds')
     .option('--dry-run', 'run reads, and collect the writes as a plan')

@@ -8,7 +8,9 @@ export function addSdkCommand(program: Command): void {
   program
     .command('sdk')
     .description('print the types of every tool')
-    .addOption(new Option('--language <name>', "the language; by default the runtime's").choices(['typescript']))
+    .addOption(
+      new Option('--language <name>', "the language; by default the runtime's").choices(['typescript', 'python']),
+    )
     .action(action(sdk))
 }
 

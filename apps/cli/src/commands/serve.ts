@@ -7,6 +7,8 @@ export function addServeCommand(program: Command): void {
   program
     .command('serve')
     .description('serve the tools to MCP clients, on standard input and output or over HTTP')
+    .option('--preset <name>', 'serve the tools, policy and runtime of this preset')
+    .option('--watch', 'load edits to the config and its plugins; for development')
     .option('--http <port>', 'listen on this port; with 0, on any free one', port)
     .option('--host <address>', 'the address to bind (default: 127.0.0.1); any but loopback needs SLUICE_TOKEN')
     .addOption(new Option('--allow-host <names...>', 'more names to accept in the Host and Origin headers'))

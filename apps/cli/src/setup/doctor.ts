@@ -4,6 +4,7 @@ import { interrupted } from '../interrupts.ts'
 import { checkImports, checkServers, checkTokens } from './config-checks.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
 import { checkEngine, checkHome, checkNode } from './machine-checks.ts'
+import { checkPython, checkSandbox } from './sandbox-checks.ts'
 
 /** A check gives one finding under its own name, or several named ones. One that throws has failed. */
 type Check<T> = (subject: T) => Outcome | Finding[] | Promise<Outcome | Finding[]>
@@ -19,6 +20,8 @@ const MACHINE_CHECKS: Record<string, Check<void>> = {
 /** These run once the config has loaded. */
 const CONFIG_CHECKS: Record<string, Check<Subject>> = {
   config: ({ config }) => ({ status: 'ok', message: config.configFile ?? 'there is none, so the defaults apply' }),
+  sandbox: checkSandbox,
+  'engine python': checkPython,
   imports: checkImports,
   servers: checkServers,
   tokens: checkTokens,

@@ -11,6 +11,7 @@ import { claimStdout, flush } from './stdout.ts'
 const MIN_MESSAGE_BYTES = 4 * 2 ** 20
 
 export interface ServeFlags extends GlobalOptions {
+  preset?: string
   http?: number
   host?: string
   allowHost?: string[]
@@ -27,7 +28,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   try {
     await withSluice(flags, async ({ ctx }) => {
-      const gateway = ctx.plugin(Gateway, { endpoint, maxRuns: flags.maxRuns })
+      const { preset, maxRuns } = flags
+      const gateway = (await ctx.presets.scope(preset)).plugin(Gateway, { endpoint, preset, maxRuns })
       await gateway
       announce(endpoint, flags)
       onAbort(interrupted, () => void endpoint.close())

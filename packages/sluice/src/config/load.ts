@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { nearestName } from '@sluice/core'
+import { isPlaceholder } from '@sluice/sandbox-policy'
 import { isJsonFile, readDocument } from './document.ts'
 import { parseOrThrow } from './error.ts'
 import { Config, type SluiceConfig } from './schema.ts'
 import { serversOf } from './servers.ts'
+import type { LoadedConfig } from './source.ts'
 
-const DEFAULT_FILES = ['sluice.yml', 'sluice.yaml', 'sluice.json']
+export const DEFAULT_FILES = ['sluice.yml', 'sluice.yaml', 'sluice.json']
 const KEYS = Object.keys(Config.shape)
 
-export interface LoadedConfig extends SluiceConfig {
-  /** The file that the config came from. Its paths are relative to this, or else to the current folder. */
-  configFile?: string
-}
+/** While a confined process runs, a placeholder keeps it from creating one of these. */
+const isThere = (name: string): boolean => existsSync(name) && !isPlaceholder(resolve(name))
 
 /** Reads and checks a config file. By default that is `sluice.yml` in the current folder, if there is one. */
-export function loadConfig(file: string | undefined = DEFAULT_FILES.find((name) => existsSync(name))): LoadedConfig {
+export function loadConfig(file: string | undefined = DEFAULT_FILES.find(isThere)): LoadedConfig {
   if (file === undefined) return {}
   const configFile = resolve(file)
   const document = readDocument(configFile)

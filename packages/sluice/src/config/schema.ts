@@ -1,21 +1,30 @@
+import type { AgentConfig } from '@sluice/agent'
 import { ServerConfig } from '@sluice/mcp'
 import { RunLimits, RuntimeConfig } from '@sluice/ptc-runtime'
+import { SandboxConfig } from '@sluice/sandbox-policy'
 import { PolicyConfig } from '@sluice/tools'
-import type { Plugin } from 'cordis'
+import type { WorkspaceToolsConfig } from '@sluice/workspace-tools'
 import { z } from 'zod'
-
-const isPlugin = (value: unknown): boolean => typeof (value as { apply?: unknown } | null)?.apply === 'function'
-const PluginSource = z.union([z.string().min(1), z.custom<Plugin>(isPlugin)])
-const PluginEntry = z.union([PluginSource, z.strictObject({ plugin: PluginSource, config: z.unknown().optional() })], {
-  error: 'expected a path, a package name, or { plugin, config }',
-})
+import { PresetsConfig } from './presets.ts'
+import { deferred, Model, PluginList, RuntimeName } from './shared.ts'
 
 const { programFormat, pool } = RuntimeConfig.unwrap().shape
+
+const Python = z.strictObject({
+  interpreter: z.string().min(1).optional(),
+  maxProcesses: z.int().positive().max(4096).optional(),
+})
 
 export const Config = z.strictObject({
   mcpServers: z.record(z.string().min(1), ServerConfig).default({}),
   import: z.array(z.string().min(1)).default([]),
-  runtime: z.enum(['quickjs', 'isolated-vm']).default('quickjs'),
+  runtime: RuntimeName.default('quickjs'),
+  python: z
+    .preprocess(
+      (value: string | z.input<typeof Python>) => (typeof value === 'string' ? { interpreter: value } : value),
+      Python,
+    )
+    .default({}),
   programFormat,
   pool,
   limits: RunLimits.extend({
@@ -28,7 +37,13 @@ export const Config = z.strictObject({
     .string()
     .regex(/^(memory|sqlite|postgres(ql)?:\/\/.*)$/, 'expected "sqlite", "memory" or a postgres:// URL')
     .default('memory'),
-  plugins: z.array(PluginEntry).default([]),
+  sandbox: SandboxConfig,
+  workspace: deferred<boolean | z.input<typeof WorkspaceToolsConfig>>(),
+  model: Model,
+  groups: z.record(z.string().min(1), z.array(z.string().min(1))).optional(),
+  agent: deferred<z.input<typeof AgentConfig>>(),
+  presets: PresetsConfig,
+  plugins: PluginList,
 })
 
 export type Config = z.output<typeof Config>

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, sep } from 'node:path'
 import { isJsonObject, type JsonObject, type JsonValue, messageOf } from '@sluice/core'
 import { ServerConfig } from '@sluice/mcp'
 import { readDocument } from './document.ts'
 import { ConfigError, parseOrThrow } from './error.ts'
-import type { Config } from './schema.ts'
+import { type LoadedConfig, resolvePath, type Source, sourceOf } from './source.ts'
 
 export interface ServerEntry {
   name: string
@@ -12,8 +12,9 @@ export interface ServerEntry {
   workspaceFolder: string
 }
 
-export function resolvePath(folder: string, path: string): string {
-  return /^~($|[/\\])/.test(path) ? join(homedir(), path.slice(1)) : resolve(folder, path)
+/** The servers of a config and of the files that it imports, without starting any. */
+export function listServers(config: LoadedConfig, warn: (message: string) => void): ServerEntry[] {
+  return collectServers(sourceOf(config, warn))
 }
 
 /** The servers of a config file, under any of the keys that clients use for them. */
@@ -32,11 +33,12 @@ export function serversOf(document: JsonObject, file: string): JsonObject {
  * The config's own servers, and those of the files that it imports. A name belongs to the config itself, and else
  * to the first import that has it. Nothing but servers is imported, so another program's file cannot change policy.
  */
-export function collectServers(config: Config, folder: string, warn: (message: string) => void): ServerEntry[] {
+export function collectServers(source: Source): ServerEntry[] {
+  const { config, folder, warn } = source
   const entries = new Map<string, ServerEntry>()
   for (const [name, server] of Object.entries(config.mcpServers)) entries.set(name, place(name, server, folder))
 
-  for (const file of config.import.map((path) => resolvePath(folder, path))) {
+  for (const file of importsOf(source)) {
     for (const [name, settings] of Object.entries(serversOf(readDocument(file), file))) {
       if (entries.has(name)) continue
       try {
@@ -47,6 +49,22 @@ export function collectServers(config: Config, folder: string, warn: (message: s
     }
   }
   return [...entries.values()]
+}
+
+export function importsOf({ config, folder }: Source): string[] {
+  return config.import.map((path) => resolvePath(folder, path))
+}
+
+/** Where a server's `envFile` is, with its variables filled in as they are when the server starts. */
+export function envFileOf({ server: { envFile, cwd = '.' }, workspaceFolder }: ServerEntry): string | undefined {
+  const builtIns = { workspaceFolder, workspaceFolderBasename: basename(workspaceFolder), userHome: homedir() }
+  const values: NodeJS.Dict<string> = { ...process.env, ...builtIns, pathSeparator: sep, '/': sep }
+  const expand = (path: string): string =>
+    path.replace(
+      /\$\{(?:env:)?([\w./-]+)(?::-([^}]*))?\}/g,
+      (_, name: string, fallback = '') => values[name] || fallback,
+    )
+  return envFile && resolvePath(resolvePath('.', expand(cwd)), expand(envFile))
 }
 
 function place(name: string, server: ServerConfig, folder: string): ServerEntry {

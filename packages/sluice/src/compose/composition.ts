@@ -1,0 +1,71 @@
+import { createScope, SluiceError } from '@sluice/core'
+import type { Context } from 'cordis'
+import { unknownPreset } from '../config/presets.ts'
+import { REMOVED_PRESET } from '../presets/plan.ts'
+import { type Mount, Parts } from './parts.ts'
+import type { Plan } from './plan.ts'
+
+declare module 'cordis' {
+  interface Context {
+    presets: Presets
+  }
+}
+
+export interface Presets {
+  /** The standing scope of a preset, which is mounted on first use. With no name, the deployment's own context. */
+  scope(name?: string): Promise<Context>
+}
+
+/** Keeps the deployment, and each preset that has been used, in step with a plan. */
+export class Composition {
+  readonly #ctx: Context
+  readonly #mount: Mount
+  readonly #deployment: Parts
+  readonly #standing = new Map<string, { parts: Parts; ready: Promise<Context> }>()
+  #presets: Plan['presets'] = new Map()
+  #changes = 0
+
+  constructor(ctx: Context, mount: Mount) {
+    this.#ctx = ctx
+    this.#mount = mount
+    this.#deployment = new Parts(ctx, mount)
+    ctx.provide('presets', { scope: (name) => this.#scope(name) } satisfies Presets)
+  }
+
+  get isChanging(): boolean {
+    return this.#changes > 0
+  }
+
+  async apply({ deployment, presets }: Plan): Promise<void> {
+    this.#presets = presets
+    await this.#change(this.#deployment, deployment)
+    // A scope outlives its definition, because a gateway or an agent may be mounted in it.
+    for (const [name, { parts }] of this.#standing) await this.#change(parts, presets.get(name) ?? REMOVED_PRESET)
+  }
+
+  async #scope(name: string | undefined): Promise<Context> {
+    if (name === undefined) return this.#ctx
+    const wanted = this.#presets.get(name)
+    if (!wanted) throw new SluiceError(`presets: ${unknownPreset(name, [...this.#presets.keys()])}`, 'BAD_CONFIG')
+    const standing = this.#standing.get(name)
+    if (standing) return standing.ready
+
+    const scope = createScope(this.#ctx, { name: `preset ${name}` })
+    const parts = new Parts(scope.ctx, this.#mount)
+    const ready = this.#change(parts, wanted).then(
+      () => scope.ctx,
+      async (error: unknown) => {
+        this.#standing.delete(name)
+        await scope.dispose()
+        throw error
+      },
+    )
+    this.#standing.set(name, { parts, ready })
+    return ready
+  }
+
+  #change(parts: Parts, wanted: Plan['deployment']): Promise<void> {
+    this.#changes++
+    return parts.change(wanted).finally(() => this.#changes--)
+  }
+}

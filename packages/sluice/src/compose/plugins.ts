@@ -1,0 +1,97 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { createRequire, registerHooks } from 'node:module'
+import { join } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { isPlugin, type PluginList } from '../config/shared.ts'
+import { resolvePath, type Source } from '../config/source.ts'
+import { blame, type Part } from './parts.ts'
+
+/** The files that each of a plugin's files imports by path. Node links a module once, so this lasts as its cache does. */
+const imports = new Map<string, Set<string>>()
+
+export async function pluginParts(source: Source, entries: PluginList, key: string): Promise<Part[]> {
+  const parts: Part[] = []
+  for (const { plugin, config } of entries) {
+    const label = typeof plugin === 'string' ? plugin : plugin.name || 'a plugin with no name'
+    const named = { origin: source.origin, key: `${key}: ${label}` }
+    const loaded = typeof plugin === 'string' ? await blame({ named }, () => load(plugin, source.folder)) : plugin
+    parts.push({ plugin: loaded, config, named })
+  }
+  return parts
+}
+
+/** The files of every plugin in the config, and what they import by path, as far as loading them has got. */
+export function pluginFiles({ config, folder }: Source): string[] {
+  const entries = [config, ...Object.values(config.presets)].flatMap(({ plugins }) => plugins)
+  const files = new Set<string>()
+  for (const { plugin } of entries) {
+    if (typeof plugin !== 'string' || isBundled(plugin)) continue
+    try {
+      const file = locate(plugin, folder)
+      files.add(file).add(followLinks(file))
+    } catch {
+      // Loading it says what is wrong.
+    }
+  }
+  for (const file of files) for (const imported of imports.get(file) ?? []) files.add(imported)
+  return [...files]
+}
+
+/** These files, and every plugin file that imports one of them, however indirectly. */
+export function withImporters(changed: readonly string[]): string[] {
+  const files = new Set(changed.filter((file) => imports.has(file)))
+  for (const file of files) for (const [importer, imported] of imports) if (imported.has(file)) files.add(importer)
+  return [...files]
+}
+
+async function load(specifier: string, folder: string): Promise<Part['plugin']> {
+  const module = await (isBundled(specifier) ? import(specifier) : importNoting(followLinks(locate(specifier, folder))))
+  const plugin = [module, module.default].find(isPlugin)
+  if (plugin) return plugin
+  throw new Error('it is not a plugin. Export a function named apply, or a plugin as the default export.')
+}
+
+async function importNoting(file: string): Promise<{ default?: unknown }> {
+  imports.set(file, imports.get(file) ?? new Set())
+  const hooks = registerHooks({
+    resolve(specifier, context, next) {
+      const { parentURL } = context
+      const siblings = parentURL?.startsWith('file:') && imports.get(fileURLToPath(parentURL))
+      if (!siblings || !/^([./#]|file:)/.test(specifier)) return next(specifier, context)
+      // One that is missing is noted too, because it may yet be written.
+      let url = new URL(specifier, parentURL).href
+      try {
+        const resolved = next(specifier, context)
+        url = resolved.url
+        return resolved
+      } finally {
+        if (url.startsWith('file:')) note(siblings, fileURLToPath(url))
+      }
+    },
+  })
+  try {
+    return await import(pathToFileURL(file).href)
+  } finally {
+    hooks.deregister()
+  }
+}
+
+function note(siblings: Set<string>, file: string): void {
+  siblings.add(file)
+  if (!imports.has(file)) imports.set(file, new Set())
+}
+
+/** Sluice's own optional plugins come with it. */
+function isBundled(specifier: string): boolean {
+  return specifier.startsWith('@sluice/')
+}
+
+function locate(specifier: string, folder: string): string {
+  const isPath = /^[.~/]|\.[cm]?[jt]s$/.test(specifier)
+  return isPath ? resolvePath(folder, specifier) : createRequire(join(folder, 'sluice.yml')).resolve(specifier)
+}
+
+/** Node knows a module by its real path. */
+function followLinks(file: string): string {
+  return existsSync(file) ? realpathSync(file) : file
+}

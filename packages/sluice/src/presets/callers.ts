@@ -1,0 +1,39 @@
+import { createScope } from '@sluice/core'
+import type { Context } from 'cordis'
+import { enterCodeMode } from './code-mode.ts'
+
+/** A run's preset is part of its stored owner, spelt as the gateway spells it, so that neither resumes it under another. */
+const MARK = ' preset:'
+
+export function ownerUnder(preset: string | undefined): string | undefined {
+  return preset === undefined ? undefined : `local${MARK}${preset}`
+}
+
+/** The scopes in which the library runs programs: one under the deployment, and one under each preset. */
+export class Callers {
+  readonly deployment: Context
+  readonly #ctx: Context
+  readonly #byPreset = new Map<string, Context>()
+
+  constructor(ctx: Context) {
+    this.#ctx = ctx
+    this.deployment = createScope(ctx, { name: 'library' }).ctx
+  }
+
+  async under(preset: string): Promise<Context> {
+    const standing = await this.#ctx.presets.scope(preset)
+    const known = this.#byPreset.get(preset)
+    if (known) return known
+    const { ctx } = createScope(standing, { name: 'library' })
+    // A preset's executor says how a model sees the tools. A program can be run under either kind.
+    enterCodeMode(ctx)
+    this.#byPreset.set(preset, ctx)
+    return ctx
+  }
+
+  /** Where a stored run goes on: under the preset that it began under. */
+  async ofRun(runId: string): Promise<Context> {
+    const [, preset] = (await this.#ctx.sessions.read(runId))?.summary.owner?.split(MARK) ?? []
+    return preset === undefined ? this.deployment : this.under(preset)
+  }
+}
