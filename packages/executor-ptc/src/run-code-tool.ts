@@ -1,17 +1,20 @@
-import type { JsonValue } from '@sluice/core'
+import type { JsonValue, SandboxMode, SandboxReport } from '@sluice/core'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
+import { WIDENING_PARAMETERS } from '@sluice/sandbox-policy'
 import { defineTool, RUN_CODE, type Tool, type TransportContext } from '@sluice/tools'
 import { z } from 'zod'
 import { findLanguage } from './languages.ts'
 import { describeSuccess } from './model-text.ts'
 
-export interface RunCodeArguments {
+export type RunCodeArguments = {
   code: string
   description: string
   timeoutMs?: number
+  sandbox_permissions?: SandboxMode
+  justification?: string
 }
 
-export type RunCodeValue = { logs: string[]; result?: JsonValue }
+export type RunCodeValue = { logs: string[]; result?: JsonValue; sandbox?: SandboxReport }
 
 /** What the model should read after a value, and that is no part of the value. */
 const notes = new WeakMap<RunCodeValue, string>()
@@ -49,6 +52,7 @@ export function createRunCodeTool(
     ...(timeout && {
       timeoutMs: z.number().positive().optional().describe(`Default ${timeout.defaultMs}, at most ${timeout.maxMs}.`),
     }),
+    ...(runtime?.sandboxMode && WIDENING_PARAMETERS),
   })
   return defineTool({
     name: RUN_CODE,

@@ -1,7 +1,8 @@
-import { messageOf, type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
+import { messageOf, type SandboxReport, type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
+import { type Authorization, describeSandbox, type SandboxPolicyService } from '@sluice/sandbox-policy'
 import type { Agent } from '@sluice/session'
-import type { CallStatus, TransportContext } from '@sluice/tools'
+import { type CallStatus, RUN_CODE, type TransportContext } from '@sluice/tools'
 import { Bridge, type BridgeOptions } from './bridge.ts'
 import { journalOf } from './durable/journal.ts'
 import { describeDoubts, describeFailure } from './model-text.ts'
@@ -19,6 +20,7 @@ export class CodeRunFailedError extends SluiceError {
 /** The `meta` of a `run_code` result. */
 export type RunMeta = {
   calls: { name: string; status: CallStatus }[]
+  sandbox?: SandboxReport
   /** For a run that failed, which has no value to hold these. */
   failure?: { error: RunError; logs: string[] }
 }
@@ -26,18 +28,22 @@ export type RunMeta = {
 export interface RunOptions extends BridgeOptions {
   runtime: PtcRuntime
   outputBytes: number
+  sandboxPolicy: SandboxPolicyService | undefined
 }
 
 /** The body of `run_code`. */
 export async function runProgram(
-  { code, timeoutMs }: RunCodeArguments,
+  args: RunCodeArguments,
   context: TransportContext,
   options: RunOptions,
 ): Promise<RunCodeValue> {
   const { runtime, outputBytes } = options
   const { agent, signal } = context
+  const { code, timeoutMs } = args
+  const cwd = agent && workingDirectoryOf(agent)
   const journal = journalOf(agent, context.callId)
   const steps = journal?.begin(runtime)
+  const confinement = runtime.sandboxMode && (await authorize(args, context, options.sandboxPolicy))
   const bridge = new Bridge(context, options, journal)
   const spec = runtime.resolve({
     program: code,
@@ -45,7 +51,9 @@ export async function runProgram(
     signal,
     ...(steps && { journal: steps }),
     ...(timeoutMs !== undefined && { timeoutMs }),
-    ...(agent && { cwd: workingDirectoryOf(agent), stateOwner: stateOwnerOf(agent, runtime) }),
+    ...(cwd && { cwd }),
+    ...(confinement && { sandboxPolicy: confinement.policy }),
+    ...(agent && !confinement?.isWidened && { stateOwner: stateOwnerOf(agent, runtime) }),
   })
 
   let outcome: RunOutcome
@@ -57,22 +65,36 @@ export async function runProgram(
   await bridge.close()
 
   journal?.finished(outcome, bridge.calls)
-  const { logs, value, error = signal.aborted ? ABORTED : undefined } = outcome
+  const { logs, value, sandbox, error = signal.aborted ? ABORTED : undefined } = outcome
   const calls = bridge.calls.map(({ name, status }) => ({ name, status }))
-  const meta: RunMeta = error ? { calls, failure: { error, logs } } : { calls }
+  const meta: RunMeta = { calls, ...(sandbox && { sandbox }), ...(error && { failure: { error, logs } }) }
+  const sandboxNote = sandbox && describeSandbox(sandbox)
   context.setMeta(meta)
   if (error) {
-    const message = describeFailure(error, logs, bridge.calls, outputBytes)
+    const note = sandboxNote ? `\n\n${sandboxNote}` : ''
+    const message = describeFailure(error, logs, bridge.calls, outputBytes - note.length) + note
     if (!signal.aborted || KEEPS_ITS_DETAILS.includes(error.kind)) throw new CodeRunFailedError(message)
     throw Object.assign(new SluiceError(message, 'ABORTED'), { name: 'AbortError' })
   }
-  const result = value === undefined ? { logs } : { logs, result: value }
-  return withNotes(result, [describeDoubts(bridge.calls, outputBytes >> 2)])
+  const result = { logs, ...(value !== undefined && { result: value }), ...(sandbox && { sandbox }) }
+  return withNotes(result, [describeDoubts(bridge.calls, outputBytes >> 2), sandboxNote])
 }
 
 /** These ended the run whether or not the caller also aborted it. */
 const KEEPS_ITS_DETAILS = ['timeout', 'worker-exit', 'memory-limit']
 const ABORTED: RunError = { kind: 'abort', message: 'The run was aborted.' }
+
+function authorize(
+  args: RunCodeArguments,
+  context: TransportContext,
+  service: SandboxPolicyService | undefined,
+): Promise<Authorization> {
+  if (service) return service.authorize({ name: RUN_CODE, arguments: args, context })
+  throw new SluiceError(
+    'This runtime runs only under a sandbox policy. Mount SandboxPolicyService.',
+    'SANDBOX_UNAVAILABLE',
+  )
+}
 
 function workingDirectoryOf({ id, session }: Agent): string {
   const cwd = session?.header.cwd

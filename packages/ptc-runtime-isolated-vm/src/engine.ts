@@ -5,8 +5,10 @@ import { type ChildSettings, Frame, LIMIT_MARK } from './frames.ts'
 
 // By way of the package's root, because this file also runs from `src`.
 const CHILD = fileURLToPath(new URL('../dist/child.js', import.meta.url))
+/** V8's JSON code takes over twice the stack of QuickJS's, and both must reach the same depth. */
+const STACK_RATIO = 3
 /** What V8 prints when it aborts the process for want of memory. */
-const OUT_OF_MEMORY = /out of memory|\bOOM\b|Allocation failed|invalid (array length|size error|table size)/i
+const OUT_OF_MEMORY = /out of memory|heap_oom = 1|Allocation failed|invalid (array length|size error|table size)/i
 
 /** The host's end of one child process that holds an isolate. */
 export class IsolatedVmEngine implements Engine {
@@ -19,7 +21,13 @@ export class IsolatedVmEngine implements Engine {
   constructor(events: EngineEvents, { memoryMb, stackKb, valueBytes }: RunLimits) {
     const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions()
     const settings: ChildSettings = { memoryMb, valueBytes, locale, hostPid: process.pid }
-    const args = ['--no-node-snapshot', '--no-warnings', `--stack-size=${stackKb}`, CHILD, JSON.stringify(settings)]
+    const args = [
+      '--no-node-snapshot',
+      '--no-warnings',
+      `--stack-size=${stackKb * STACK_RATIO}`,
+      CHILD,
+      JSON.stringify(settings),
+    ]
     this.#events = events
     this.#link = new ProcessLink(
       { command: process.execPath, args, env: { TZ: timeZone, LC_ALL: locale.replaceAll('-', '_') } },

@@ -12,7 +12,7 @@ export const RunLimits = z.strictObject({
   maxTimeoutMs: count(MAX_MS).optional(),
   cpuMs: count(MAX_MS).default(30_000),
   memoryMb: count(2000).min(8).default(128),
-  stackKb: count(4096).min(128).default(1024),
+  stackKb: count(2048).min(128).default(1024),
   sourceBytes: count(16 * MB).default(MB),
   valueBytes: count(256 * MB).default(32 * MB),
   transferBytes: count(Number.MAX_SAFE_INTEGER).default(256 * MB),

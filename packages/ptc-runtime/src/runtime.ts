@@ -16,6 +16,11 @@ declare module 'cordis' {
 /** `function` starts clean on every run. `repl` keeps each owner's top-level variables. */
 export type ProgramFormat = 'function' | 'repl'
 
+// Registered, so that two installed copies of this package agree.
+const CHOOSERS = Symbol.for('sluice.scopes-with-runtime')
+/** A scope that chose a runtime waits for the next one when that is withdrawn, and never falls back to its parent's. */
+const scopesWithRuntime = ((globalThis as { [CHOOSERS]?: WeakSet<ScopeKey> })[CHOOSERS] ??= new WeakSet())
+
 /** Runs programs. It knows nothing of tools: it is given functions, and gives back logs and a value. */
 export abstract class PtcRuntime extends Service {
   abstract readonly language: string
@@ -38,7 +43,9 @@ export abstract class PtcRuntime extends Service {
     const scope = scopeOf(ctx)
     // A cordis service has one provider, so a scope's runtime takes a slot of its own and leaves the deployment's.
     super(scope ? ctx.isolate('ptcRuntime') : ctx, 'ptcRuntime')
-    if (scope) ctx.on('ptc-runtime/find', () => ({ scope, runtime: this }))
+    if (!scope) return
+    scopesWithRuntime.add(scope)
+    ctx.on('ptc-runtime/find', () => ({ scope, runtime: this }))
   }
 
   /** Applies this runtime's defaults and caps. */
@@ -67,9 +74,9 @@ export class RuntimeFinder {
   }
 
   find(scope: ScopeKey | undefined): PtcRuntime | undefined {
-    const mounted = this.#events.listeners('ptc-runtime/find', scope).map((answer) => answer())
-    if (!mounted.length) return this.#deployed()
-    const byNearness = scopeChain(scope).map((key) => mounted.findLast((candidate) => candidate.scope === key))
-    return byNearness.find(Boolean)?.runtime ?? this.#deployed()
+    const chooser = scopeChain(scope).find((key) => key && scopesWithRuntime.has(key))
+    if (!chooser) return this.#deployed()
+    const mounted = this.#events.listeners('ptc-runtime/find', chooser).map((answer) => answer())
+    return mounted.findLast((candidate) => candidate.scope === chooser)?.runtime
   }
 }
