@@ -6,6 +6,8 @@ const REPEAT_MS = 500
 const controller = new AbortController()
 let firstAt: number | undefined
 let exitCode: number | undefined
+let diversion: (() => void) | undefined
+let divertedAt = -Infinity
 
 /** Aborts on the first Ctrl-C or termination signal. */
 export const interrupted: AbortSignal = controller.signal
@@ -15,7 +17,20 @@ export function interruptExitCode(): number | undefined {
   return exitCode
 }
 
+/** Gives the next Ctrl-C to `handler`, so that it does not end the command. The one after that does. */
+export function divertCtrlC(handler: () => void): Disposable {
+  diversion = handler
+  return { [Symbol.dispose]: () => void (diversion = undefined) }
+}
+
 export function interrupt(signal: 'SIGINT' | 'SIGTERM' | 'SIGHUP' = 'SIGINT'): void {
+  if (signal === 'SIGINT' && performance.now() - divertedAt < REPEAT_MS) return
+  if (signal === 'SIGINT' && diversion) {
+    divertedAt = performance.now()
+    diversion()
+    diversion = undefined
+    return
+  }
   exitCode = 128 + constants.signals[signal]
   firstAt ??= performance.now()
   // `process.exit` still ends servers and engines, just less gently.

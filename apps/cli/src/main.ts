@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { codeOf, messageOf } from '@sluice/core'
 import { Command, CommanderError } from 'commander'
+import { addAgentCommand } from './commands/agent.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
 import { addInitCommand } from './commands/init.ts'
 import { addLoginCommand } from './commands/login.ts'
@@ -31,6 +32,7 @@ function createProgram(): Command {
   addToolsCommand(program)
   addSdkCommand(program)
   addServeCommand(program)
+  addAgentCommand(program)
   addInitCommand(program)
   addDoctorCommand(program)
   addLoginCommand(program)

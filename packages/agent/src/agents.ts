@@ -4,7 +4,7 @@ import type { Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 import type { z } from 'zod'
 import type { Surroundings } from './active-turn.ts'
-import { ModelAgent } from './agent.ts'
+import type { ModelAgent } from './agent.ts'
 import { AgentConfig, type ModelChoice } from './config.ts'
 import type { Groups } from './contract.ts'
 import { checkModelChoice, loadModel } from './model/load.ts'
@@ -74,6 +74,8 @@ export class Agents extends Service {
 
   async create({ scope, ...options }: CreateAgentOptions): Promise<ModelAgent> {
     const { live, surroundings } = this
+    // Most commands mount this service and never make an agent.
+    const { ModelAgent } = await import('./agent.ts')
     const session = await this.holdSession(options)
     try {
       const agent = new ModelAgent(scope, session, surroundings)

@@ -23,14 +23,14 @@ export class Breaker {
     this.#config = config
   }
 
-  /** Whether the calls may run. One new call among them is progress, so a test may be run again after each edit. */
-  admits(calls: readonly ToolCall[]): boolean {
+  /** Why the calls must not run, if so. One new call is progress, so a test may be run again after each edit. */
+  objectionTo(calls: readonly ToolCall[]): string | undefined {
     const seenBefore = this.#seen.size
     const work = calls.filter(({ name }) => !CONTROL_TOOLS.includes(name))
     for (const call of work) this.#seen.add(fingerprint(call))
     if (work.length) this.#repeats = this.#seen.size > seenBefore ? 0 : this.#repeats + 1
     if (this.#repeats >= this.#config.maxRepeats) this.cause ??= 'repeated-call'
-    return !this.cause
+    return this.cause && BREAKER_REASONS[this.cause]
   }
 
   /** Counts a step, given the tools that it called, directly or from a program. */

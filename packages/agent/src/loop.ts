@@ -30,7 +30,7 @@ export async function runLoop(turn: ActiveTurn, contract: TurnContract): Promise
     }
     if (finishReason === 'length' && !calls.length) return { status: 'stopped', cause: 'output-limit', text }
 
-    const refusal = !breaker.admits(calls) ? BREAKER_REASONS['repeated-call'] : finishReason === 'length' && CUT_OFF
+    const refusal = finishReason === 'length' ? CUT_OFF : breaker.objectionTo(calls)
     const done = refusal ? refuseCalls(turn, calls, refusal) : await executeCalls(turn, calls, step.toolSet)
     turn.signal.throwIfAborted()
     breaker.record(done.called)

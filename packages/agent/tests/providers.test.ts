@@ -71,6 +71,22 @@ describe.each(Object.keys(WIRES))('over the %s wire', (wire) => {
     expect(JSON.stringify(requests[1].body)).toContain('"name":"no_such_tool_"')
   })
 
+  test('very deep or odd arguments do not spoil the conversation', async () => {
+    const deep = `${'{"a":'.repeat(8000)}1${'}'.repeat(8000)}`
+    const { agent, ran } = await setUp([call('fs__read', deep), call('fs__read', '{"__proto__":{}}'), 'Done.'], {
+      wire,
+    })
+    expect((await agent.send('Go')).text).toBe('Done.')
+    expect(ran).toHaveLength(2)
+  })
+
+  test('a reply with nothing in it is not sent back', async () => {
+    const { agent, requests } = await setUp([{}, 'Now.'], { wire })
+    expect(await agent.send('One')).toMatchObject({ status: 'completed', text: '' })
+    await agent.send('Two')
+    expect(requests[1].said).toEqual(['One\nTwo'])
+  })
+
   test('an image in a result reaches the model as an image', async () => {
     const { agent, addTool, requests } = await setUp([call('shot'), 'A pixel.'], { wire })
     addTool('shot', (_, { addContent }) => addContent({ type: 'image', data: PIXEL, mimeType: 'image/png' }))
@@ -154,6 +170,12 @@ test.each([
 ])('a long wait that the provider asks for (%o) is reported instead of waited out', async (headers, message) => {
   const { agent } = await setUp([{ ...LIMITED, headers }])
   expect((await agent.send('Go')).error.message).toMatch(message)
+})
+
+test('options that the provider refuses are a fault of the config, and are not retried', async () => {
+  const { agent, notices } = await setUp([], { wire: 'Anthropic', model: { options: { thinking: 3 } } })
+  expect((await agent.send('Go')).error.code).toBe('BAD_CONFIG')
+  expect(notices).toEqual([])
 })
 
 test('cancelling ends the wait for a retry', async () => {

@@ -18,6 +18,8 @@ const MAX_DETAIL = 500
 /** No code is common to providers. These are the words of Anthropic, OpenAI, llama.cpp and vLLM. */
 const OVERFLOW = /prompt is too long|context[ _](length|window|size|limit)|maximum (model )?length|too many tokens/i
 
+const NEVER_SENT = /^AI_(InvalidArgument|InvalidPrompt|UnsupportedFunctionality|LoadAPIKey|LoadSetting)Error$/
+
 export function diagnose(error: unknown, { name, keyVariable }: Model): Failure {
   // By shape: a model that was passed in code may come with its own copy of the SDK.
   const { statusCode: status = 0, url, isRetryable, responseHeaders, cause } = Object(error) as Partial<APICallError>
@@ -29,6 +31,9 @@ export function diagnose(error: unknown, { name, keyVariable }: Model): Failure 
   }
 
   if (codeOf(error) === 'REPLY_TOO_LONG') return failure('REPLY_TOO_LONG', `${name} did not stop`, '')
+  if (NEVER_SENT.test(Object(error).name)) {
+    return failure('BAD_CONFIG', `No request to ${name} can be made`, "Check the model's options.")
+  }
   if (status === 401 || status === 403) {
     const remedy = keyVariable
       ? `Check the key in ${keyVariable}.`

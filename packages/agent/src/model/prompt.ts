@@ -16,6 +16,7 @@ type AssistantPart = Extract<LanguageModelV4Message, { role: 'assistant' }>['con
 /** Any other type fails the request, and every later one of the conversation. */
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp']
 const MAX_IMAGE_CHARS = 5 * 2 ** 20
+const MAX_INPUT_DEPTH = 100
 
 export function authorOf({ provider, name }: Model): string {
   return `${provider}/${name}`
@@ -91,12 +92,17 @@ function toAssistantParts(reply: Reply, model: Model, names: ToolNames): Assista
   })
 }
 
-/** Providers refuse a conversation whose calls do not hold objects. The call's result says what was wrong. */
+/** One call that a provider cannot read would fail every later request, so it is shown without its arguments. */
 function readInput(text: string): object {
   try {
     const input: unknown = JSON.parse(text)
-    return isJsonObject(input) ? input : {}
+    return isJsonObject(input) && nestsWithin(input, MAX_INPUT_DEPTH) ? input : {}
   } catch {
     return {}
   }
+}
+
+function nestsWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return true
+  return levels > 0 && Object.values(value).every((item) => nestsWithin(item, levels - 1))
 }

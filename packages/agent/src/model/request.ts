@@ -25,7 +25,8 @@ export async function requestReply(turn: ActiveTurn, step: Step): Promise<ModelR
   const { window, config, signal } = turn
   const { contextTokens, settings } = step.model
   const names = new ToolNames([...step.tools.map(({ name }) => name), ...step.toolSet.catalog.entries.keys()])
-  const fixedBytes = Buffer.byteLength(step.system + stringifyJson(step.tools.map(({ output: _, ...tool }) => tool)))
+  const declared = step.tools.map(({ name, description, parameters }) => ({ name, description, parameters }))
+  const fixedBytes = Buffer.byteLength(step.system + stringifyJson(declared))
   const replyShare = Math.min(0.5, Math.max(REPLY_SHARE, (settings.maxOutputTokens ?? 0) / contextTokens))
   const makeRoom = (maxBytes: number): boolean => {
     const notice = window.fit(maxBytes)

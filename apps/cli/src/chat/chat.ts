@@ -1,0 +1,83 @@
+import type { ModelAgent, TurnOutcome } from '@sluice/agent'
+import { onAbort, SluiceError, stringifyJson } from '@sluice/core'
+import type { Sluice, SluiceOptions } from 'sluice'
+import { answerApprovals } from '../approvals.ts'
+import { ExitCode } from '../exit-codes.ts'
+import { divertCtrlC, interrupted } from '../interrupts.ts'
+import { isInteractive, printJson, printNote } from '../terminal.ts'
+import { type GlobalOptions, withSluice } from '../with-sluice.ts'
+import { MessageReader, readTask } from './input.ts'
+import { View } from './view.ts'
+
+export interface AgentFlags extends GlobalOptions {
+  preset?: string
+  session?: string
+  yes?: boolean
+  web?: boolean
+  quiet?: boolean
+}
+
+/** Agents are loaded only for a config that has a key of theirs. */
+const withAgents = (options: SluiceOptions): SluiceOptions => ({ agent: {}, ...options })
+
+type Send = (message: string) => Promise<TurnOutcome>
+
+export async function chat(given: string | undefined, flags: AgentFlags): Promise<number> {
+  const task = given === '-' ? await readTask() : given
+  return withSluice(flags, (sluice) => runAgent(sluice, task, flags), withAgents)
+}
+
+async function runAgent({ ctx }: Sluice, task: string | undefined, flags: AgentFlags): Promise<number> {
+  const scope = await ctx.presets.scope(flags.preset)
+  await ctx.agents.checkModel(scope)
+  await using agent = await ctx.agents.create({ scope, sessionId: flags.session, title: task })
+  const view = new View(agent, flags)
+  answerApprovals(ctx, flags)
+
+  const send: Send = async (message) => {
+    const turn = agent.send(message, { unattended: !isInteractive(), groups: { web: flags.web } })
+    const outcome = await turn.finally(onAbort(interrupted, () => agent.cancel('user')))
+    view.showOutcome(outcome)
+    if (flags.json) printJson(stringifyJson({ sessionId: agent.id, ...outcome }))
+    return outcome
+  }
+  const earlier = agent.session.deriveMessages().length
+  if (flags.session) printNote(earlier ? `Continuing ${agent.id}, after ${earlier} messages.` : `Starting ${agent.id}.`)
+
+  const outcome = await (task === undefined ? converse(agent, send) : work(task, send))
+  if (agent.session.deriveMessages().length) printNote(`To go on: sluice agent --session ${agent.id}`)
+  return outcome ? exitCodeOf(outcome) : ExitCode.ok
+}
+
+/** One task. At a terminal, the agent's questions are answered on the spot. */
+async function work(task: string, send: Send): Promise<TurnOutcome> {
+  using reader = new MessageReader()
+  let outcome = await send(task)
+  while (outcome.status === 'input-needed' && isInteractive()) {
+    const answer = await reader.next()
+    if (answer === undefined) break
+    outcome = await send(answer)
+  }
+  return outcome
+}
+
+/** A turn for each line. Without a terminal, the first turn that failed, or else the last, decides the exit code. */
+async function converse(agent: ModelAgent, send: Send): Promise<TurnOutcome | undefined> {
+  using reader = new MessageReader()
+  if (isInteractive()) printNote('Ctrl-C cancels a turn. Ctrl-D ends the chat.')
+  let last: TurnOutcome | undefined
+  for (let message = await reader.next(); message !== undefined; message = await reader.next()) {
+    using _ = divertCtrlC(() => agent.cancel('user'))
+    const outcome = await send(message)
+    if (last?.status !== 'failed') last = outcome
+  }
+  if (isInteractive() || interrupted.aborted) return undefined
+  if (last) return last
+  throw new SluiceError('There is no task, and no terminal to chat on. Give one: sluice agent "TASK"', 'BAD_USAGE')
+}
+
+function exitCodeOf(outcome: TurnOutcome): number {
+  if (outcome.status === 'completed') return ExitCode.ok
+  if (outcome.status === 'input-needed') return ExitCode.paused
+  return outcome.status === 'failed' && outcome.error.code === 'BAD_CONFIG' ? ExitCode.usage : ExitCode.failed
+}
