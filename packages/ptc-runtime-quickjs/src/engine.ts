@@ -56,7 +56,7 @@ export class QuickJsEngine implements Engine {
       transferList: [port2],
       env: {},
       execArgv: [],
-      resourceLimits: { stackSizeMb: Math.max(16, (stackKb * THREAD_STACK_RATIO) / 1024), maxYoungGenerationSizeMb: 8 },
+      resourceLimits: { stackSizeMb: Math.max(16, (stackKb * THREAD_STACK_RATIO) / 1024), maxYoungGenerationSizeMb: 4 },
     })
     this.#worker.on('error', (error) => this.#lose(messageOf(error)))
     this.#worker.on('exit', (code) => this.#lose(`its worker thread exited with code ${code}`))

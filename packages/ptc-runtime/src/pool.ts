@@ -1,7 +1,10 @@
 import { availableParallelism } from 'node:os'
 import { onAbort } from '@sluice/core'
 import type { Engine, EngineEvents, EngineExit, EngineKind } from './engine.ts'
+import { Growth } from './growth.ts'
 
+/** Up to this many engines of a kind start as soon as they are wanted. */
+const ALWAYS_ALLOWED = 4
 /** How long an engine beyond the warm ones may sit unused. */
 const IDLE_MS = 30_000
 /** Unused engines are kept for this many kinds, the latest. */
@@ -31,6 +34,7 @@ export class EnginePool {
   readonly #idle: { pooled: PooledEngine; since: number }[] = []
   readonly #waiters = new Set<Waiter>()
   readonly #dying = new Set<Promise<void>>()
+  readonly #growth = new Growth(() => this.#grow())
   /** The kind to keep warm. */
   #latest: EngineKind | undefined
   #expiry: NodeJS.Timeout | undefined
@@ -62,6 +66,7 @@ export class EnginePool {
   /** Takes back an engine that is between steps. */
   release(pooled: PooledEngine): void {
     pooled.listener = undefined
+    this.#growth.noteRelease()
     if (pooled.isGone || pooled.engine.isWorn) return this.discard(pooled)
     // In a full pool, engines of one kind must not go round for ever while another kind waits.
     const isInTheWay = this.isStarved && this.#firstUnserved()?.kind.key !== pooled.key
@@ -126,9 +131,11 @@ export class EnginePool {
     while (this.#coming.size < availableParallelism()) {
       const kind = this.#firstUnserved()?.kind ?? (!this.#isClosed && this.#all.size < warm ? this.#latest : undefined)
       if (!kind) return
+      const ofKind = this.#all.values().reduce((count, { key }) => count + Number(key === kind.key), 0)
+      const isFull = this.#all.size >= max && !this.#idle.length
+      if (isFull || (ofKind >= Math.max(warm, ALWAYS_ALLOWED) && !this.#growth.isAllowed())) return
       // Any that is idle is of another kind, or the waiter would have it.
       if (this.#all.size >= max && this.#idle[0]) this.#remove(this.#idle[0].pooled)
-      if (this.#all.size >= max) return
       try {
         this.#add(kind)
       } catch (error) {
