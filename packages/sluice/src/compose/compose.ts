@@ -19,7 +19,7 @@ interface ComposeOptions {
 export async function compose(ctx: Context, { settings, tools, watch, warn }: ComposeOptions): Promise<void> {
   const source = sourceOf(settings, warn)
   const reloader = watch ? new (await import('../reload/reloader.ts')).Reloader(ctx, settings, source) : undefined
-  const composition = new Composition(ctx, reloader?.mount ?? mountPlainly)
+  const composition = new Composition(ctx, reloader ?? { mount: mountPlainly })
 
   let isBooted = false
   ctx.logger.exporter({

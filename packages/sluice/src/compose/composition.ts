@@ -16,19 +16,26 @@ export interface Presets {
   scope(name?: string): Promise<Context>
 }
 
+/** How parts are run: plainly, or so that they can be reloaded. */
+export interface Stage {
+  readonly mount: Mount
+  /** Resolves once no edit is waiting to be loaded. */
+  settled?(): Promise<void>
+}
+
 /** Keeps the deployment, and each preset that has been used, in step with a plan. */
 export class Composition {
   readonly #ctx: Context
-  readonly #mount: Mount
+  readonly #stage: Stage
   readonly #deployment: Parts
   readonly #standing = new Map<string, { parts: Parts; ready: Promise<Context> }>()
   #presets: Plan['presets'] = new Map()
   #changes = 0
 
-  constructor(ctx: Context, mount: Mount) {
+  constructor(ctx: Context, stage: Stage) {
     this.#ctx = ctx
-    this.#mount = mount
-    this.#deployment = new Parts(ctx, mount)
+    this.#stage = stage
+    this.#deployment = new Parts(ctx, stage.mount)
     ctx.provide('presets', { scope: (name) => this.#scope(name) } satisfies Presets)
   }
 
@@ -45,13 +52,14 @@ export class Composition {
 
   async #scope(name: string | undefined): Promise<Context> {
     if (name === undefined) return this.#ctx
+    await this.#stage.settled?.()
     const wanted = this.#presets.get(name)
     if (!wanted) throw new SluiceError(`presets: ${unknownPreset(name, [...this.#presets.keys()])}`, 'BAD_CONFIG')
     const standing = this.#standing.get(name)
     if (standing) return standing.ready
 
     const scope = createScope(this.#ctx, { name: `preset ${name}` })
-    const parts = new Parts(scope.ctx, this.#mount)
+    const parts = new Parts(scope.ctx, this.#stage.mount)
     const ready = this.#change(parts, wanted).then(
       () => scope.ctx,
       async (error: unknown) => {

@@ -30,7 +30,7 @@ export async function planFor(source: Source): Promise<Plan> {
   const plugins = await pluginParts(source, config.plugins, 'plugins')
   const presets = await planPresets(source)
   const deployment = [
-    { ...policy(config.policy), overlaps: true },
+    policy(config.policy),
     { ...protection(protectedPaths(source, servers)), overlaps: true },
     ...servers.map((server) => ({ plugin: McpServer, config: server })),
     await runtimePart(source, config.runtime),

@@ -1,6 +1,6 @@
 import { createScope } from '@sluice/core'
 import type { Context } from 'cordis'
-import { enterCodeMode } from './code-mode.ts'
+import { enterCodeMode } from './borrowed.ts'
 
 /** A run's preset is part of its stored owner, spelt as the gateway spells it, so that neither resumes it under another. */
 const MARK = ' preset:'

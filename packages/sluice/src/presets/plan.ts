@@ -5,11 +5,12 @@ import { pluginParts } from '../compose/plugins.ts'
 import { runtimePart } from '../compose/runtime.ts'
 import { type Layer, layersOf, presetNames } from '../config/presets.ts'
 import type { Source } from '../config/source.ts'
-import { enterCodeMode } from './code-mode.ts'
+import { enterCodeMode, shareRuntime } from './borrowed.ts'
 import { capFileMode, isWider } from './file-mode.ts'
 import { onlyReadOnlyTools } from './read-only.ts'
 
 const codeMode = registration<void>(['tools'], enterCodeMode)
+const sharedRuntime = registration<void>([], shareRuntime)
 const readOnly = registration<void>(['tools'], onlyReadOnlyTools)
 const fileMode = registration(['sandboxPolicy'], capFileMode)
 const policy = registration<PolicyRules>(['tools'], (ctx, rules) => ctx.tools.addPolicy(rules))
@@ -22,6 +23,7 @@ const refusal = registration<string>([], (ctx, reason) => ctx.on('tools/pre-exec
 /** What is left of a preset that was taken out of the config while it was in use. */
 export const REMOVED_PRESET = [
   codeMode(),
+  sharedRuntime(),
   restriction({ allow: [] }),
   refusal('This preset was removed from the config, so nothing runs under it. The user can restore it.'),
 ]
@@ -37,7 +39,7 @@ export async function planPresets(source: Source): Promise<Map<string, Part[]>> 
 /** Of a choice the nearest layer's holds. Limits, prompts and plugins add up, so an heir is never the looser one. */
 async function presetParts(source: Source, layers: Layer[]): Promise<Part[]> {
   const nearest = (key: keyof Layer): Layer | undefined => layers.findLast((layer) => layer[key] !== undefined)
-  const runtime = nearest('runtime')?.runtime
+  const { runtime = source.config.runtime } = nearest('runtime') ?? {}
   const { name = '', model } = nearest('model') ?? {}
   const text = layers.flatMap((layer) => layer.prompt ?? []).join('\n\n')
 
@@ -50,7 +52,7 @@ async function presetParts(source: Source, layers: Layer[]): Promise<Part[]> {
   if (layers.some(({ tools }) => tools?.readOnly)) parts.push(readOnly())
   if (text) parts.push(prompt(text))
   if (model !== undefined) parts.push(await modelPart(source, model, ['presets', name, 'model']))
-  if (runtime && runtime !== source.config.runtime) parts.push(await runtimePart(source, runtime))
+  parts.push(runtime === source.config.runtime ? sharedRuntime() : await runtimePart(source, runtime))
   for (const layer of layers) parts.push(...(await pluginParts(source, layer.plugins, `presets.${layer.name}.plugins`)))
   return parts
 }

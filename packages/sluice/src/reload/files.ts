@@ -22,6 +22,10 @@ export class WatchedFiles {
   #seen: Digests = new Map()
   #writes = 0
 
+  get paths(): string[] {
+    return [...this.#readers.keys()]
+  }
+
   follow(sources: readonly Source[]): void {
     const readers = new Map<string, () => string>()
     for (const source of sources) {

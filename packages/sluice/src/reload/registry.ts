@@ -29,6 +29,14 @@ export function registryFor(steps: Steps, settled: (signal?: AbortSignal) => Pro
   }
 
   return class extends ToolRegistry {
+    constructor(...args: ConstructorParameters<typeof ToolRegistry>) {
+      super(...args)
+      // The gate takes the stricter of a step's own rulings and today's. After a reload, today's are not that step's.
+      const gate: { rule: (entry: never, scope: ScopeKey | undefined) => string } = this['gate']
+      const { rule } = gate
+      gate.rule = (entry, scope) => (steps.isOutdated(scope) ? 'allow' : rule(entry, scope))
+    }
+
     override resolve(request: ToolRequest = {}): Promise<ToolSet> {
       const note = (toolSet: ToolSet): ToolSet => {
         if (toolSet.scope) lastResolved.set(toolSet.scope, { epoch: steps.epoch, request })
@@ -48,7 +56,7 @@ export function registryFor(steps: Steps, settled: (signal?: AbortSignal) => Pro
       let hasBegun = false
       const begin = (toolSet: ToolSet): Promise<{ results: CallResult[] }> => {
         hasBegun = true
-        const step = { agent, callIds: calls.map(({ id }) => id), catalog: toolSet.catalog }
+        const step = { agent, callIds: calls.map(({ id }) => id), toolSet }
         return steps.track(step, () => super.execute({ ...request, toolSet }))
       }
       try {

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, ScopedEvents, SluiceError, untilAborted } from '@sluice/core'
 import { RUN_CODE, type ToolRegistry } from '@sluice/tools'
 import type { Context } from 'cordis'
-import type { Composition } from '../compose/composition.ts'
+import type { Composition, Stage } from '../compose/composition.ts'
 import type { Mount } from '../compose/parts.ts'
 import { type Plan, planFor } from '../compose/plan.ts'
 import { mountAgents, usesAgents } from '../compose/services.ts'
@@ -24,10 +24,10 @@ import { startWatcher, type Watcher } from './watcher.ts'
 const QUIET_MS = 50
 
 /** Loads each edit to a config's files. A step that is about to begin waits for that. */
-export class Reloader {
+export class Reloader implements Stage {
   readonly #steps = new Steps()
   readonly mount: Mount = (ctx, part) => new Handover(ctx, part, this.#steps)
-  readonly Registry: typeof ToolRegistry = registryFor(this.#steps, (signal) => this.#settled(signal))
+  readonly Registry: typeof ToolRegistry = registryFor(this.#steps, (signal) => this.settled(signal))
 
   readonly #ctx: Context
   readonly #readConfig: () => Source
@@ -36,6 +36,7 @@ export class Reloader {
   /** Which reload the running code is part of. A plugin that looks at the tools as it starts must not wait for itself. */
   readonly #within = new AsyncLocalStorage<object>()
   #source: Source
+  /** The files as they were for the version in place, for the last edit dealt with, and for Node's module cache. */
   #loaded: Digests = new Map()
   #tried: Digests = new Map()
   #imported: Digests = new Map()
@@ -58,7 +59,7 @@ export class Reloader {
   async start(composition: Composition, plan: Plan): Promise<void> {
     const ctx = this.#ctx
     const watcher = await startWatcher(ctx, this.#source.folder, () => this.#check())
-    watcher.watch(this.#loaded.keys())
+    watcher.watch(this.#files.paths)
     this.#running = { watcher, swapper: new Swapper(composition, plan, this.#steps) }
     ctx.on(
       'tools/execute',
@@ -70,7 +71,7 @@ export class Reloader {
     )
   }
 
-  async #settled(signal: AbortSignal | undefined): Promise<void> {
+  async settled(signal?: AbortSignal): Promise<void> {
     if (this.#pending && this.#within.getStore() === this.#pending) return
     for (this.#check(); this.#pending?.done; this.#check()) {
       await (signal ? untilAborted(this.#pending.done, signal) : this.#pending.done)
@@ -110,7 +111,7 @@ export class Reloader {
     const plan = await inTime(planFor(source)).finally(() => {
       this.#files.follow([this.#source, source])
       this.#tried = this.#imported = new Map([...this.#files.read(), ...digests])
-      watcher.watch(this.#tried.keys())
+      watcher.watch(this.#files.paths)
     })
     // What was read may be newer than what was confirmed. The next reload deals with it.
     if (changed(digests, this.#files.read()).length) return
@@ -126,6 +127,7 @@ export class Reloader {
     this.#source = source
     this.#loaded = this.#tried
     this.#files.follow([source])
+    watcher.watch(this.#files.paths)
     const reloaded = edited.filter((file) => !stuck.includes(file))
     if (reloaded.length) source.warn(`Reloaded ${this.#name(reloaded)}.`)
   }

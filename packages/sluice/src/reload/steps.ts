@@ -1,12 +1,12 @@
 import type { Agent } from '@sluice/session'
-import type { Catalog } from '@sluice/tools'
+import type { ToolSet } from '@sluice/tools'
 
 /** One `tools.execute`: the calls of a model's response, or a program with all that it calls. */
 interface Step {
   readonly epoch: number
   readonly agent: Agent | undefined
   readonly callIds: readonly string[]
-  readonly catalog: Catalog
+  readonly toolSet: ToolSet
   readonly ended: Promise<unknown>
 }
 
@@ -38,6 +38,11 @@ export class Steps {
     return (this.#underWay.values().find(isItsStep) ?? this).epoch
   }
 
+  /** Whether a step of this scope is under way that began before the last change. */
+  isOutdated(scope: ToolSet['scope']): boolean {
+    return this.#underWay.values().some((step) => step.toolSet.scope === scope && step.epoch < this.epoch)
+  }
+
   /** Resolves when those that are under way now have ended, and what was kept for them is gone. */
   async ended(): Promise<void> {
     await Promise.all([...this.#underWay.values().map((step) => step.ended), ...this.#cleanups])
@@ -53,7 +58,7 @@ export class Steps {
 
   /** The gate refuses a tool that was removed. Those that `remove` takes away stay callable for the steps that have them. */
   sparing(remove: () => void): void {
-    const catalogs = new Set(this.#underWay.values().map((step) => step.catalog))
+    const catalogs = new Set(this.#underWay.values().map((step) => step.toolSet.catalog))
     const held = [...catalogs].flatMap(({ entries }) => [...entries.values()].filter((entry) => !entry.removed))
     remove()
     for (const entry of held) entry.removed = false

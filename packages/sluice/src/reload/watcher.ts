@@ -30,10 +30,16 @@ export async function startWatcher(ctx: Context, folder: string, onChange: () =>
 
   const { hmr, loader } = ctx
   const watches = new Map<string, Disposable>()
-  return {
+  const watcher: Watcher = {
     watch(files) {
       const wanted = new Set(files)
-      for (const [file, stop] of watches) if (!wanted.has(file) && watches.delete(file)) stop()
+      for (const [file, stop] of watches) {
+        if (wanted.has(file)) continue
+        stop()
+        watches.delete(file)
+        // It may be edited unseen, and then be named again.
+        watcher.forget([file])
+      }
       for (const file of wanted) if (!watches.has(file)) watches.set(file, hmr.watch(file, onChange))
     },
     forget(files) {
@@ -47,4 +53,5 @@ export async function startWatcher(ctx: Context, folder: string, onChange: () =>
       return []
     },
   }
+  return watcher
 }
