@@ -40,6 +40,7 @@ export class Bridge {
         this.#call(name, args, call)
     for (const name of this.#context.toolSet.catalog.entries.keys()) functions[name] = bind(name)
     for (const name of this.#options.unlisted) Object.defineProperty(functions, name, { value: bind(name) })
+    for (const name of this.#journal?.boundNames() ?? []) functions[name] ??= bind(name)
     return { global: 'tools', functions, errorClass: 'ToolCallError' }
   }
 
@@ -56,11 +57,14 @@ export class Bridge {
       const dropped = (): void => fail(`${name} was abandoned: its run ended before it started.`)
       if (this.#isClosed) return dropped()
 
-      let args: JsonValue
+      let args: JsonValue = null
+      let unreadable: string | undefined
       try {
         args = snapshotJson(rawArguments)
       } catch (error) {
-        return fail(`Invalid arguments for ${name}: ${messageOf(error)}`)
+        unreadable = messageOf(error)
+        // A journal counts on every call having a number, and on results that come in order.
+        if (!this.#journal) return fail(`Invalid arguments for ${name}: ${unreadable}`)
       }
 
       const { rootCallId, callId: parentCallId, toolSet } = this.#context
@@ -78,16 +82,17 @@ export class Bridge {
         id: subCallId,
         name,
         arguments: args,
+        unreadable,
         known: journaled?.known,
         consent: journaled?.consent,
         sending: journaled?.sending,
         started: () => this.#log?.start(dispatch),
         waiting: call?.holdDeadline,
         dropped,
-        settled: (outcome) => {
+        settled: (given) => {
+          const outcome = journaled?.settled(given) ?? given
           const { result, json, status } = outcome
           this.#absorb(dispatch, outcome)
-          journaled?.settled(outcome)
           if (status === 'planned') call?.markPlanned()
           if (json !== undefined) call?.reuseJson(json)
           if (result.isError) fail(result.error?.message ?? `${name} failed.`)

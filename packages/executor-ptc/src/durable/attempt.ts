@@ -6,7 +6,7 @@ import { conclude, waitFor } from './conclude.ts'
 import type { Decision, InDoubtChoice, Question } from './events.ts'
 import { History } from './history.ts'
 import { Journal } from './journal.ts'
-import { findChangedTool, findDoubts, isOver, settleDoubts } from './readiness.ts'
+import { findChangedTool, findDoubts, findRewind, hasEnded, settleDoubts } from './readiness.ts'
 import { type Progress, type RunReport, reportFailure } from './report.ts'
 
 export interface AttemptRequest {
@@ -50,6 +50,7 @@ export class Attempt {
   }
 
   start(args: string, isDryRun: boolean): Promise<RunReport> {
+    this.#session.append('run/requested', { arguments: args, dryRun: isDryRun })
     return this.#execute(args, new History(), isDryRun)
   }
 
@@ -61,7 +62,7 @@ export class Attempt {
     if ('result' in ready) return ready
     session.append('run/resumed', {})
     session.setStatus('running')
-    return this.#execute(history.arguments as string, history, history.isDryRun, ready)
+    return this.#execute(history.request?.arguments as string, history, history.isDryRun, ready)
   }
 
   dispose(): void {
@@ -79,21 +80,31 @@ export class Attempt {
       return { result, content: textContent(text) }
     }
 
-    const obstacle = history.start ? history.start.replayObstacle : 'its program never began'
+    const obstacle = history.request ? history.start?.replayObstacle : 'its program was not recorded'
     if (obstacle) return refuse('refused', `This run cannot be resumed, because ${obstacle}.`)
-    if (isOver(session, history)) return asItEnded()
+    const rewind = findRewind(history)
+    if (!rewind && hasEnded(history)) return asItEnded()
 
-    const toolSet = await host.tools.resolve({ agent: this.#agent, signal: this.controller.signal })
+    const { signal } = this.controller
+    const toolSet = await host.tools.resolve({ agent: this.#agent, signal }).catch((error: unknown) => {
+      if (!signal.aborted) throw error
+    })
+    if (!toolSet || signal.aborted) return refuse('abort', 'The resume was aborted, and the run is as it was.')
     const change = findChangedTool(history, toolSet.catalog)
     if (change) return refuse('schema-changed', change)
+    if (rewind) session.append('run/rewound', rewind)
 
     const plan = history.open.find((question) => question.kind === 'plan')
-    if (plan?.writes.length && !history.decisionOn(plan) && !(await this.#askAbout(plan))) return asItEnded()
+    if (plan?.writes.length && !history.decisionOn(plan) && !(await this.#askAbout(plan))) {
+      return history.end ? asItEnded() : waitFor(session, [plan], progress(), host.outputBytes)
+    }
 
     const doubts = findDoubts(history, toolSet.catalog)
-    if (inDoubt && doubts.length) {
+    // A choice for all never turns an earlier `skip` or `fail` into a second sending.
+    const changeable = doubts.filter((doubt) => (history.decisionOn(doubt) ?? 'retry') === 'retry')
+    if (inDoubt && changeable.length) {
       session.append('run/asked', { questions: doubts })
-      answer(session, doubts, inDoubt, host)
+      answer(session, changeable, inDoubt, host)
     }
     if (doubts.some((doubt) => !history.decisionOn(doubt)))
       return waitFor(session, doubts, progress(), host.outputBytes)

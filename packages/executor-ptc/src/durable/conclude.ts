@@ -3,6 +3,7 @@ import { textOf } from '@sluice/core'
 import type { Session } from '@sluice/session'
 import type { ToolResult } from '@sluice/tools'
 import type { Question } from './events.ts'
+import { History } from './history.ts'
 import { currentSurroundings, type Journal } from './journal.ts'
 import { type Progress, type RunReport, reportFailure, reportResult, reportWaiting } from './report.ts'
 
@@ -10,33 +11,29 @@ import { type Progress, type RunReport, reportFailure, reportResult, reportWaiti
 export function conclude(journal: Journal, result: ToolResult, maxBytes: number): RunReport {
   const { session, history, stop, ran } = journal
   const runId = session.header.id
-  const progress: Progress = { logs: ran?.outcome.logs ?? [], calls: ran?.calls ?? [] }
+  const calls = ran?.calls ?? new History(session.snapshotEvents()).records()
+  const progress: Progress = { logs: ran?.outcome.logs ?? [], calls }
 
   if (stop?.kind === 'paused') {
-    return waitFor(
-      session,
-      [stop.question],
-      { ...progress, calls: progress.calls.slice(0, stop.question.call - 1) },
-      maxBytes,
-    )
+    const done = calls.filter((call, index) => index < stop.question.call - 1 || call.wrote)
+    return waitFor(session, [stop.question], { ...progress, calls: done }, maxBytes)
   }
   if (stop?.kind === 'store-failed') return reportFailure(runId, stop.kind, stop.message, progress, maxBytes)
+  // The gate gave up waiting for the program, so only the record knows what it did.
+  if (!stop && !ran && journal.hasCalled) {
+    return recordEnd(session, reportFailure(runId, 'abort', textOf(result.content), progress, maxBytes))
+  }
 
   // A resume that got nowhere leaves the run as it was, so that it can be tried again where it fits.
   if (history.start && (stop || !ran)) {
     if (history.open.length) session.append('run/asked', { questions: history.open })
     if (history.end) record(session, history.end.result, history.end.text)
-    if (!stop) return reportResult(runId, result)
-    return reportFailure(
-      runId,
-      'diverged',
-      explainDivergence(journal),
-      { logs: [], calls: history.records() },
-      maxBytes,
-    )
+    if (!stop) return reportResult(runId, result, calls)
+    const before = { logs: [], calls: history.records() }
+    return reportFailure(runId, 'diverged', explainDivergence(journal), before, maxBytes)
   }
 
-  const report = reportResult(runId, result)
+  const report = reportResult(runId, result, calls)
   // With stand-ins for results, a program can fail where the real run would not.
   const usedPlanned = ran?.outcome.usedPlanned === true
   const isPlan = journal.isDryRun && ran && (report.result.status === 'ok' || usedPlanned)

@@ -42,6 +42,7 @@ export async function decide(
   }
 
   if (reason === undefined) return { outcome: 'allowed-once' }
+  if (history.hasExpired(question)) reason = 'its approval has expired'
   const outcome = await ask(reason)
   return outcome === 'unavailable' ? { outcome, reason } : { outcome }
 }

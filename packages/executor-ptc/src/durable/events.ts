@@ -20,10 +20,16 @@ export type CallQuestion = Exclude<Question, { kind: 'plan' }>
 export type Answer = { id: string; decision: Decision; expiresAt: number }
 
 /** What the program got or is to get: `json` for a value, `message` for an error. */
-export type StoredOutcome = { call: number; status: CallStatus; json?: string; message?: string }
+export type StoredOutcome = {
+  call: number
+  status: CallStatus
+  json?: string
+  message?: string
+  /** For a planned call: what it would be run with, defaults included. */
+  arguments?: JsonValue
+}
 
 export type RunStart = {
-  dryRun: boolean
   locale: string
   timeZone: string
   /** Why its steps are not recorded, if they are not. */
@@ -32,6 +38,8 @@ export type RunStart = {
 
 declare module '@sluice/session' {
   interface SessionEvents {
+    /** The first event, from before any server is waited for. `arguments` are those of `run_code`, as JSON text. */
+    'run/requested': { arguments: string; dryRun: boolean }
     'run/started': RunStart
     'run/step': RecordedStep
     /** The digest of a tool's schemas, from the first time that the run called it. */

@@ -11,6 +11,8 @@ export interface CallHistory {
   readonly arguments: JsonValue
   /** How many times it may have reached its tool. */
   sendings: number
+  /** The entry of the plan that it used up. */
+  planIndex?: number | undefined
   outcome?: StoredOutcome
   /** What the log has, which a listener may have redacted. */
   logged?: { isError: boolean; content: ContentBlock[] }
@@ -33,8 +35,7 @@ export function statusOf(call: CallHistory): CallStatus | undefined {
 
 /** A run's state, folded from its events. Events of types that it does not know are passed over. */
 export class History {
-  /** The arguments of `run_code`, as JSON text. */
-  arguments: string | undefined
+  request: SessionEvents['run/requested'] | undefined
   start: RunStart | undefined
   readonly steps: RecordedStep[] = []
   readonly calls = new Map<number, CallHistory>()
@@ -55,7 +56,7 @@ export class History {
   }
 
   get isDryRun(): boolean {
-    return this.start?.dryRun === true && !this.plan
+    return this.request?.dryRun === true && !this.plan
   }
 
   /** How many calls have their result in a recorded step. */
@@ -66,6 +67,11 @@ export class History {
   /** The number of the last call that was sent. */
   get lastSent(): number {
     return this.calls.values().reduce((last, call) => (call.sendings ? Math.max(last, call.number) : last), 0)
+  }
+
+  /** The number of the last call that reached the gate. */
+  get lastCall(): number {
+    return this.calls.keys().reduce((last, number) => Math.max(last, number), 0)
   }
 
   /** The question about exactly this call, if it has not been used up. */
@@ -81,6 +87,10 @@ export class History {
     return isPermission && answer.expiresAt <= Date.now() ? undefined : answer?.decision
   }
 
+  hasExpired(question: Question | undefined): boolean {
+    return question !== undefined && this.#answers.has(question.id) && !this.decisionOn(question)
+  }
+
   records(after = 0): CallRecord[] {
     return [...this.calls.values()].flatMap((call) => {
       const status = call.number > after && statusOf(call)
@@ -90,8 +100,8 @@ export class History {
 
   apply({ type, data }: SessionEvent): void {
     switch (type) {
-      case 'tool/call':
-        this.arguments ??= data.arguments
+      case 'run/requested':
+        this.request = data
         break
       case 'tool/ptc-dispatch-start': {
         const number = numberOf(data.subCallId)
@@ -116,14 +126,20 @@ export class History {
       case 'run/tool':
         this.digests.set(data.name, data.digest)
         break
-      case 'run/intent':
-        this.#call(data.call).sendings++
+      case 'run/intent': {
+        const call = this.#call(data.call)
+        call.sendings++
+        call.planIndex = data.planIndex
         this.#questions.delete(data.call)
         if (data.planIndex !== undefined) this.planPosition = data.planIndex + 1
         break
-      case 'run/unsent':
-        this.#call(data.call).sendings--
+      }
+      case 'run/unsent': {
+        const call = this.#call(data.call)
+        call.sendings--
+        if (call.planIndex === this.planPosition - 1) this.planPosition--
         break
+      }
       case 'run/outcome':
         this.#call(data.call).outcome = data
         break
@@ -140,6 +156,8 @@ export class History {
       case 'run/rewound':
         this.end = undefined
         this.steps.length = data.steps
+        // They were answered for a course that the run has now left.
+        this.#questions.clear()
         for (const { number, sendings } of this.calls.values())
           if (number > data.calls && !sendings) this.calls.delete(number)
         break

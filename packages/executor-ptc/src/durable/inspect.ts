@@ -45,6 +45,6 @@ export function detail(stored: StoredSession): RunDetails {
   const pending = history.open.flatMap((question) =>
     pendingOf(question).map((request) => ({ ...request, decision: history.decisionOn(question) })),
   )
-  const { code = '' } = JSON.parse(history.arguments ?? '{}') as { code?: string }
+  const { code = '' } = JSON.parse(history.request?.arguments ?? '{}') as { code?: string }
   return { ...summary, code: String(code), value, logs, error, incomplete, calls, pending }
 }

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto'
-import { Queue, SluiceError, type ToolSchema, textContent } from '@sluice/core'
-import type { PtcRuntime, RecordedStep, RunOutcome, StepJournal } from '@sluice/ptc-runtime'
+import { Queue, SluiceError, type ToolSchema } from '@sluice/core'
+import type { PtcRuntime, RecordedStep, RunOutcome, StepInput, StepJournal } from '@sluice/ptc-runtime'
 import type { Agent, Session } from '@sluice/session'
 import type { CallOutcome, CallRequest, ConsentRequest } from '@sluice/tools'
 import type { CallRecord } from '../call-record.ts'
 import type { DispatchStart } from '../events.ts'
 import { decide } from './consent.ts'
 import { digestOf } from './digest.ts'
-import type { CallQuestion, StoredOutcome } from './events.ts'
+import type { CallQuestion } from './events.ts'
 import { type History, isSameCall, statusOf } from './history.ts'
+import { keepInDoubt, restore, store } from './outcomes.ts'
 
 const STORE_CODES = ['STORE_FAILED', 'SESSION_LOST', 'SESSION_EXISTS']
 
@@ -35,7 +36,10 @@ export type Stop =
   | { kind: 'diverged' }
   | { kind: 'store-failed'; message: string }
 
-export type JournaledCall = Pick<CallRequest, 'known' | 'consent' | 'sending'> & { settled(outcome: CallOutcome): void }
+export type JournaledCall = Pick<CallRequest, 'known' | 'consent' | 'sending'> & {
+  /** Records how it ended, and returns what the program is to hear. */
+  settled(outcome: CallOutcome): CallOutcome
+}
 
 /** Records one attempt at a run, and holds it to what earlier attempts did. */
 export class Journal implements StepJournal {
@@ -46,12 +50,15 @@ export class Journal implements StepJournal {
   /** For each step so far, how many calls had a result. */
   readonly deliveries: number[]
   stop: Stop | undefined
+  /** Whether this attempt has taken a call to the gate. */
+  hasCalled = false
   /** Set once the program has run. */
   ran: { outcome: RunOutcome; calls: CallRecord[] } | undefined
 
   readonly #abort: (reason: Error) => void
   readonly #undelivered = new Queue<{ call: number; outcome: CallOutcome }>()
   #canReplay = false
+  #isCaughtUp = false
   #made = 0
   #settled = 0
   #onSettled: (() => void) | undefined
@@ -71,10 +78,17 @@ export class Journal implements StepJournal {
       const what = this.history.start ? 'This run cannot be resumed here' : 'A dry run is not possible'
       throw new SluiceError(`${what}, because ${replayObstacle}.`, 'NOT_REPLAYABLE')
     }
-    const start = { dryRun: this.isDryRun, ...currentSurroundings(), ...(replayObstacle && { replayObstacle }) }
+    const start = { ...currentSurroundings(), ...(replayObstacle && { replayObstacle }) }
     if (!this.history.start) this.session.append('run/started', start)
     this.#canReplay = !replayObstacle
     return this.#canReplay ? this : undefined
+  }
+
+  /** The tools that the program was first told of. It can still call one that has gone since. */
+  boundNames(): string[] {
+    const [first] = this.replay
+    const bindings = first && (JSON.parse(first.input) as StepInput).start?.bindings
+    return bindings?.flatMap(({ names, unlisted }) => [...names, ...unlisted]) ?? []
   }
 
   record(step: RecordedStep): void {
@@ -85,7 +99,8 @@ export class Journal implements StepJournal {
 
   /** A write that the program has not made again by now could come later, under another number, and run twice. */
   caughtUp(): void {
-    if (this.#made < this.history.lastSent) this.#halt({ kind: 'diverged' })
+    this.#isCaughtUp = true
+    if (this.#made < this.history.lastCall) this.#halt({ kind: 'diverged' })
   }
 
   /** A call whose result is in a recorded step. */
@@ -94,7 +109,8 @@ export class Journal implements StepJournal {
     this.#made = this.#settled = number
     if (!past || !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
     const status = (past && statusOf(past)) ?? 'ok'
-    return { name: call.name, arguments: call.arguments, status, wrote: Boolean(past?.sendings) }
+    const args = past?.outcome?.arguments ?? call.arguments
+    return { name: call.name, arguments: args, status, wrote: Boolean(past?.sendings) }
   }
 
   /** A call that still needs its result: from the record if it is there, and else from the gate. */
@@ -102,13 +118,15 @@ export class Journal implements StepJournal {
     const { session, history } = this
     const past = history.calls.get(number)
     this.#made = number
-    if (past && (past.sendings || past.outcome) && !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
-    if (entry && !history.digests.has(call.name)) {
+    this.hasCalled = true
+    if (past && !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
+    if (entry && !this.stop && !history.digests.has(call.name)) {
       history.digests.set(call.name, digestOf(entry.schema))
       session.append('run/tool', { name: call.name, digest: digestOf(entry.schema) })
     }
 
     const known = past?.outcome && restore(past.outcome, past.sendings > 0)
+    const isRetry = !known && Boolean(past?.sendings)
     let planIndex: number | undefined
     let hasIntent = false
     return {
@@ -125,11 +143,13 @@ export class Journal implements StepJournal {
         this.#keepUndelivered()
         session.append('run/intent', { call: number, ...(planIndex !== undefined && { planIndex }) })
       },
-      settled: (outcome) => {
-        if (hasIntent) this.#concludeWrite(number, outcome)
-        else if (!known) this.#concludeUnsent(number, outcome)
+      settled: (given) => {
+        const outcome = isRetry ? keepInDoubt(given) : given
+        if (hasIntent) this.#concludeWrite(number, given.wrote ? outcome : given)
+        else if (!known && !isRetry) this.#concludeUnsent(number, outcome)
         this.#settled = number
         this.#onSettled?.()
+        return outcome
       },
     }
   }
@@ -138,7 +158,11 @@ export class Journal implements StepJournal {
   finished(outcome: RunOutcome, calls: CallRecord[]): void {
     for (const call of this.history.records(calls.length)) if (call.wrote) calls.push(call)
     this.ran = { outcome, calls }
-    if (outcome.error?.kind === 'diverged') this.stop ??= { kind: 'diverged' }
+    const kind = outcome.error?.kind
+    // If the last recorded step led to calls, the program cannot have ended in it.
+    const wentOn = this.history.lastCall > (this.replay.at(-1)?.made ?? Infinity)
+    const endedEarly = wentOn && !this.#isCaughtUp && (kind === undefined || kind === 'exception')
+    if (kind === 'diverged' || endedEarly) this.stop ??= { kind: 'diverged' }
   }
 
   #concludeWrite(call: number, outcome: CallOutcome): void {
@@ -153,10 +177,8 @@ export class Journal implements StepJournal {
   }
 
   #concludeUnsent(call: number, outcome: CallOutcome): void {
-    // A write that is in doubt stays so when its retry is refused: it must not look as if it never ran.
-    const isRetry = Boolean(this.history.calls.get(call)?.sendings)
     if (outcome.status === 'denied' || outcome.status === 'planned') {
-      this.session.append('run/outcome', store(call, isRetry ? { ...outcome, status: 'in-doubt' } : outcome))
+      this.session.append('run/outcome', store(call, outcome))
     } else if (this.#canReplay) {
       this.#undelivered.push({ call, outcome })
     }
@@ -190,17 +212,4 @@ export class Journal implements StepJournal {
     this.stop ??= stop
     this.#abort(new Error(stop.kind === 'paused' ? 'it waits for a person.' : 'it cannot go on safely.'))
   }
-}
-
-function store(call: number, { status, result, json }: CallOutcome): StoredOutcome {
-  return result.isError
-    ? { call, status, message: result.error?.message ?? '' }
-    : { call, status, json: json ?? 'null' }
-}
-
-function restore({ status, json, message = '' }: StoredOutcome, wrote: boolean): CallOutcome {
-  if (json !== undefined)
-    return { status, wrote, json, result: { isError: false, content: [], value: JSON.parse(json) } }
-  const error = { message, info: { name: 'Error', code: 'TOOL_FAILED' } }
-  return { status, wrote, result: { isError: true, content: textContent(message), error } }
 }

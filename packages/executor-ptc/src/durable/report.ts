@@ -1,4 +1,4 @@
-import { type ContentBlock, type JsonValue, textContent } from '@sluice/core'
+import { type ContentBlock, type JsonValue, type SandboxReport, textContent } from '@sluice/core'
 import type { CallStatus, ToolResult } from '@sluice/tools'
 import type { CallRecord } from '../call-record.ts'
 import { describeCall, withProgress } from '../model-text.ts'
@@ -17,6 +17,8 @@ export type RunResult = {
   calls: { name: string; status: CallStatus }[]
   /** What awaits a person. After a dry run it is every planned write, all under one id. */
   pending?: PendingRequest[]
+  /** From a runtime that the operating system confines. */
+  sandbox?: SandboxReport
   /** The dry run used the result of a planned write, so the real run may make other writes. */
   incomplete?: true
 }
@@ -43,13 +45,17 @@ export function pendingOf(question: Question): PendingRequest[] {
 }
 
 /** The report of a `run_code` call that ran to its end, or that the gate stopped. */
-export function reportResult(runId: string, result: ToolResult): RunReport {
+export function reportResult(runId: string, result: ToolResult, calls: CallRecord[]): RunReport {
   const contexts = result.additionalContexts?.flatMap((message) => message.content) ?? []
-  return { result: toRunResult(runId, result), content: [...result.content, ...contexts] }
+  const { sandbox } = (result.meta ?? {}) as Partial<RunMeta>
+  return {
+    result: { ...toRunResult(runId, result, statusesOf(calls)), ...(sandbox && { sandbox }) },
+    content: [...result.content, ...contexts],
+  }
 }
 
-function toRunResult(runId: string, { isError, value, error, meta }: ToolResult): RunResult {
-  const { calls = [], failure } = (meta ?? {}) as Partial<RunMeta>
+function toRunResult(runId: string, { isError, value, error, meta }: ToolResult, calls: RunResult['calls']): RunResult {
+  const { failure } = (meta ?? {}) as Partial<RunMeta>
   if (!isError) {
     const { logs, result } = value as RunCodeValue
     return { runId, status: 'ok', ...(result !== undefined && { value: result }), logs, calls }
@@ -97,5 +103,9 @@ export function reportWaiting(runId: string, questions: Question[], progress: Pr
 }
 
 function brief({ logs, calls }: Progress): Pick<RunResult, 'logs' | 'calls'> {
-  return { logs, calls: calls.map(({ name, status }) => ({ name, status })) }
+  return { logs, calls: statusesOf(calls) }
+}
+
+function statusesOf(calls: CallRecord[]): RunResult['calls'] {
+  return calls.map(({ name, status }) => ({ name, status }))
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { codeOf, messageOf, optionalService, SluiceError, unproxied } from '@sluice/core'
+import { codeOf, messageOf, optionalService, SluiceError, textContent, unproxied } from '@sluice/core'
 import type { Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
@@ -29,6 +29,8 @@ export interface ResumeRequest extends AttemptRequest {
 }
 
 const KIND = 'run'
+const CHOICES = ['retry', 'skip', 'fail']
+const PAGE = 100
 const MAX_TITLE = 200
 const NO_PROGRESS = { logs: [], calls: [] }
 const DAY_MS = 86_400_000
@@ -67,18 +69,14 @@ export class Runs extends Service {
   /** Continues a run. One that has ended gives its result again. Rejects with `RUN_NOT_FOUND` if there is none. */
   async resume(request: ResumeRequest): Promise<RunReport> {
     const { runId, owner, inDoubt } = request
+    if (inDoubt !== undefined) expectOneOf('inDoubt', inDoubt, CHOICES)
     let session: Session
     try {
       session = await this.open(runId, owner)
     } catch (error) {
       if (codeOf(error) !== 'SESSION_HELD') throw error
-      return reportFailure(
-        runId,
-        'held',
-        `The run is under way elsewhere. ${messageOf(error)}`,
-        NO_PROGRESS,
-        this.host.outputBytes,
-      )
+      const message = `The run is under way elsewhere. ${messageOf(error)}`
+      return reportFailure(runId, 'held', message, NO_PROGRESS, this.host.outputBytes)
     }
     return this.attempt(session, request, (attempt) => attempt.resume(inDoubt))
   }
@@ -92,9 +90,10 @@ export class Runs extends Service {
     decision: Decision,
     { requestId, owner }: { requestId?: string; owner?: string } = {},
   ): Promise<PendingRequest[]> {
+    expectOneOf('The decision', decision, ['approve', 'deny', ...CHOICES])
     const session = await this.open(runId, owner)
     try {
-      const { open } = new History(session.snapshotEvents())
+      const open = new History(session.snapshotEvents()).open.filter((question) => pendingOf(question).length)
       const questions = open.filter(({ id }) => requestId === undefined || id === requestId)
       const refuse = (problem: string): never => {
         throw new SluiceError(`Run ${runId} ${problem}`, 'NOT_WAITING')
@@ -102,7 +101,7 @@ export class Runs extends Service {
       if (!open.length) refuse('is not waiting for an answer.')
       if (!questions.length) refuse(`is not waiting for request ${requestId}. Look at what it waits for now.`)
       const isDoubt = questions[0]?.kind === 'in-doubt'
-      if (isDoubt === (decision === 'approve' || decision === 'deny')) {
+      if (isDoubt !== CHOICES.includes(decision)) {
         refuse(isDoubt ? 'has a write in doubt, which takes retry, skip or fail.' : 'waits for approval or denial.')
       }
       answer(session, questions, decision, this.host)
@@ -113,13 +112,16 @@ export class Runs extends Service {
   }
 
   /** Newest first. */
-  async list({ status, limit }: { status?: RunSummary['status']; limit?: number } = {}): Promise<RunSummary[]> {
-    const stored = await this.sessions.list({
-      kind: KIND,
-      status: status === 'interrupted' ? 'running' : status,
-      limit,
-    })
-    return stored.map(summarize).filter((run) => !status || run.status === status)
+  async list({ status, limit = PAGE }: { status?: RunSummary['status']; limit?: number } = {}): Promise<RunSummary[]> {
+    const query = { kind: KIND, status: status === 'interrupted' ? 'running' : status, limit }
+    const runs: RunSummary[] = []
+    // The store cannot tell running from interrupted, so one page may not have enough of either.
+    for (let before: string | undefined; ; ) {
+      const page = await this.sessions.list({ ...query, before })
+      for (const run of page.map(summarize)) if (!status || run.status === status) runs.push(run)
+      if (runs.length >= limit || page.length < limit) return runs.slice(0, limit)
+      before = page.at(-1)?.id
+    }
   }
 
   async show(runId: string): Promise<RunDetails> {
@@ -169,11 +171,17 @@ async function closeAfter(session: Session, work: Promise<RunReport>): Promise<R
   } catch (error) {
     if (report.result.error?.kind === 'store-failed') return report
     const { pending: _, status, ...known } = report.result
-    const message = `The run's record could not be stored, so it cannot be resumed or shown. ${messageOf(error)}`
+    const message = `The end of run ${known.runId} could not be stored. ${messageOf(error)}`
     const result = { ...known, status: 'failed', error: { kind: 'store-failed', name: 'Error', message } } as const
-    const isWaiting = status === 'paused' || status === 'planned'
-    return { result, content: [{ type: 'text', text: message }, ...(isWaiting ? [] : report.content)] }
+    // The rest lists the writes that ran, which a model must hear of even if it cannot act on a pause.
+    const caveat = status === 'paused' || status === 'planned' ? ' What follows may not be in the store.' : ''
+    return { result, content: [...textContent(message + caveat), ...report.content] }
   }
+}
+
+/** Any other word must not pass for `retry`. */
+function expectOneOf(what: string, given: string, words: string[]): void {
+  if (!words.includes(given)) throw new SluiceError(`${what} must be one of ${words.join(', ')}.`, 'INVALID_INPUT')
 }
 
 function notFound(runId: string): SluiceError {
