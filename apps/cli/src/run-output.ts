@@ -2,53 +2,77 @@ import { formatJson, stringifyJson, textOf } from '@sluice/core'
 import type { PendingRequest, RunResult, SessionEvent } from 'sluice'
 import { ExitCode } from './exit-codes.ts'
 import { oneLine, printJson, printNote, printResult } from './terminal.ts'
+import type { GlobalOptions } from './with-sluice.ts'
 
 const INDENTED_LEVELS = 12
 const EXIT_CODES = { ok: ExitCode.ok, planned: ExitCode.ok, failed: ExitCode.failed, paused: ExitCode.paused }
+/** Failures that a resume can get past. */
+const INTERRUPTIONS = ['timeout', 'abort', 'worker-exit', 'store-failed']
 
-/** Shows each call as it starts, and again if it fails. */
+/** Shows each call as it starts, and again if it fails or is only planned. */
 export function showCall({ type, data }: SessionEvent): void {
   if (type === 'tool/ptc-dispatch-start') printNote(`→ ${oneLine(`${data.name} ${stringifyJson(data.arguments)}`)}`)
-  if (type === 'tool/ptc-dispatch' && data.isError)
-    printNote(`✗ ${oneLine(`${data.name}: ${textOf(data.content)}`, 200)}`, 'red')
+  if (type === 'run/outcome' && data.status === 'planned') printNote('  planned, and not run')
+  // A call that a pause or an abort kept from running has not failed.
+  if (type === 'tool/ptc-dispatch' && data.isError && data.error?.code !== 'ABORTED_BEFORE_DISPATCH') {
+    const message = textOf(data.content)
+    printNote(`✗ ${oneLine(message.startsWith(`${data.name} `) ? message : `${data.name}: ${message}`, 200)}`, 'red')
+  }
 }
 
 /** Prints how a run ended, and returns the exit code for it. */
-export function reportRun(result: RunResult, { json }: { json?: boolean }): number {
+export function reportRun(result: RunResult, flags: GlobalOptions): number {
   const { status, logs, value, error } = result
-  if (json) {
+  if (flags.json) {
     printJson(stringifyJson(result))
   } else {
     for (const line of logs) printResult(line)
     if (value !== undefined) printResult(typeof value === 'string' ? value : formatJson(value, INDENTED_LEVELS))
     if (error) {
       const place = error.line ? ` at line ${error.line}${error.column ? `, column ${error.column}` : ''}` : ''
-      printNote(`The run failed${place}. ${error.kind === 'exception' ? `${error.name}: ` : ''}${error.message}`, 'red')
+      const what = status === 'planned' ? 'The dry run stopped' : 'The run failed'
+      printNote(`${what}${place}. ${error.kind === 'exception' ? `${error.name}: ` : ''}${error.message}`, 'red')
     }
-    showNextSteps(result)
+    showNextSteps(result, flags)
   }
   return EXIT_CODES[status]
 }
 
-export function showRequest({ name, arguments: args, reason }: PendingRequest): void {
-  printResult(`${oneLine(name, 200)} ${formatJson(args, INDENTED_LEVELS)}\n  (${reason})`)
+/** With all their arguments: what is approved must be what was seen. */
+export function showRequests(requests: PendingRequest[]): void {
+  for (const [index, { name, arguments: args, reason, id }] of requests.entries()) {
+    printResult(`${oneLine(name, 200)} ${formatJson(args, INDENTED_LEVELS)}`)
+    if (id !== requests[index + 1]?.id) printResult(`(${reason})`)
+  }
+}
+
+/** A command to paste, which finds the same store and servers as this one did. */
+export function commandLine(words: string, { config }: GlobalOptions): string {
+  if (config === undefined) return `sluice ${words}`
+  return `sluice ${words} --config ${/^[\w./:-]+$/.test(config) ? config : `'${config.replaceAll("'", "'\\''")}'`}`
 }
 
 /** For the person at this terminal. What a model reads never names these commands. */
-function showNextSteps({ runId, status, pending = [], calls }: RunResult): void {
-  const hasDoubt = calls.some((call) => call.status === 'in-doubt')
-  const choose = `sluice resume ${runId} --in-doubt retry|skip|fail`
-  if (status === 'failed' && hasDoubt)
-    printNote(`A write may have happened. See it with: sluice show ${runId}`, 'yellow')
-  if (status !== 'paused' && status !== 'planned') return
-
-  printNote(
-    status === 'paused' ? `Run ${runId} waits for you:` : `Dry run ${runId} planned ${pending.length} writes.`,
-    'yellow',
-  )
-  for (const request of pending) showRequest(request)
+function showNextSteps({ runId, status, pending = [], calls, error }: RunResult, flags: GlobalOptions): void {
+  const say = (text: string): void => printNote(text, 'yellow')
+  const command = (name: string, options = ''): string => commandLine(`${name} ${runId}${options}`, flags)
   const [first] = pending
-  if (first?.kind === 'in-doubt') printNote(`Check whether it happened, then: ${choose}`, 'yellow')
-  else if (first)
-    printNote(`To go on: sluice approve ${runId} --request ${first.id} && sluice resume ${runId}`, 'yellow')
+  if (first?.kind !== 'in-doubt' && calls.some((call) => call.status === 'in-doubt')) {
+    say(`A write is in doubt: it may have happened. To see it: ${command('show')}`)
+  }
+  if (calls.length && INTERRUPTIONS.includes(error?.kind ?? '')) say(`To go on from there: ${command('resume')}`)
+  if (status === 'paused') say(`Run ${runId} waits for you:`)
+  if (status === 'planned') {
+    say(`Dry run ${runId} made no changes, and planned ${pending.length} ${pending.length === 1 ? 'write' : 'writes'}.`)
+  }
+  if (!first) return
+
+  showRequests(pending)
+  if (first.kind === 'in-doubt') {
+    say(`Check whether it happened, then: ${command('resume', ' --in-doubt CHOICE')}`)
+    say('  retry  sends it again\n  skip   gives the program null for it\n  fail   gives the program an error')
+  } else {
+    say(`To answer:  ${command('approve', ` --request ${first.id}`)}   # or deny`)
+    say(`To go on:   ${command('resume')}`)
+  }
 }

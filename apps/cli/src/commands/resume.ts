@@ -4,7 +4,7 @@ import type { ResumeOptions } from 'sluice'
 import { answerApprovals } from '../approvals.ts'
 import { action } from '../command.ts'
 import { interrupted } from '../interrupts.ts'
-import { reportRun, showCall, showRequest } from '../run-output.ts'
+import { commandLine, reportRun, showCall, showRequests } from '../run-output.ts'
 import { printJson, printNote } from '../terminal.ts'
 import { type GlobalOptions, withSluice, withStore } from '../with-sluice.ts'
 
@@ -36,10 +36,8 @@ function answer(decision: 'approve' | 'deny', runId: string, flags: AnswerFlags)
   return withStore(flags, async (sluice) => {
     const requests = await sluice[decision](runId, { requestId: flags.request })
     if (flags.json) return printJson(stringifyJson({ runId, decision, requests }))
-    for (const request of requests) showRequest(request)
-    printNote(
-      `${decision === 'approve' ? 'Approved' : 'Denied'}. The run goes on when it is resumed: sluice resume ${runId}`,
-    )
+    showRequests(requests)
+    printNote(`${decision === 'approve' ? 'Approved' : 'Denied'}. To go on: ${commandLine(`resume ${runId}`, flags)}`)
   })
 }
 

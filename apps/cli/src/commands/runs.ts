@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { RunDetails, RunSummary } from 'sluice'
 import { positiveInteger } from '../arguments.ts'
 import { action } from '../command.ts'
-import { showRequest } from '../run-output.ts'
+import { showRequests } from '../run-output.ts'
 import { oneLine, printJson, printNote, printResult } from '../terminal.ts'
 import { type GlobalOptions, withStore } from '../with-sluice.ts'
 
@@ -26,7 +26,7 @@ export function addRunsCommands(program: Command): void {
     .command('prune')
     .description('delete old runs and conversations')
     .requiredOption('--older-than <age>', 'such as 30d or 12h', age)
-    .option('--all', 'also those that could still be resumed')
+    .option('--all', 'also runs that are paused, planned or interrupted')
     .action(action(prune))
 }
 
@@ -44,7 +44,7 @@ function list(flags: GlobalOptions & { status?: RunSummary['status']; limit?: nu
   return withStore(flags, async ({ ctx }) => {
     const runs = await ctx.runs.list(flags)
     if (flags.json) return printJson(JSON.stringify(runs))
-    if (!runs.length) printNote('There are no such runs.')
+    if (!runs.length) printNote(flags.status ? `No run is ${flags.status}.` : 'There are no runs yet.')
     for (const run of runs) printResult(describe(run))
   })
 }
@@ -63,7 +63,9 @@ function printDetails(run: RunDetails): void {
   }
   const calls = run.calls.map(({ name, status, arguments: args, content }, index) => {
     const result = content ? `\n    → ${oneLine(textOf(content))}` : ''
-    return `${index + 1}. ${status.padEnd(8)} ${oneLine(`${name} ${stringifyJson(args)}`, 200)}${result}`
+    // Whoever checks on a write in doubt needs all of it.
+    const call = `${name} ${stringifyJson(args)}`
+    return `${index + 1}. ${status.padEnd(8)} ${status === 'in-doubt' ? call : oneLine(call, 200)}${result}`
   })
   printResult(describe(run))
   section('Program', run.code.trimEnd())
@@ -71,10 +73,10 @@ function printDetails(run: RunDetails): void {
   section('Logs', run.logs.join('\n'))
   section('Result', run.value === undefined ? '' : stringifyJson(run.value))
   section('Error', run.error?.message ?? '')
-  for (const [index, request] of run.pending.entries()) {
-    const state = request.decision ? `answered: ${request.decision}` : 'not answered'
-    if (request.id !== run.pending[index - 1]?.id) printResult(`\nRequest ${request.id} (${state})`)
-    showRequest(request)
+  for (const [id, requests] of Map.groupBy(run.pending, (request) => request.id)) {
+    const decision = requests[0]?.decision
+    printResult(`\nRequest ${id} (${decision ? `answered: ${decision}` : 'not answered'})`)
+    showRequests(requests)
   }
 }
 
