@@ -44,11 +44,10 @@ export class Launcher {
       args: this.#args,
       cwd: files.accessTo(files.follow(cwd)) === 'none' ? policy.workspaceRoot : cwd,
       readablePaths: [...this.interpreter.paths, GUEST],
+      // The keeper is then safe from a program's signals, and there is no other process to tamper with.
+      isInit: true,
     })
-    // As process 1, the keeper is safe from a program's signals, and there is no other process to tamper with.
-    const args =
-      process.platform === 'linux' ? launch.args.toSpliced(-this.#args.length - 2, 0, '--as-pid-1') : launch.args
-    return { ...launch, args, mode: policy.mode }
+    return { ...launch, mode: policy.mode }
   }
 
   /**

@@ -10,6 +10,8 @@ export interface Launch {
   env?: Readonly<Record<string, string>> | undefined
   /** An interpreter's own installation. It never opens Sluice's state, or the home folder as a whole. */
   readablePaths?: readonly string[] | undefined
+  /** On Linux, runs it as process 1, which nothing inside can signal. It must then reap orphans itself. */
+  isInit?: boolean | undefined
 }
 
 /** What to spawn, at once and with exactly this environment. */

@@ -23,7 +23,7 @@ interface Installation {
 /** Looks for bubblewrap at the first launch, and again at each until it works. */
 export function bubblewrap(): Confiner {
   let installation: Installation | undefined
-  return (layout, { command, args, cwd, env, readablePaths = [] }) => {
+  return (layout, { command, args, cwd, isInit, env, readablePaths = [] }) => {
     const { prefix, tempOptions, hasFilter } = (installation ??= findInstallation(layout))
     layout.expose([...SYSTEM_FOLDERS, ...readablePaths])
     const temp = tempFolder(layout)
@@ -37,6 +37,7 @@ export function bubblewrap(): Confiner {
         ...mountArguments(layout, guards, tempOptions),
         // Set inside only: a variable such as LD_PRELOAD must not reach what does the confining.
         ...variables.flatMap(([name, value]) => ['--setenv', name, value]),
+        ...(isInit ? ['--as-pid-1'] : []),
         ...['--chdir', layout.follow(cwd), '--', command, ...args],
       ],
       env: {},
