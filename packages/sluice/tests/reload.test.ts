@@ -198,6 +198,15 @@ describe('a reload', () => {
     expect(await value('return tools.greet({})')).toBe('three')
   })
 
+  it('gives a run that is aborted while it waits its result, and starts nothing once Sluice is disposed', async () => {
+    const { ctx, edit, run, dispose } = await watching({})
+    edit({ runtime: 'isolated-vm', ...greeter('late') })
+    const result = run('return 1')
+    await vi.waitUntil(() => !ctx.get('ptcRuntime'), { interval: 1, timeout: 30_000 })
+    await dispose()
+    expect([(await result).error.kind, ctx.registry.size]).toEqual(['abort', 0])
+  })
+
   it('says which keys it cannot change, and loads the rest', async () => {
     const { edit, value, warnings } = await watching({}, {}, { runtime: 'quickjs' })
     edit({ ...greeter('one'), store: 'sqlite', limits: { maxCalls: 1 }, runtime: 'isolated-vm' })

@@ -62,9 +62,10 @@ export function registryFor(steps: Steps, settled: (signal?: AbortSignal) => Pro
       try {
         return await betweenReloads(signal, current, begin)
       } catch (error) {
-        // Aborted calls still get their results.
-        if (signal.aborted && !hasBegun) return super.execute({ ...request, toolSet: undefined })
-        throw error
+        if (hasBegun || !signal.aborted) throw error
+        // Aborted calls still get their results. That takes an executor and a runtime, which may be in mid-swap.
+        const abandon = (): Promise<{ results: CallResult[] }> => super.execute({ ...request, toolSet: undefined })
+        return abandon().catch(() => settled().then(abandon))
       }
     }
   }

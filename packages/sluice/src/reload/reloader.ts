@@ -26,7 +26,10 @@ const QUIET_MS = 50
 /** Loads each edit to a config's files. A step that is about to begin waits for that. */
 export class Reloader implements Stage {
   readonly #steps = new Steps()
-  readonly mount: Mount = (ctx, part) => new Handover(ctx, part, this.#steps)
+  readonly mount: Mount = (ctx, part) => {
+    this.#disposal.signal.throwIfAborted()
+    return new Handover(ctx, part, this.#steps)
+  }
   readonly Registry: typeof ToolRegistry = registryFor(this.#steps, (signal) => this.settled(signal))
 
   readonly #ctx: Context
@@ -52,7 +55,7 @@ export class Reloader implements Stage {
 
   /** Call it as soon as the first plan is made, so that an edit during start-up counts as one. */
   noteLoaded(): void {
-    this.#files.follow([this.#source])
+    this.#follow(this.#source)
     this.#loaded = this.#tried = this.#imported = this.#files.read()
   }
 
@@ -109,9 +112,8 @@ export class Reloader implements Stage {
     if (stuck.length) source.warn(`${this.#name(stuck)} cannot be reloaded. Start Node with --expose-internals.`)
     // The files of an edit that fails are watched too, because the cure is in one of them.
     const plan = await inTime(planFor(source)).finally(() => {
-      this.#files.follow([this.#source, source])
+      this.#follow(this.#source, source)
       this.#tried = this.#imported = new Map([...this.#files.read(), ...digests])
-      watcher.watch(this.#files.paths)
     })
     // What was read may be newer than what was confirmed. The next reload deals with it.
     if (changed(digests, this.#files.read()).length) return
@@ -126,10 +128,15 @@ export class Reloader implements Stage {
     }
     this.#source = source
     this.#loaded = this.#tried
-    this.#files.follow([source])
-    watcher.watch(this.#files.paths)
+    this.#follow(source)
     const reloaded = edited.filter((file) => !stuck.includes(file))
     if (reloaded.length) source.warn(`Reloaded ${this.#name(reloaded)}.`)
+  }
+
+  #follow(...sources: Source[]): void {
+    this.#disposal.signal.throwIfAborted()
+    this.#files.follow(sources)
+    this.#running?.watcher.watch(this.#files.paths)
   }
 
   async #quietDigests(): Promise<Digests> {
