@@ -20,9 +20,11 @@ function pinnedNode(): string | undefined {
 }
 
 function refuse(): void {
-  console.error(
-    `sluice: needs Node ${REQUIRED_MAJOR} or later, and this is ${process.version}. In a clone, \`npm run setup\` installs it.`,
-  )
+  // The second install is for isolated-vm, which npm leaves out when it runs on an old Node.
+  const remedy = import.meta.url.includes('/node_modules/')
+    ? `In the folder where you installed Sluice, run:\n  npm install node@${REQUIRED_MAJOR}\n  npx -c "npm install"`
+    : 'In a clone, `npm run setup` installs it.'
+  console.error(`sluice: needs Node ${REQUIRED_MAJOR} or later, and this is ${process.version}. ${remedy}`)
   process.exitCode = 2
 }
 

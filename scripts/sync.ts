@@ -1,0 +1,21 @@
+import { execSync } from 'node:child_process'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { apiReport } from './api-report.ts'
+import { externalDependencies, ROOT, readManifest } from './workspace.ts'
+
+// Updates the committed files that follow from the workspace's packages. A test fails while one is out of date.
+
+const report = await apiReport()
+const folder = join(ROOT, 'api')
+rmSync(folder, { recursive: true, force: true })
+mkdirSync(folder)
+for (const [name, text] of report) writeFileSync(join(folder, name), text)
+
+// To install from git, npm reads these from the root package.json before anything is built.
+const { version } = readManifest('packages/sluice')
+const manifest = { ...readManifest(), version, ...externalDependencies() }
+if (JSON.stringify(manifest) !== JSON.stringify(readManifest())) {
+  writeFileSync(join(ROOT, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`)
+  execSync('pnpm install --no-frozen-lockfile --silent', { cwd: ROOT, stdio: 'inherit' })
+}
