@@ -52,7 +52,7 @@ export class ToolRegistry extends Service {
     this.maxParallelSubCalls = maxParallelSubCalls
     this.gate = {
       events: new ScopedEvents(ctx),
-      rule: (entry, scope) => this.layers.rule(entry, scope),
+      rule: (entry, scope) => (this.followsPolicyChanges(scope) ? this.layers.rule(entry, scope) : 'allow'),
       approval: () => ctx.get('approval'),
     }
     this.layers.own(undefined).policies.push(compilePolicy(policy))
@@ -152,6 +152,11 @@ export class ToolRegistry extends Service {
     }
     const batch = { gate, toolSet, agent, session: agent?.session, signal, find, findUnlisted }
     return { results: await runDirectCalls(batch, calls, maxParallelSubCalls) }
+  }
+
+  /** Whether a call also meets today's rules, besides those that its tool set was resolved under. */
+  protected followsPolicyChanges(_scope: ScopeKey | undefined): boolean {
+    return true
   }
 
   private async offer(request: AssembleRequest): Promise<{ tools: ToolSchema[]; sections: PromptSection[] }> {

@@ -29,7 +29,7 @@ export async function mountServices(ctx: Context, source: Source, Registry: type
   await ctx.plugin(McpService, { configFile })
   await ctx.plugin(ToolSearch)
   await ctx.plugin(Discovery, { shapesFolder: store === 'memory' ? undefined : join(sluiceHome(), 'shapes') })
-  await ctx.plugin(PtcExecutor, { outputBytes, sdkChars })
+  await ctx.plugin(PtcExecutor, { outputBytes, sdkChars, directTools: await controlTools(config) })
   await ctx.plugin(Runs, { outputBytes, approvalMs })
   if (usesAgents(config)) await mountAgents(ctx, config, origin)
 }
@@ -37,6 +37,11 @@ export async function mountServices(ctx: Context, source: Source, Registry: type
 export async function mountAgents(ctx: Context, { agent }: Config, origin: string): Promise<void> {
   const { Agents, AgentConfig } = await import('@sluice/agent')
   await ctx.plugin(Agents, parseOrThrow(AgentConfig, agent, origin, ['agent']))
+}
+
+/** An agent's own `ask_user` and `update_plan`. They steer the turn, so a model should not need a program for them. */
+export async function controlTools(config: Config): Promise<string[]> {
+  return usesAgents(config) ? [...(await import('@sluice/agent')).CONTROL_TOOLS] : []
 }
 
 export function usesAgents({ agent, model, groups, presets }: Config): boolean {

@@ -3,6 +3,7 @@ import { modelPart } from '../compose/model.ts'
 import { type Part, registration } from '../compose/parts.ts'
 import { pluginParts } from '../compose/plugins.ts'
 import { runtimePart } from '../compose/runtime.ts'
+import { controlTools } from '../compose/services.ts'
 import { type Layer, layersOf, presetNames } from '../config/presets.ts'
 import type { Source } from '../config/source.ts'
 import { enterCodeMode, shareRuntime } from './borrowed.ts'
@@ -44,8 +45,9 @@ async function presetParts(source: Source, layers: Layer[]): Promise<Part[]> {
   const text = layers.flatMap((layer) => layer.prompt ?? []).join('\n\n')
 
   const parts: Part[] = [nearest('executor')?.executor === 'native' ? { plugin: NativeToolExecutor } : codeMode()]
+  const control = await controlTools(source.config)
   for (const { tools, policy: rules, sandbox } of layers) {
-    if (tools) parts.push(restriction(tools))
+    if (tools) parts.push(restriction(tools.allow ? { ...tools, allow: [...tools.allow, ...control] } : tools))
     if (rules) parts.push(policy(rules))
     if (sandbox) parts.push(fileMode(sandbox.mode))
   }

@@ -29,12 +29,9 @@ export function registryFor(steps: Steps, settled: (signal?: AbortSignal) => Pro
   }
 
   return class extends ToolRegistry {
-    constructor(...args: ConstructorParameters<typeof ToolRegistry>) {
-      super(...args)
-      // The gate takes the stricter of a step's own rulings and today's. After a reload, today's are not that step's.
-      const gate: { rule: (entry: never, scope: ScopeKey | undefined) => string } = this['gate']
-      const { rule } = gate
-      gate.rule = (entry, scope) => (steps.isOutdated(scope) ? 'allow' : rule(entry, scope))
+    /** A step that began before a reload finishes under its own rules. */
+    protected override followsPolicyChanges(scope: ScopeKey | undefined): boolean {
+      return !steps.isOutdated(scope)
     }
 
     override resolve(request: ToolRequest = {}): Promise<ToolSet> {
