@@ -79,6 +79,9 @@ export class ModelAgent implements Agent, AsyncDisposable {
 
   #end(): Promise<void> {
     this.cancel('disposed')
-    return (this.#ending ??= Promise.allSettled([this.#lastOutcome]).then(() => this.session.close()))
+    const hooks = this.#surroundings.events.listeners('agent/ending', this)
+    return (this.#ending ??= Promise.allSettled([this.#lastOutcome])
+      .then(() => Promise.allSettled(hooks.map(async (hook) => hook(this))))
+      .then(() => this.session.close()))
   }
 }

@@ -1,3 +1,4 @@
+import type { ModelAgent } from './agent.ts'
 import type { TurnContract } from './contract.ts'
 import type { Turn, TurnOutcome, Usage } from './turn.ts'
 
@@ -15,7 +16,7 @@ export type ModelResponse = { durationMs: number } & (
 
 /** Something that Sluice did on its own, and that a person should know of. */
 export interface Notice {
-  kind: 'retry' | 'context' | 'withheld' | 'recovered' | 'breaker' | 'unattended'
+  kind: 'retry' | 'context' | 'withheld' | 'recovered' | 'breaker' | 'unattended' | 'capability'
   message: string
 }
 
@@ -27,6 +28,8 @@ declare module 'cordis' {
     'agent/tools-resolved'(turn: Turn, contract: TurnContract): void | Promise<void>
     /** A hook that runs however the turn ended. The next turn waits for it. */
     'agent/after-turn'(turn: Turn, outcome: TurnOutcome): void | Promise<void>
+    /** A hook, after a disposed agent's last turn and while its session is still open. */
+    'agent/ending'(agent: ModelAgent): void | Promise<void>
 
     'agent/turn-start'(turn: Turn): void
     'agent/turn-end'(turn: Turn, outcome: TurnOutcome): void
