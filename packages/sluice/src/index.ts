@@ -8,6 +8,7 @@ import '@sluice/tool-search'
 
 export type { ModelChoice } from '@sluice/agent'
 export type { ApprovalOutcome, ApprovalRequest } from '@sluice/approval'
+export type { Plan as CapabilityPlan } from '@sluice/capabilities'
 export type { JsonValue } from '@sluice/core'
 export type { PendingRequest, RunDetails, RunResult, RunSummary } from '@sluice/executor-ptc'
 export type { SessionEvent } from '@sluice/session'

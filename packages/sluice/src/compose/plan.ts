@@ -37,9 +37,21 @@ export async function planFor(source: Source): Promise<Plan> {
     config.workspace !== undefined && config.workspace !== false && (await workspacePart(source)),
     config.model !== undefined && (await modelPart(source, config.model, ['model'])),
     config.groups !== undefined && groups(config.groups),
+    ...(config.catalog === undefined ? [] : await catalogParts(source)),
     ...plugins,
   ]
   return { deployment: deployment.filter((part) => part !== false), presets }
+}
+
+async function catalogParts({ config, folder, origin }: Source): Promise<Part[]> {
+  const { Capabilities, CatalogConfig } = await import('@sluice/capabilities')
+  const { sources: given, level } = parseOrThrow(CatalogConfig, config.catalog, origin, ['catalog'])
+  const isUrl = (source: string): boolean => /^https?:\/\//i.test(source)
+  const sources = given.map((source) => (isUrl(source) ? source : resolvePath(folder, source)))
+  return [
+    { ...protection(sources.filter((source) => !isUrl(source))), overlaps: true },
+    { plugin: Capabilities, config: { sources, level } },
+  ]
 }
 
 async function workspacePart({ config: { workspace }, folder, origin }: Source): Promise<Part> {

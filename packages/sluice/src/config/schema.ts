@@ -1,4 +1,5 @@
 import type { AgentConfig } from '@sluice/agent'
+import type { CatalogConfig } from '@sluice/capabilities'
 import { ServerConfig } from '@sluice/mcp'
 import { RunLimits, RuntimeConfig } from '@sluice/ptc-runtime'
 import { SandboxConfig } from '@sluice/sandbox-policy'
@@ -44,6 +45,7 @@ export const Config = z.strictObject({
   agent: deferred<z.input<typeof AgentConfig>>(),
   presets: PresetsConfig,
   plugins: PluginList,
+  catalog: deferred<z.input<typeof CatalogConfig>>(),
 })
 
 export type Config = z.output<typeof Config>

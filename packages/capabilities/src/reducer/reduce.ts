@@ -1,0 +1,129 @@
+import { SluiceError } from '@sluice/core'
+import { z } from 'zod'
+import { commitPlan } from './commit.ts'
+import { CapabilityEvent, type EventBody, type HostLevel } from './events.ts'
+import { abandon, applyDecision, applyReceipt } from './outcomes.ts'
+import { installOf, reconcile } from './reconcile.ts'
+import { type Action, type Diagnostic, initialState, type Lease, type State } from './state.ts'
+import { reject, Transition } from './transition.ts'
+
+export interface Reduction {
+  state: State
+  actions: Action[]
+  diagnostics: Diagnostic[]
+}
+
+/** Outside a session, one can only begin, or finish what the last one left pending. */
+const OUTSIDE_A_SESSION: EventBody['type'][] = ['SessionStarted', 'ActionApplied', 'ActionFailed', 'ActionExpired']
+
+/** Pure. A stale or invalid event throws, and `state` is never changed. */
+export function reduce(state: State, given: CapabilityEvent): Reduction {
+  const { data: event, error } = CapabilityEvent.safeParse(given)
+  if (!event) return reject(z.prettifyError(error))
+  if (event.scope !== state.scope) reject(`it belongs to ${event.scope}, not to ${state.scope}`)
+  if (event.revision !== state.revision) {
+    throw new SluiceError(`The event expects revision ${event.revision}, but it is ${state.revision}.`, 'STALE_EVENT')
+  }
+  if (!state.level && !OUTSIDE_A_SESSION.includes(event.type)) reject('no session is under way')
+
+  const next = new Transition(state)
+  if (event.type === 'IntentObserved' && event.plan.status === 'degraded') {
+    next.state.advice = []
+    next.note('planner-failed', event.plan.reason ?? 'The planner failed.')
+  } else {
+    apply(next, event)
+    reconcile(next)
+  }
+  return { state: next.state, actions: next.actions, diagnostics: next.diagnostics }
+}
+
+export function replay(scope: string, events: Iterable<CapabilityEvent>): State {
+  let state = initialState(scope)
+  for (const event of events) state = reduce(state, event).state
+  return state
+}
+
+function apply(next: Transition, event: EventBody): void {
+  switch (event.type) {
+    case 'SessionStarted':
+      return start(next, event.level)
+    case 'IntentObserved':
+      return commitPlan(next, event.plan)
+    case 'ReassessmentRequested':
+      return setLeases(next, { owner: event.owner, exposure: event.exposure }, event.ids)
+    case 'TurnStarting':
+      return requestExposure(next, event.exposure)
+    case 'ProviderSubmissionObserved':
+      return noteSubmission(next, event.exposure)
+    case 'ToolCallObserved':
+      return recordEvidence(next, event.capabilityId, event.ok)
+    case 'UserDecision':
+      return applyDecision(next, event.decision)
+    case 'ActionApplied':
+      return applyReceipt(next, event.receipt)
+    case 'ActionFailed':
+      return abandon(next, event.actionId, event.reason)
+    case 'ActionExpired':
+      return abandon(next, event.actionId)
+    case 'SessionEnded':
+      return end(next)
+  }
+}
+
+/** A host that takes up a log again has nothing mounted, whatever the last one had. Evidence and blocks stay. */
+function start({ state }: Transition, level: HostLevel): void {
+  delete state.plan
+  Object.assign(state, { level, advice: [], capabilities: {}, pending: [] })
+}
+
+function end({ state }: Transition): void {
+  delete state.level
+  for (const capability of Object.values(state.capabilities)) {
+    capability.leases = []
+    delete capability.wanted
+    delete capability.replaces
+    delete capability.isHalted
+  }
+}
+
+function setLeases(next: Transition, lease: Lease, ids: string[]): void {
+  const { level, plan, capabilities } = next.state
+  if (ids.length && level !== 'managing') reject(`a ${level} host leases nothing`)
+  for (const id of ids) {
+    const row = plan?.capabilities.find((listed) => listed.id === id) ?? reject(`${id} is not in the committed plan`)
+    if (row.actionability === 'manual') reject(`${id} is advice, and cannot be leased`)
+    const { installed, isToBeRemoved } = next.capability(id)
+    if (isToBeRemoved) reject(`${id} is being removed`)
+    if (next.isBlocked(installed ? { type: 'ActivateCapability', capability: installed } : installOf(row))) {
+      next.note('blocked', `${id} would help, but it was declined or has failed in this conversation.`)
+    }
+  }
+  for (const [id, capability] of Object.entries(capabilities)) {
+    capability.leases = capability.leases.filter(({ owner }) => owner !== lease.owner)
+    if (ids.includes(id)) {
+      capability.leases.push(lease)
+      delete capability.isHalted
+    }
+    const leased = capability.leases.map(({ exposure }) => exposure)
+    capability.exposures = capability.exposures.filter(({ name }) => leased.includes(name))
+  }
+}
+
+function requestExposure({ state }: Transition, name: string): void {
+  for (const { leases, exposures } of Object.values(state.capabilities)) {
+    const isNew = leases.some(({ exposure }) => exposure === name) && !exposures.some((known) => known.name === name)
+    if (isNew) exposures.push({ name, status: 'requested' })
+  }
+}
+
+function noteSubmission({ state }: Transition, name: string): void {
+  for (const exposure of Object.values(state.capabilities).flatMap(({ exposures }) => exposures)) {
+    if (exposure.name === name && exposure.status === 'prepared') exposure.status = 'submitted'
+  }
+}
+
+function recordEvidence(next: Transition, id: string, ok: boolean): void {
+  if (!next.capability(id).active) reject(`${id} is not active`)
+  const evidence = (next.state.evidence[id] ??= { successes: 0, failures: 0 })
+  evidence[ok ? 'successes' : 'failures']++
+}
