@@ -2,6 +2,7 @@ import { createRequire } from 'node:module'
 import { codeOf, messageOf } from '@sluice/core'
 import { Command, CommanderError } from 'commander'
 import { addAgentCommand } from './commands/agent.ts'
+import { addCapabilitiesCommand } from './commands/capabilities.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
 import { addInitCommand } from './commands/init.ts'
 import { addLoginCommand } from './commands/login.ts'
@@ -33,6 +34,7 @@ function createProgram(): Command {
   addSdkCommand(program)
   addServeCommand(program)
   addAgentCommand(program)
+  addCapabilitiesCommand(program)
   addInitCommand(program)
   addDoctorCommand(program)
   addLoginCommand(program)
