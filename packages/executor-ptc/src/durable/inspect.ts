@@ -3,6 +3,7 @@ import type { SessionSummary, StoredSession } from '@sluice/session'
 import type { CallStatus } from '@sluice/tools'
 import type { Decision } from './events.ts'
 import { History, statusOf } from './history.ts'
+import { findRewind, hasEnded } from './readiness.ts'
 import { type PendingRequest, pendingOf, type RunResult } from './report.ts'
 
 export type RunSummary = {
@@ -21,6 +22,8 @@ export type RunDetails = RunSummary &
     /** `content` is what the log has, after any redaction. */
     calls: { name: string; status: CallStatus | 'running'; arguments: JsonValue; content?: ContentBlock[] }[]
     pending: (PendingRequest & { decision?: Decision })[]
+    /** Whether a resume could take it further, once what it waits for is answered. */
+    canResume: boolean
   }
 
 export function summarize({ id, status, isHeld, title = '', createdAt, updatedAt }: SessionSummary): RunSummary {
@@ -46,5 +49,7 @@ export function detail(stored: StoredSession): RunDetails {
     pendingOf(question).map((request) => ({ ...request, decision: history.decisionOn(question) })),
   )
   const { code = '' } = JSON.parse(history.request?.arguments ?? '{}') as { code?: string }
-  return { ...summary, code: String(code), value, logs, error, incomplete, calls, pending }
+  const isRecorded = history.request !== undefined && !history.start?.replayObstacle
+  const canResume = isRecorded && summary.status !== 'running' && (!hasEnded(history) || !!findRewind(history))
+  return { ...summary, code: String(code), value, logs, error, incomplete, calls, pending, canResume }
 }
