@@ -18,7 +18,8 @@ const ROWS = [
   ],
   ['gateway', 'capabilities', 'integrations'],
   ['sluice'],
-  ['cli', 'inspector'],
+  ['inspector'],
+  ['cli'],
 ]
 
 const packageName = (folder: string): string => (folder === 'sluice' ? folder : `@sluice/${folder}`)
@@ -51,7 +52,7 @@ export default defineConfig({
   },
   overrides: [
     {
-      files: ['{packages,apps}/*/src/**', 'scripts/**'],
+      files: ['{packages,apps}/*/src/**', 'apps/inspector/page/**', 'scripts/**'],
       rules: { 'typescript/explicit-function-return-type': ['error', { allowExpressions: true }] },
     },
     ...rowRules,

@@ -5,3 +5,8 @@ export function positiveInteger(text: string): number {
   if (Number.isInteger(value) && value > 0 && value < 2 ** 31) return value
   throw new InvalidArgumentError('Expected a positive whole number.')
 }
+
+export function port(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text)
+  throw new InvalidArgumentError('Expected a port, from 0 to 65535.')
+}

@@ -12,13 +12,14 @@ import { addRunsCommands } from './commands/runs.ts'
 import { addSdkCommand } from './commands/sdk.ts'
 import { addServeCommand } from './commands/serve.ts'
 import { addToolsCommand } from './commands/tools.ts'
+import { addUiCommand } from './commands/ui.ts'
 import { ExitCode } from './exit-codes.ts'
 import { handleInterrupts, interruptExitCode } from './interrupts.ts'
 import { printJson, printNote } from './terminal.ts'
 
 const USAGE_CODES = ['BAD_USAGE', 'BAD_CONFIG', 'RUNTIME_UNAVAILABLE', 'RECURSIVE_CONFIG']
 
-function createProgram(): Command {
+export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
   const program = new Command('sluice')
     .description('Runs programs that call many tools, in a sandbox and behind one gate.')
@@ -30,6 +31,7 @@ function createProgram(): Command {
   addRunCommand(program)
   addRunsCommands(program)
   addResumeCommands(program)
+  addUiCommand(program)
   addToolsCommand(program)
   addSdkCommand(program)
   addServeCommand(program)

@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander'
-import { positiveInteger } from '../arguments.ts'
+import { type Command, Option } from 'commander'
+import { port, positiveInteger } from '../arguments.ts'
 import { action } from '../command.ts'
 import type { ServeFlags } from '../setup/serve.ts'
 
@@ -16,9 +16,4 @@ export function addServeCommand(program: Command): void {
     .option('--max-runs <n>', 'the most programs at once (default: 64)', positiveInteger)
     .addHelpText('after', '\nIf SLUICE_TOKEN is set, HTTP clients must send it as a bearer token.')
     .action(action(async (flags: ServeFlags) => (await import('../setup/serve.ts')).serve(flags)))
-}
-
-function port(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text)
-  throw new InvalidArgumentError('Expected a port, from 0 to 65535.')
 }

@@ -1,0 +1,46 @@
+import type { VNode } from 'preact'
+import type { SessionView } from '../../src/views.ts'
+import { sessionPath, useResource } from '../lib/client.ts'
+import { linkTo } from '../lib/route.ts'
+import { Empty, Origin, Problem, Status, Title } from '../parts/basics.tsx'
+import { Requests } from '../parts/requests.tsx'
+import { Text } from '../parts/text.tsx'
+import { ProgramView } from './program.tsx'
+import { Transcript } from './transcript.tsx'
+
+/** A run, a conversation, or one program of a conversation. */
+export function Session({ id, program: picked }: { id: string; program: number | undefined }): VNode | null {
+  const { data, error } = useResource<SessionView>(sessionPath(id), ({ row }) => row.status === 'ok')
+  if (!data) return error ? <Empty title="This run cannot be shown">{error.message}</Empty> : null
+
+  const { row, programs, language, waiting } = data
+  const index = row.isChat ? picked : 0
+  const program = index === undefined ? undefined : programs[index]
+  const inChat = row.isChat ? program : undefined
+  return (
+    <div class="sheet">
+      <header class="heading">
+        {inChat && (
+          <a class="back" href={linkTo(id)}>
+            ← <Title of={row} />
+          </a>
+        )}
+        <h1>{inChat ? <Text>{inChat.description || 'A program'}</Text> : <Title of={row} />}</h1>
+        <Status of={(inChat ?? row).status} />
+        <p class="dim">
+          <Origin of={row} /> ·{' '}
+          <code>
+            <Text>{id}</Text>
+          </code>
+        </p>
+      </header>
+      {error && <Problem>{error.message}</Problem>}
+      {waiting && <Requests waiting={waiting} />}
+      {program ? (
+        <ProgramView key={index} program={program} language={language} path={`${sessionPath(id)}/programs/${index}`} />
+      ) : (
+        <Transcript session={data} />
+      )}
+    </div>
+  )
+}

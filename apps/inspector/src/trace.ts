@@ -1,0 +1,158 @@
+import { isJsonObject, type JsonValue, textContent } from '@sluice/core'
+import type { SessionEvent, SessionEvents, StoredSession } from '@sluice/session'
+import { CallTrace } from './call-trace.ts'
+import { parseOrKeep, showContent, showJson, textBytes } from './content.ts'
+import { toRow } from './rows.ts'
+import type { CallDetails, CallRow, Program, ProgramEnd, SessionRow, TranscriptEntry } from './views.ts'
+
+type ProgramTrace = Omit<Program, 'calls' | 'toolBytes'> & { calls: Map<number, CallTrace> }
+type DirectCall = Extract<TranscriptEntry, { kind: 'call' }>
+type RunCodeMeta = { calls?: Pick<CallRow, 'status'>[]; failure?: Pick<ProgramEnd, 'error' | 'logs'> }
+
+/** What happened in a session and when, folded from its events. A run has one program, and a conversation any number. */
+export class Trace {
+  readonly row: SessionRow
+  readonly transcript: TranscriptEntry[] = []
+  readonly #programs: ProgramTrace[] = []
+  /** By call id. A model may use one id twice, and then the later call has it. */
+  readonly #programsById = new Map<string, ProgramTrace>()
+  readonly #directCalls = new Map<string, DirectCall>()
+  /** The calls after this one are void once the run is resumed, unless they were sent. */
+  #rewoundTo = Infinity
+
+  constructor({ summary, events }: StoredSession) {
+    this.row = toRow(summary)
+    let lastTime = summary.createdAt
+    for (const event of events) {
+      if (this.row.isChat) this.#applyToChat(event)
+      else this.#applyToRun(event, lastTime)
+      this.#applyToCall(event)
+      lastTime = event.time
+    }
+    if (this.row.status !== 'running') this.#interrupt(lastTime)
+  }
+
+  programs(): Program[] {
+    return this.#programs.map(({ calls, ...program }) => ({
+      ...program,
+      calls: [...calls.values()].sort((a, b) => a.number - b.number).map((call) => call.toRow()),
+      toolBytes: calls.values().reduce((sum, call) => sum + call.bytes, 0),
+    }))
+  }
+
+  call(program: number, number: number): CallDetails | undefined {
+    return this.#programs[program]?.calls.get(number)?.toDetails()
+  }
+
+  #applyToCall({ type, data, time }: SessionEvent): void {
+    switch (type) {
+      case 'tool/ptc-dispatch-start': {
+        const { calls, number } = this.#locate(data.subCallId)
+        if (!calls?.has(number)) calls?.set(number, new CallTrace(number))
+        return calls?.get(number)?.start(data.name, data.arguments, time)
+      }
+      case 'approval/asked':
+        return this.#subCall(data.callId)?.wait(time)
+      case 'approval/decided':
+        return this.#subCall(data.callId)?.work(time)
+      case 'tool/ptc-dispatch':
+        return data.error?.code === 'ABORTED_BEFORE_DISPATCH'
+          ? this.#subCall(data.subCallId)?.stop(time)
+          : this.#subCall(data.subCallId)?.end(data.isError, data.content, time)
+    }
+  }
+
+  #applyToRun({ type, data, time }: SessionEvent, lastTime: number): void {
+    if (type === 'run/requested') return this.#addProgram(this.row.id, data.arguments, time)
+    const [program] = this.#programs
+    if (!program) return
+    const call = 'call' in data ? program.calls.get(data.call) : undefined
+    if (type === 'run/intent' && call) call.sendings++
+    if (type === 'run/unsent' && call) call.sendings--
+    if (type === 'run/outcome' && call) call.status = data.status
+    if (type === 'run/rewound') this.#rewoundTo = data.calls
+    if (type === 'run/asked') {
+      this.#interrupt(lastTime)
+      for (const question of data.questions) if (question.kind !== 'plan') program.calls.get(question.call)?.wait(time)
+    }
+    if (type === 'run/resumed') {
+      this.#interrupt(lastTime)
+      for (const each of program.calls.values()) {
+        if (each.number > this.#rewoundTo && !each.sendings) program.calls.delete(each.number)
+        else each.stop(time)
+      }
+      this.#rewoundTo = Infinity
+      Object.assign(program, { status: 'running', end: undefined })
+    }
+    if (type === 'run/ended') {
+      const { status, logs, value, error } = data.result
+      const shown = value === undefined ? undefined : showJson(value)
+      const modelBytes = textBytes(textContent(data.text))
+      Object.assign(program, { status, end: { time, logs, value: shown, error, modelText: data.text, modelBytes } })
+    }
+  }
+
+  #applyToChat({ type, data, time }: SessionEvent): void {
+    if (type === 'user/message' || type === 'assistant/message') {
+      const author = type === 'user/message' ? (data.source ?? 'user') : 'agent'
+      const text = showContent(data.content.filter((block) => block.type === 'text' || block.type === 'image'))
+      if (text) this.transcript.push({ kind: 'message', author, text })
+    } else if (type === 'tool/call' && data.name === 'run_code') {
+      this.#directCalls.delete(data.callId)
+      this.transcript.push({ kind: 'program', index: this.#programs.length })
+      this.#addProgram(data.callId, data.arguments, time)
+    } else if (type === 'tool/call') {
+      const args = showJson(parseOrKeep(data.arguments))
+      const call: DirectCall = { kind: 'call', name: data.name, arguments: args, status: 'running' }
+      this.#directCalls.set(data.callId, call)
+      this.transcript.push(call)
+    } else if (type === 'tool/result') {
+      this.#conclude(data, time)
+    }
+  }
+
+  #conclude({ callId, isError, content, meta }: SessionEvents['tool/result'], time: number): void {
+    const [status, modelText] = [isError ? 'failed' : 'ok', showContent(content)]
+    const direct = this.#directCalls.get(callId)
+    if (direct) return void Object.assign(direct, { status, result: modelText })
+    const program = this.#programsById.get(callId)
+    if (!program) return
+    const { calls, failure } = (meta ?? {}) as RunCodeMeta
+    Object.assign(program, { status, end: { time, logs: [], ...failure, modelText, modelBytes: textBytes(content) } })
+    for (const call of program.calls.values()) {
+      call.stop(time)
+      if (call.status !== 'stopped') call.status = calls?.[call.number - 1]?.status ?? call.status
+    }
+  }
+
+  /** Nothing works on without a host. Only a durable run can wait without one. */
+  #interrupt(time: number): void {
+    for (const program of this.#programs) {
+      if (program.status === 'running') program.status = 'interrupted'
+      for (const call of program.calls.values()) {
+        if (call.status === 'running' || this.row.isChat) call.stop(time)
+      }
+    }
+    for (const call of this.#directCalls.values()) if (call.status === 'running') call.status = 'stopped'
+  }
+
+  #addProgram(callId: string, argumentsJson: string, startedAt: number): void {
+    const args = parseOrKeep(argumentsJson)
+    const field = (value: JsonValue | undefined): string => (typeof value === 'string' ? value : '')
+    const { code, description } = isJsonObject(args) ? args : { code: argumentsJson, description: '' }
+    const program = { code: field(code), description: field(description), status: 'running', startedAt }
+    const trace = { ...program, calls: new Map() }
+    this.#programs.push(trace)
+    this.#programsById.set(callId, trace)
+  }
+
+  #locate(subCallId: string): { calls: ProgramTrace['calls'] | undefined; number: number } {
+    const [, parent = '', number] = /^(.*):ptc:(\d+)$/s.exec(subCallId) ?? []
+    return { calls: this.#programsById.get(parent)?.calls, number: Number(number) }
+  }
+
+  #subCall(subCallId: string): CallTrace | undefined {
+    const { calls, number } = this.#locate(subCallId)
+    return calls?.get(number)
+  }
+}
