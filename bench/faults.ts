@@ -24,6 +24,7 @@ for (const name of values.store) {
   try {
     console.error(`Killing ${kills} hosts on ${name}…`)
     rows[name] = await injectFaults({ store: (await postgres?.createDatabase()) ?? name, kills, seed })
+    console.error(JSON.stringify(rows[name]))
   } finally {
     await postgres?.stop()
   }
