@@ -35,7 +35,7 @@ const Answer = z.strictObject({
 })
 
 /** What the page reads and does. A failure is answered with its message, as plain text. */
-export function createApi(ctx: Context, inbox: Inbox, presets: readonly string[]): Hono {
+export function createApi(ctx: Context, inbox: Inbox): Hono {
   /** The session that was last shown, so that stepping through its calls does not read it again for each. */
   let shown: Trace | undefined
 
@@ -72,7 +72,7 @@ export function createApi(ctx: Context, inbox: Inbox, presets: readonly string[]
       return c.body(null, 204)
     })
     .get('/inbox', async (c) => c.json(await inbox.list()))
-    .get('/presets', (c) => c.json(presets))
+    .get('/presets', (c) => c.json(ctx.presets.names()))
     .get('/tools', async (c) => c.json(await listTools(ctx, c.req.query('preset'), c.req.raw.signal)))
     .onError((error, c) =>
       error instanceof HTTPException

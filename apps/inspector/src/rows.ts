@@ -1,4 +1,4 @@
-import type { SessionSummary, Sessions } from '@sluice/session'
+import { presetOf, type SessionSummary, type Sessions } from '@sluice/session'
 import type { SessionList, SessionRow } from './views.ts'
 
 const PAGE = 500
@@ -16,7 +16,7 @@ export function toRow({ id, kind, title = '', status, isHeld, owner, createdAt }
     isChat: kind !== 'run',
     title,
     status: status === 'running' && !isHeld ? 'interrupted' : status,
-    preset: owner?.split(' preset:')[1],
+    preset: presetOf(owner),
     createdAt,
   }
 }

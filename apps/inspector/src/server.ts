@@ -19,8 +19,6 @@ const PAGE_FOLDER = join(import.meta.dirname, '../dist/page')
 export interface InspectorOptions {
   /** By default, any free one. */
   port?: number | undefined
-  /** The presets to offer in the tool catalog. */
-  presets?: readonly string[] | undefined
 }
 
 export interface Inspector extends AsyncDisposable {
@@ -30,13 +28,13 @@ export interface Inspector extends AsyncDisposable {
 
 /** Serves the inspector on loopback. Runs that are answered there go on in `sluice`. */
 export async function startInspector(sluice: Sluice, options: InspectorOptions = {}): Promise<Inspector> {
-  const { port = 0, presets = [] } = options
+  const { port = 0 } = options
   const token = randomBytes(32).toString('base64url')
   const inbox = new Inbox(sluice)
   const app = new Hono()
     .use(browserRules, sameOriginOnly)
     .use('/api/*', bearerAuth({ token }))
-    .route('/api', createApi(sluice.ctx, inbox, presets))
+    .route('/api', createApi(sluice.ctx, inbox))
     .get('*', serveStatic({ root: PAGE_FOLDER }))
 
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }))

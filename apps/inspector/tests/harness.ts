@@ -38,7 +38,7 @@ export async function inspect(options = {}) {
     policy: { ask: ['publish'], deny: ['erase'] },
     ...options,
   })
-  const inspector = await startInspector(sluice, { presets: Object.keys(options.presets ?? {}) })
+  const inspector = await startInspector(sluice)
   onTestFinished(async () => {
     await inspector[Symbol.asyncDispose]()
     await sluice.dispose()

@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises'
 import { printable, SluiceError, sweepOrphans, unproxied } from '@sluice/core'
 import type { PendingRequest, RunResult } from '@sluice/executor-ptc'
-import type { SessionEvent } from '@sluice/session'
+import { LOCAL_USER, ownerOf, type SessionEvent } from '@sluice/session'
 import type { Tool } from '@sluice/tools'
 import { Context } from 'cordis'
 import { compose } from './compose/compose.ts'
 import type { LoadedConfig } from './config/source.ts'
-import { Callers, ownerUnder } from './presets/callers.ts'
+import { Callers } from './presets/callers.ts'
 
 export interface SluiceOptions extends LoadedConfig {
   /** They run without asking, unless a policy rule says otherwise. */
@@ -85,7 +85,7 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
     ctx,
     async run(code, { description = 'Run a program', timeoutMs, dryRun, preset, signal, onEvent } = {}) {
       const caller = preset === undefined ? callers.deployment : await live(callers).under(preset)
-      const owner = ownerUnder(preset)
+      const owner = preset && ownerOf(LOCAL_USER, preset)
       const request = { arguments: { code, description, timeoutMs }, caller, owner, dryRun, signal, onEvent }
       return (await live(runs).start(request)).result
     },

@@ -21,10 +21,12 @@ export class View {
   /** What the latest request has streamed. */
   #streamed = ''
 
-  constructor({ ctx, session }: ModelAgent, { json, quiet }: { json?: boolean; quiet?: boolean }) {
+  constructor(agent: ModelAgent, { json, quiet }: { json?: boolean; quiet?: boolean }) {
     this.#showsText = !json
-    ctx.on('agent/request-start', () => void (this.#streamed = ''))
-    ctx.on('agent/text', (_, text) => this.#stream(text))
+    const { ctx, session } = agent
+    // These also hear the agents that this one calls, whose words are a tool's result and not the answer.
+    ctx.on('agent/request-start', (turn) => void (turn.agent === agent && (this.#streamed = '')))
+    ctx.on('agent/text', (turn, text) => void (turn.agent === agent && this.#stream(text)))
     ctx.on('agent/request-end', () => {
       if (this.#streamed && !this.#streamed.endsWith('\n')) this.#stream('\n')
     })

@@ -1,6 +1,5 @@
 import { once } from 'node:events'
 import type { Command } from 'commander'
-import { loadConfig } from 'sluice'
 import { port } from '../arguments.ts'
 import { action } from '../command.ts'
 import { interrupted } from '../interrupts.ts'
@@ -18,9 +17,8 @@ export function addUiCommand(program: Command): void {
 
 async function ui(flags: GlobalOptions & { port?: number; open: boolean }): Promise<void> {
   const { startInspector } = await import('@sluice/inspector')
-  const presets = Object.keys(loadConfig(flags.config).presets ?? {})
   await withSluice(flags, async (sluice) => {
-    await using inspector = await startInspector(sluice, { port: flags.port, presets })
+    await using inspector = await startInspector(sluice, { port: flags.port })
     const { url } = inspector
     printNote('sluice: whoever has this link can read every run and approve any call. Ctrl-C ends it.')
     if (flags.json) printJson(JSON.stringify({ url }))

@@ -1,10 +1,8 @@
 import { scrypt } from 'node:crypto'
+import { LOCAL_USER } from '@sluice/session'
 import type { Context } from 'cordis'
 
 // Owners are stored with each run, so their spelling can never change.
-
-/** Whoever reaches the gateway without a token. */
-const LOCAL_USER = 'local'
 
 /** The same on every replica. The hash is slow, so that the store is of little help in guessing a weak token. */
 export function holderOf(token: string): Promise<string> {
@@ -13,10 +11,6 @@ export function holderOf(token: string): Promise<string> {
       error ? reject(error) : resolve(`token:${key.toString('hex')}`),
     ),
   )
-}
-
-export function ownerOf(user = LOCAL_USER, preset?: string): string {
-  return preset === undefined ? user : `${user} preset:${preset}`
 }
 
 /** In whose name to open a run. Those of the CLI and the library have no owner, and are the local user's too. */

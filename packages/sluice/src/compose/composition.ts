@@ -12,6 +12,8 @@ declare module 'cordis' {
 }
 
 export interface Presets {
+  /** Those that Sluice ships, and those of the config. */
+  names(): string[]
   /** The standing scope of a preset, which is mounted on first use. With no name, the deployment's own context. */
   scope(name?: string): Promise<Context>
 }
@@ -36,7 +38,10 @@ export class Composition {
     this.#ctx = ctx
     this.#stage = stage
     this.#deployment = new Parts(ctx, stage.mount)
-    ctx.provide('presets', { scope: (name) => this.#scope(name) } satisfies Presets)
+    ctx.provide('presets', {
+      names: () => [...this.#presets.keys()],
+      scope: (name) => this.#scope(name),
+    } satisfies Presets)
   }
 
   get isChanging(): boolean {

@@ -1,13 +1,7 @@
 import { createScope } from '@sluice/core'
+import { presetOf } from '@sluice/session'
 import type { Context } from 'cordis'
 import { enterCodeMode } from './borrowed.ts'
-
-/** A run's preset is part of its stored owner, spelt as the gateway spells it, so that neither resumes it under another. */
-const MARK = ' preset:'
-
-export function ownerUnder(preset: string | undefined): string | undefined {
-  return preset === undefined ? undefined : `local${MARK}${preset}`
-}
 
 /** The scopes in which the library runs programs: one under the deployment, and one under each preset. */
 export class Callers {
@@ -33,7 +27,7 @@ export class Callers {
 
   /** Where a stored run goes on: under the preset that it began under. */
   async ofRun(runId: string): Promise<Context> {
-    const [, preset] = (await this.#ctx.sessions.read(runId))?.summary.owner?.split(MARK) ?? []
+    const preset = presetOf((await this.#ctx.sessions.read(runId))?.summary.owner)
     return preset === undefined ? this.deployment : this.under(preset)
   }
 }
