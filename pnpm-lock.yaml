@@ -221,18 +221,9 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 2.6.0
         version: 2.6.0
-      '@opentelemetry/api':
-        specifier: 1.10.0
-        version: 1.10.0
-      '@opentelemetry/exporter-trace-otlp-http':
-        specifier: 0.302.0
-        version: 0.302.0(@opentelemetry/api@1.10.0)
-      '@opentelemetry/resources':
-        specifier: 3.1.2
-        version: 3.1.2(@opentelemetry/api@1.10.0)
-      '@opentelemetry/sdk-trace':
-        specifier: 3.1.2
-        version: 3.1.2(@opentelemetry/api@1.10.0)
+      '@types/json-schema':
+        specifier: 7.0.15
+        version: 7.0.15
       acorn:
         specifier: 8.19.2
         version: 8.19.2
@@ -426,6 +417,9 @@ importers:
       '@sluice/tools':
         specifier: workspace:*
         version: link:../tools
+      '@types/json-schema':
+        specifier: 7.0.15
+        version: 7.0.15
       cordis:
         specifier: 4.0.0-rc.11
         version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
@@ -591,18 +585,6 @@ importers:
 
   packages/integrations:
     dependencies:
-      '@opentelemetry/api':
-        specifier: 1.10.0
-        version: 1.10.0
-      '@opentelemetry/exporter-trace-otlp-http':
-        specifier: 0.302.0
-        version: 0.302.0(@opentelemetry/api@1.10.0)
-      '@opentelemetry/resources':
-        specifier: 3.1.2
-        version: 3.1.2(@opentelemetry/api@1.10.0)
-      '@opentelemetry/sdk-trace':
-        specifier: 3.1.2
-        version: 3.1.2(@opentelemetry/api@1.10.0)
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -622,6 +604,18 @@ importers:
       '@openai/agents':
         specifier: 0.20.0
         version: 0.20.0(undici@6.29.2)(ws@8.23.4)(zod@4.6.7)
+      '@opentelemetry/api':
+        specifier: 1.10.0
+        version: 1.10.0
+      '@opentelemetry/exporter-trace-otlp-http':
+        specifier: 0.302.0
+        version: 0.302.0(@opentelemetry/api@1.10.0)
+      '@opentelemetry/resources':
+        specifier: 3.1.2
+        version: 3.1.2(@opentelemetry/api@1.10.0)
+      '@opentelemetry/sdk-trace':
+        specifier: 3.1.2
+        version: 3.1.2(@opentelemetry/api@1.10.0)
       '@sluice/agent':
         specifier: workspace:*
         version: link:../agent

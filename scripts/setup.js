@@ -6,6 +6,10 @@ import { readFileSync } from 'node:fs'
 
 const { packageManager } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'))
 
+// An outer `npx -c` or `npx -p` leaves its arguments in these, and the inner npx would take them for its own.
+delete process.env.npm_config_call
+delete process.env.npm_config_package
+
 function pnpm(command, stdio) {
   const options = { cwd: new URL('..', import.meta.url), shell: true, stdio, maxBuffer: Infinity }
   const { status, output } = spawnSync(`npx -y ${packageManager} ${command}`, options)

@@ -99,7 +99,7 @@ test('a typed plugin compiles against the package, and shares its cordis and zod
   write('plugin.ts', PLUGIN)
   write('main.ts', MAIN)
   const flags = '--strict --declaration --module preserve --moduleResolution bundler --target esnext --types node'
-  await run(join(ROOT, 'node_modules/.bin/tsc'), ...flags.split(' '), '--skipLibCheck', 'plugin.ts', 'main.ts')
+  await run(join(ROOT, 'node_modules/.bin/tsc'), ...flags.split(' '), 'plugin.ts', 'main.ts')
   expect(JSON.parse(await node('main.js'))).toEqual({ value: { text: 'Hello, ADA', sameCordis: true }, sameZod: true })
 })
 
@@ -114,12 +114,24 @@ test('every entry point loads, with the exports that it has in the checkout', as
   expect(installed).toBe(await namesOf(entries.map(({ owner, code }) => join(ROOT, owner.folder, code))))
 })
 
-test('npm fetches nothing of Sluice, and no agent framework or embeddings library', () => {
+test('npm fetches nothing of Sluice, and none of the heavy optional parts', () => {
   const { packages } = JSON.parse(readFileSync(join(folder, 'package-lock.json'), 'utf8'))
-  const unwanted = /node_modules\/(@sluice\/|@huggingface\/|@langchain\/|@mastra\/|@openai\/|llamaindex$|ai$)/
+  const unwanted =
+    /node_modules\/(@sluice\/|@huggingface\/|@langchain\/|@mastra\/|@openai\/|@opentelemetry\/(?!api$)|llamaindex$|ai$)/
   expect(Object.keys(packages).filter((path) => unwanted.test(path))).toEqual([])
   expect(Object.keys(packages).filter((path) => path.endsWith('/sluice'))).toEqual(['node_modules/sluice'])
   expect(packages['node_modules/sluice'].resolved).toMatch(/^file:/)
+})
+
+test('OTLP export says which OpenTelemetry packages to install, at the versions that are tested', async () => {
+  const tested = Object.entries(readManifest('packages/integrations').devDependencies)
+    .filter(([name]) => name.startsWith('@opentelemetry/'))
+    .map((pair) => pair.join('@'))
+  const script = `
+    const { startTracing } = await import('sluice/integrations')
+    await startTracing({ otlp: { url: 'http://otlp.invalid/v1/traces' } }).catch((error) => console.log(error.message))`
+  const libraries = (await node('--input-type=module', '--eval', script)).split('npm install ')[1].split(' ')
+  expect(tested).toEqual(expect.arrayContaining(libraries))
 })
 
 test('under an old Node, the command says how to get a new one', async () => {
