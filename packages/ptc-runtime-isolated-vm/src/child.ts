@@ -4,7 +4,7 @@ import { Socket, type SocketConstructorOpts } from 'node:net'
 import { Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/engine'
-import { encodeFrame, FrameReader, POLL_MS, REPLY_FD, StayAwake } from '@sluice/ptc-runtime/pipe'
+import { createPatience, encodeFrame, FrameReader, REPLY_FD, StayAwake } from '@sluice/ptc-runtime/pipe'
 import { type ChildSettings, Frame, type FrameType } from './frames.ts'
 import { Sandbox } from './sandbox.ts'
 import { killSelf, stopAtLimit } from './self-kill.ts'
@@ -46,6 +46,7 @@ function step(sandbox: Sandbox, input: string): void {
 
 function serve(sandbox: Sandbox): void {
   const awake = new StayAwake()
+  const patience = createPatience().call
   let mayPoll = false
   const reader = new FrameReader((type, body) => {
     if (type === Frame.reset) return sandbox.reset()
@@ -54,12 +55,13 @@ function serve(sandbox: Sandbox): void {
   })
   const buffer = Buffer.allocUnsafeSlow(256 * 1024)
   const callback = (size: number): boolean => {
+    awake.stop()
     try {
       reader.push(buffer.subarray(0, size))
     } catch (error) {
       return sandbox.isOutOfMemory ? stopAtLimit('memory-limit') : killSelf(messageOf(error))
     }
-    if (mayPoll) awake.for(POLL_MS.call)
+    if (mayPoll) awake.start(patience)
     return true
   }
   // `onread` skips the stream machinery, and a new buffer for each read.

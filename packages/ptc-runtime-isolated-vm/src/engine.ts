@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { type Engine, type EngineEvents, type EngineExit, ProcessLink, type RunLimits } from '@sluice/ptc-runtime'
-import { POLL_MS, StayAwake } from '@sluice/ptc-runtime/pipe'
+import { createPatience, StayAwake } from '@sluice/ptc-runtime/pipe'
 import { type ChildSettings, Frame, LIMIT_MARK } from './frames.ts'
 
 // By way of the package's root, because this file also runs from `src`.
@@ -15,6 +15,7 @@ export class IsolatedVmEngine implements Engine {
   isWorn = false
   readonly #link: ProcessLink
   readonly #awake = new StayAwake()
+  readonly #patience = createPatience()
   readonly #events: EngineEvents
   #isFresh = true
 
@@ -37,7 +38,7 @@ export class IsolatedVmEngine implements Engine {
 
   step(input: string, mayPoll: boolean): void {
     this.#link.send(mayPoll ? Frame.polledStep : Frame.step, input)
-    if (mayPoll) this.#awake.for(this.#isFresh ? POLL_MS.start : POLL_MS.call)
+    if (mayPoll) this.#awake.start(this.#patience[this.#isFresh ? 'start' : 'call'])
     this.#isFresh = false
   }
 

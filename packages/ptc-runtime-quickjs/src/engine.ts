@@ -3,7 +3,8 @@ import { fileURLToPath } from 'node:url'
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core'
 import type { Engine, EngineEvents, RunLimits } from '@sluice/ptc-runtime'
-import { BY_PORT, Mailbox, POLLING, SPIN_MS, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
+import { createPatience, type Patience } from '@sluice/ptc-runtime/pipe'
+import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 
 // By way of the package's root, because this file also runs from `src`.
 const WORKER = new URL('../dist/worker.js', import.meta.url)
@@ -28,6 +29,7 @@ function hasTimeInThisTurn(): boolean {
 /** The host's end of one QuickJS worker. */
 export class QuickJsEngine implements Engine {
   readonly #mailbox = new Mailbox()
+  readonly #patience = createPatience()
   readonly #events: EngineEvents
   readonly #port: MessagePort
   readonly #worker: Worker
@@ -77,11 +79,11 @@ export class QuickJsEngine implements Engine {
     this.#ring()
 
     const step = ++this.#steps
-    const spinMs = this.#isFresh ? SPIN_MS.start : SPIN_MS.call
+    const patience = this.#patience[this.#isFresh ? 'start' : 'call']
     this.#isFresh = false
     if (!mayPoll) return
-    if (hasTimeInThisTurn()) this.#poll(spinMs)
-    else setImmediate(() => step === this.#steps && this.#poll(spinMs))
+    if (hasTimeInThisTurn()) this.#poll(patience)
+    else setImmediate(() => step === this.#steps && this.#poll(patience))
   }
 
   reset(): void {
@@ -95,9 +97,9 @@ export class QuickJsEngine implements Engine {
     await this.#worker.terminate()
   }
 
-  #poll(spinMs: number): void {
+  #poll(patience: Patience): void {
     const { words, bytes } = this.#mailbox
-    this.#mailbox.poll(Word.reply, POLLING, spinMs)
+    this.#mailbox.poll(Word.reply, POLLING, patience)
     Atomics.wait(words, Word.reply, POLLING, WAIT_MS)
     // A reply that comes after this goes by port.
     const size = Atomics.exchange(words, Word.reply, BY_PORT)

@@ -1,4 +1,5 @@
 import type { MessagePort } from 'node:worker_threads'
+import type { Patience } from '@sluice/ptc-runtime/pipe'
 
 // A step's text goes through shared memory when it fits and someone is polling for it, and else through a port.
 // Waking a sleeping thread costs more than a whole step, so both sides poll briefly before they sleep.
@@ -19,12 +20,6 @@ export const Word = {
   /** Whether there is a processor to spare for polling. */
   mayPoll: 5,
 } as const
-
-/**
- * How long to spin: about as long as the other side needs. Longer is harmful, because two threads that have landed on
- * one processor then keep each other waiting. Starting a run takes both sides longer than a call does.
- */
-export const SPIN_MS = { call: 0.08, start: 0.5 }
 
 export const POLLING = 0
 export const BY_PORT = -1
@@ -57,11 +52,15 @@ export class Mailbox {
     return text.length * 3 <= TEXT_BYTES ? this.bytes.write(text) : BY_PORT
   }
 
-  /** Spins while a word keeps its value, for at most `ms`. */
-  poll(word: number, value: number, ms: number): void {
+  /** Spins for a moment while a word keeps its value, unless that has not paid lately. */
+  poll(word: number, value: number, patience: Patience): void {
+    const ms = patience.next()
+    if (!ms) return
     const end = performance.now() + ms
     for (let spins = 1; Atomics.load(this.words, word) === value; spins++) {
-      if (spins % 64 === 0 && performance.now() > end) return
+      if (spins % 64 === 0 && performance.now() > end) return patience.report(false)
     }
+    // A spinner that was put off its processor finds the message waiting, and has gained nothing.
+    patience.report(performance.now() <= end)
   }
 }

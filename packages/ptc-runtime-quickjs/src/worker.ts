@@ -1,6 +1,7 @@
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/engine'
-import { BY_PORT, Mailbox, POLLING, SPIN_MS, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
+import { createPatience } from '@sluice/ptc-runtime/pipe'
+import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 import { createSandbox } from './sandbox.ts'
 
 /** Pages that were touched stay resident, so a worker whose heap got this large is replaced. */
@@ -9,6 +10,7 @@ const WORN_BYTES = 32 * 2 ** 20
 const settings = workerData as WorkerSettings
 const mailbox = new Mailbox(settings.mailbox)
 const { words } = mailbox
+const patience = createPatience()
 
 /** Whatever follows a message by port goes by port too, which keeps them in order. */
 function post(message: WorkerMessage): void {
@@ -49,6 +51,6 @@ for (;;) {
   if (Atomics.exchange(words, Word.reset, 0)) sandbox.reset()
   if (request === BY_PORT) sandbox.step(receiveMessageOnPort(settings.port)?.message, reply)
   else if (request) sandbox.step(mailbox.bytes.subarray(0, request), reply)
-  if (Atomics.load(words, Word.mayPoll)) mailbox.poll(Word.doorbell, rung, request ? SPIN_MS.call : SPIN_MS.start)
+  if (Atomics.load(words, Word.mayPoll)) mailbox.poll(Word.doorbell, rung, patience[request ? 'call' : 'start'])
   Atomics.wait(words, Word.doorbell, rung)
 }

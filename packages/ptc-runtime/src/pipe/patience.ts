@@ -1,0 +1,32 @@
+const MAX_SKIPS = 15
+
+/**
+ * Says how long to spin for a message before sleeping. Waking a sleeper costs more than a whole step, so spinning
+ * pays while both sides run at once. It is pure loss when they share a processor, or when a tool is slow, so after
+ * each miss it is tried less often.
+ */
+export class Patience {
+  readonly #ms: number
+  #skipsPerTry = 0
+  #skipsLeft = 0
+
+  constructor(ms: number) {
+    this.#ms = ms
+  }
+
+  /** 0 means sleep at once. After any other answer, call `report`. */
+  next(): number {
+    return this.#skipsLeft && this.#skipsLeft-- ? 0 : this.#ms
+  }
+
+  report(hasArrived: boolean): void {
+    this.#skipsPerTry = hasArrived ? 0 : Math.min(MAX_SKIPS, this.#skipsPerTry * 2 + 1)
+    // One miss is often just a pause for garbage collection.
+    this.#skipsLeft = this.#skipsPerTry >> 1
+  }
+}
+
+/** Starting a run takes both sides longer than a call does. */
+export function createPatience(): Record<'start' | 'call', Patience> {
+  return { start: new Patience(0.6), call: new Patience(0.2) }
+}
