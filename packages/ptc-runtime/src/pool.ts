@@ -66,8 +66,8 @@ export class EnginePool {
   /** Takes back an engine that is between steps. */
   release(pooled: PooledEngine): void {
     pooled.listener = undefined
-    this.#growth.noteRelease()
-    if (pooled.isGone || pooled.engine.isWorn) return this.discard(pooled)
+    const isSurplus = this.#growth.isSurplus() && this.#isPastFirstFew(pooled.key, 1)
+    if (pooled.isGone || pooled.engine.isWorn || isSurplus) return this.discard(pooled)
     // In a full pool, engines of one kind must not go round for ever while another kind waits.
     const isInTheWay = this.isStarved && this.#firstUnserved()?.kind.key !== pooled.key
     if (isInTheWay || (this.#isClosed && !this.#waiters.size)) return this.discard(pooled)
@@ -125,15 +125,20 @@ export class EnginePool {
     return undefined
   }
 
+  /** Whether a kind has all the engines that need no reason, and `spare` more. */
+  #isPastFirstFew(kindKey: string, spare: number): boolean {
+    const count = this.#all.values().reduce((sum, { key }) => sum + Number(key === kindKey), 0)
+    return count >= Math.max(this.#size.warm, ALWAYS_ALLOWED) + spare
+  }
+
   /** Only a few start at once: in a burst of short runs, a finished engine is free sooner than a new one. */
   #grow(): void {
     const { warm, max } = this.#size
     while (this.#coming.size < availableParallelism()) {
       const kind = this.#firstUnserved()?.kind ?? (!this.#isClosed && this.#all.size < warm ? this.#latest : undefined)
       if (!kind) return
-      const ofKind = this.#all.values().reduce((count, { key }) => count + Number(key === kind.key), 0)
       const isFull = this.#all.size >= max && !this.#idle.length
-      if (isFull || (ofKind >= Math.max(warm, ALWAYS_ALLOWED) && !this.#growth.isAllowed())) return
+      if (isFull || (this.#isPastFirstFew(kind.key, 0) && !this.#growth.isAllowed())) return
       // Any that is idle is of another kind, or the waiter would have it.
       if (this.#all.size >= max && this.#idle[0]) this.#remove(this.#idle[0].pooled)
       try {
