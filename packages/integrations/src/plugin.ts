@@ -1,0 +1,129 @@
+import type { Turn, TurnOutcome, Usage } from '@sluice/agent'
+import type {} from '@sluice/approval'
+import type { Dispatch } from '@sluice/executor-ptc'
+import type { SessionEvent } from '@sluice/session'
+import type { Context } from 'cordis'
+import type { TelemetryConfig } from './config.ts'
+import { parsedIfJson } from './ending.ts'
+import type { Fields } from './events.ts'
+import { guard, type Warn } from './failures.ts'
+import { surroundingPlace } from './surroundings.ts'
+import { openTrace, publishAs } from './tracing.ts'
+import { type Details, RunTracker } from './tracker.ts'
+
+const RUN_CODE = 'run_code'
+
+/** Traces Sluice's own turns and runs. It only listens. */
+export const Telemetry = {
+  name: 'telemetry',
+  async apply(ctx: Context, config: TelemetryConfig = {}): Promise<void> {
+    const warn: Warn = (message) => ctx.logger.warn('%s', message)
+    const owner = {}
+    const tracing = await openTrace({ ...config, onWarning: warn }, owner)
+    const tracker = new RunTracker({ framework: 'sluice', write: publishAs(owner), warn })
+    ctx.effect(() => () => {
+      tracker.closeOpenAgents()
+      return tracing.close()
+    })
+
+    // A session has one turn or one attempt at a time, so its id is the key of that agent.
+    const follow = guard('session/event', (id: string, event: SessionEvent) => traceEvent(tracker, id, event), warn)
+    ctx.on('session/event', (session, event) => follow(session.header.id, event))
+    ctx.on('agent/turn-start', (turn) => {
+      const sessionId = keyOf(turn)
+      tracker.startAgent(sessionId, turn.agent.id, {
+        sessionId,
+        input: textOf(turn.message),
+        extras: { turn: turn.id },
+      })
+    })
+    ctx.on('agent/turn-end', (turn, outcome) => tracker.endAgent(keyOf(turn), turnEnding(outcome)))
+    ctx.on('agent/request-start', (turn, { id, model, provider }) => {
+      tracker.start('model_request', id, { parent: keyOf(turn), request_id: id, model, provider })
+    })
+    ctx.on('agent/request-end', (turn, { id }, response) => {
+      if (response.error === undefined) tracker.end(id, { usage: usageOf(response.usage) })
+      else tracker.end(id, { error: response.error, status: turn.signal.aborted ? 'cancelled' : 'failed' })
+    })
+  },
+}
+
+/** It follows the log, so a call is traced as it is logged: after redaction, and not again in a replay. */
+function traceEvent(tracker: RunTracker, sessionId: string, { type, data }: SessionEvent): void {
+  const key = (id: string): string => `${sessionId} ${id}`
+  switch (type) {
+    case 'run/requested':
+    case 'run/resumed':
+      // Another framework's call to `run_code` is this very run, and is not shown twice.
+      if (surroundingPlace()?.opening?.tool_name !== RUN_CODE)
+        return tracker.startAgent(sessionId, 'program', { sessionId })
+      tracker.link(sessionId)
+      return tracker.link(key(sessionId), sessionId)
+    case 'run/asked':
+      for (const { id, ...question } of data.questions) {
+        const subject = question.kind === 'plan' ? { input: question.writes } : { tool_name: question.name }
+        const details = { ...subject, request_id: id, extras: { paused: true } }
+        if (tracker.placeOf(sessionId)) tracker.emit('human_wait', sessionId, details)
+      }
+      return
+    case 'run/ended': {
+      const { status, error } = data.result
+      const ending = { error: error?.message, status: error?.kind === 'abort' ? 'cancelled' : undefined } as const
+      return tracker.endAgent(sessionId, { ...ending, extras: { outcome: status } })
+    }
+    case 'tool/call': {
+      const call = { tool_name: data.name, tool_call_id: data.callId, input: parsedIfJson(data.arguments) }
+      return tracker.start('tool_use', key(data.callId), { ...call, parent: sessionId })
+    }
+    case 'tool/result':
+      return tracker.end(key(data.callId), callEnding(data))
+    case 'tool/ptc-dispatch-start': {
+      const { name, subCallId, parentCallId, arguments: input } = data
+      const call = { parent: key(parentCallId), tool_name: name, tool_call_id: subCallId, input }
+      return tracker.start('tool_use', key(subCallId), call)
+    }
+    case 'tool/ptc-dispatch':
+      return tracker.end(key(data.subCallId), callEnding(data))
+    case 'approval/asked': {
+      const { id, callId, name, reason, arguments: input } = data
+      const question = { request_id: id, tool_name: name, tool_call_id: callId, input, extras: { reason } }
+      if (tracker.placeOf(key(callId))) tracker.start('human_wait', key(id), { ...question, parent: key(callId) })
+      return
+    }
+    case 'approval/decided': {
+      const { id, callId, outcome: output } = data
+      if (tracker.placeOf(key(id))) return tracker.end(key(id), { output })
+      // The answer was recorded while the run was paused.
+      const answer = { request_id: id, tool_call_id: callId, output }
+      if (tracker.placeOf(key(callId))) tracker.emit('human_input', key(callId), answer)
+    }
+  }
+}
+
+function keyOf({ agent }: Turn): string {
+  return agent.session.header.id
+}
+
+function callEnding(result: Pick<Dispatch, 'isError' | 'content' | 'error'>): Fields {
+  const output = textOf(result)
+  if (!result.isError) return { output }
+  return { output, error: output, status: result.error?.name === 'AbortError' ? 'cancelled' : 'failed' }
+}
+
+function turnEnding(outcome: TurnOutcome): Details {
+  return {
+    output: outcome.text,
+    usage: usageOf(outcome.usage),
+    status: outcome.status === 'cancelled' ? 'cancelled' : undefined,
+    error: outcome.status === 'failed' ? outcome.error.message : undefined,
+    extras: { outcome: outcome.status },
+  }
+}
+
+function usageOf({ inputTokens, outputTokens, cachedInputTokens }: Usage): Fields['usage'] {
+  return { input_tokens: inputTokens, output_tokens: outputTokens, cached_input_tokens: cachedInputTokens }
+}
+
+function textOf({ content }: Pick<Dispatch, 'content'>): string {
+  return content.map((block) => (block.type === 'text' ? block.text : `[${block.mimeType}]`)).join('\n')
+}

@@ -1,0 +1,100 @@
+import { CompatibilityError, fail, incompatible, isStrict, messageOf, warn } from './failures.ts'
+import { alreadyLoaded, type Framework, installedVersion } from './frameworks.ts'
+import { Host } from './host.ts'
+import { RunTracker, type TrackerOptions } from './tracker.ts'
+
+export type InstrumentOptions = Pick<TrackerOptions, 'fieldLimit'>
+
+const normalize = (name: unknown): string => String(name).trim().toLowerCase().replace(/[-_]/g, '')
+
+/** Which adapters exist, and which are installed. */
+export class Registry {
+  readonly #frameworks: readonly Framework[]
+  readonly #hosts = new Map<string, Host>()
+  readonly #installing = new Map<string, Promise<boolean>>()
+  readonly #untested = new Set<string>()
+
+  constructor(frameworks: readonly Framework[]) {
+    this.#frameworks = frameworks
+  }
+
+  readonly available = (): string[] => this.#frameworks.map(({ name }) => name)
+
+  readonly active = (): string[] => [...this.#hosts.keys()]
+
+  /** Traces one framework, or with no name each that is already loaded. Gives the names that it changed. */
+  readonly instrument = async (name?: string, options: InstrumentOptions = {}): Promise<string[]> => {
+    const changed: string[] = []
+    for (const framework of name === undefined ? await this.#detect() : [this.#require(name)]) {
+      if (await this.#installOnce(framework, options, name !== undefined)) changed.push(framework.name)
+    }
+    return changed
+  }
+
+  /** Stops tracing one framework, or with no name all. Gives the names that it changed, and never throws. */
+  readonly uninstrument = (name?: string): string[] => {
+    const named = name === undefined ? undefined : this.#find(name)
+    if (name !== undefined && !named) warn(this.#unknown(name))
+    const removed = this.active().filter((active) => name === undefined || active === named?.name)
+    for (const active of removed) {
+      this.#hosts.get(active)?.remove()
+      this.#hosts.delete(active)
+    }
+    return removed
+  }
+
+  async #detect(): Promise<Framework[]> {
+    const loaded = await alreadyLoaded(this.#frameworks)
+    if (loaded.length) return loaded
+    const calls = this.available().map((name) => `instrument('${name}')`)
+    warn(`Nothing was instrumented, because no framework is loaded. Import one first, or call ${calls.join(', ')}.`)
+    return []
+  }
+
+  async #installOnce(framework: Framework, options: InstrumentOptions, isNamed: boolean): Promise<boolean> {
+    const { name } = framework
+    const underWay = this.#installing.get(name)
+    if (underWay) return underWay.then(() => false)
+    if (this.#hosts.has(name)) return false
+    const installing = this.#install(framework, options, isNamed).finally(() => this.#installing.delete(name))
+    this.#installing.set(name, installing)
+    return installing
+  }
+
+  async #install(framework: Framework, options: InstrumentOptions, isNamed: boolean): Promise<boolean> {
+    const { name, tested } = framework
+    let host: Host | undefined
+    try {
+      const version = installedVersion(framework)
+      host = new Host(name, new RunTracker({ ...options, framework: name, frameworkVersion: version }))
+      if (version && !version.startsWith(tested) && !this.#untested.has(name)) {
+        incompatible(`${framework.package} is ${version}, and its adapter is tested with ${tested}x.`)
+        this.#untested.add(name)
+      }
+      await (await framework.load()).install(host)
+      this.#hosts.set(name, host)
+      return true
+    } catch (error) {
+      host?.remove()
+      const isMissing = !host
+      if ((isMissing && isNamed) || isStrict() || error instanceof CompatibilityError) throw error
+      fail(`The ${name} adapter could not be installed, and is skipped: ${messageOf(error)}`)
+      return false
+    }
+  }
+
+  #find(given: string): Framework | undefined {
+    const wanted = normalize(given)
+    return this.#frameworks.find(({ name, aliases = [] }) => [name, ...aliases].map(normalize).includes(wanted))
+  }
+
+  #require(name: string): Framework {
+    const framework = this.#find(name)
+    if (!framework) throw new Error(this.#unknown(name))
+    return framework
+  }
+
+  #unknown(name: string): string {
+    return `There is no adapter named "${String(name)}". Use one of ${this.available().join(', ')}.`
+  }
+}
