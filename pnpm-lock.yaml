@@ -829,6 +829,9 @@ importers:
       '@sluice/executor-ptc':
         specifier: workspace:*
         version: link:../executor-ptc
+      '@sluice/integrations':
+        specifier: workspace:*
+        version: link:../integrations
       '@sluice/mcp':
         specifier: workspace:*
         version: link:../mcp

@@ -125,5 +125,6 @@ function usageOf({ inputTokens, outputTokens, cachedInputTokens }: Usage): Field
 }
 
 function textOf({ content }: Pick<Dispatch, 'content'>): string {
+  if (content.length === 1 && content[0]?.type === 'text') return content[0].text
   return content.map((block) => (block.type === 'text' ? block.text : `[${block.mimeType}]`)).join('\n')
 }

@@ -2,15 +2,16 @@ import { setImmediate } from 'node:timers/promises'
 import { printable, SluiceError, sweepOrphans, unproxied } from '@sluice/core'
 import type { PendingRequest, RunResult } from '@sluice/executor-ptc'
 import { LOCAL_USER, ownerOf, type SessionEvent } from '@sluice/session'
-import type { Tool } from '@sluice/tools'
 import { Context } from 'cordis'
+import { type AsToolOptions, type CodeTool, createCodeTool } from './as-tool.ts'
 import { compose } from './compose/compose.ts'
 import type { LoadedConfig } from './config/source.ts'
+import type { GivenTools } from './foreign-tools.ts'
 import { Callers } from './presets/callers.ts'
 
 export interface SluiceOptions extends LoadedConfig {
-  /** They run without asking, unless a policy rule says otherwise. */
-  tools?: readonly Tool[]
+  /** They run without asking, unless a policy rule or their own framework says otherwise. */
+  tools?: GivenTools
   /** Loads edits to `configFile`, its imports and its plugins. For development. Plugins need `--expose-internals`. */
   watch?: boolean
   /** By default, warnings go to standard error. */
@@ -39,7 +40,7 @@ export interface ResumeOptions extends AttemptOptions {
   inDoubt?: 'retry' | 'skip' | 'fail'
 }
 
-export interface AnswerOptions {
+interface AnswerOptions {
   /** The `id` of the pending request that the person saw. The answer fails if the run now waits for another. */
   requestId?: string
 }
@@ -53,6 +54,8 @@ export interface Sluice extends AsyncDisposable {
   /** Records a person's answer to what a run waits for, and returns what was answered. */
   approve(runId: string, options?: AnswerOptions): Promise<PendingRequest[]>
   deny(runId: string, options?: AnswerOptions): Promise<PendingRequest[]>
+  /** `run_code` with its SDK, as a tool for the AI SDK, LangChain or OpenAI Agents. */
+  asTool(options?: AsToolOptions): Promise<CodeTool>
   /** Aborts the runs and turns under way, waits for them, and stops every engine and server. */
   dispose(): Promise<void>
 }
@@ -80,14 +83,21 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
     if (disposal) throw new SluiceError('This Sluice was disposed. Create another.', 'DISPOSED')
     return part
   }
+  const underPreset = async (preset: string): Promise<{ caller: Context; owner: string }> => ({
+    caller: await live(callers).under(preset),
+    owner: ownerOf(LOCAL_USER, preset),
+  })
 
   return {
     ctx,
     async run(code, { description = 'Run a program', timeoutMs, dryRun, preset, signal, onEvent } = {}) {
-      const caller = preset === undefined ? callers.deployment : await live(callers).under(preset)
-      const owner = preset && ownerOf(LOCAL_USER, preset)
-      const request = { arguments: { code, description, timeoutMs }, caller, owner, dryRun, signal, onEvent }
+      const under = preset === undefined ? { caller: callers.deployment } : await underPreset(preset)
+      const request = { arguments: { code, description, timeoutMs }, ...under, dryRun, signal, onEvent }
       return (await live(runs).start(request)).result
+    },
+    async asTool(options = {}) {
+      const under = options.preset === undefined ? { caller: callers.deployment } : await underPreset(options.preset)
+      return createCodeTool(ctx, under.caller, (request) => live(runs).start({ ...request, ...under }), options)
     },
     async resume(runId, { inDoubt, signal, onEvent } = {}) {
       const caller = await live(callers).ofRun(runId)

@@ -1,8 +1,9 @@
 import { format } from 'node:util'
 import { messageOf } from '@sluice/core'
-import { type Tool, ToolRegistry } from '@sluice/tools'
+import { ToolRegistry } from '@sluice/tools'
 import type { Context } from 'cordis'
 import { type LoadedConfig, type Source, sourceOf } from '../config/source.ts'
+import { type GivenTools, registerGivenTools } from '../foreign-tools.ts'
 import { Composition } from './composition.ts'
 import { mountPlainly } from './parts.ts'
 import { planFor } from './plan.ts'
@@ -10,7 +11,7 @@ import { mountServices } from './services.ts'
 
 interface ComposeOptions {
   settings: LoadedConfig
-  tools: readonly Tool[]
+  tools: GivenTools
   watch: boolean
   warn: Source['warn']
 }
@@ -33,7 +34,7 @@ export async function compose(ctx: Context, { settings, tools, watch, warn }: Co
   const plan = await planFor(source)
   reloader?.noteLoaded()
   await mountServices(ctx, source, reloader?.Registry ?? ToolRegistry)
-  for (const tool of tools) ctx.tools.register(tool, { trusted: true })
+  await registerGivenTools(ctx, tools)
   await composition.apply(plan)
   await reloader?.start(composition, plan)
   isBooted = true

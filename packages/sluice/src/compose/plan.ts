@@ -9,6 +9,7 @@ import { type Part, registration } from './parts.ts'
 import { pluginParts } from './plugins.ts'
 import { protectedPaths } from './protected-paths.ts'
 import { runtimePart } from './runtime.ts'
+import { telemetryPart } from './telemetry.ts'
 
 /** Everything that a config asks for and a reload can change. It is loaded and checked, and nothing has started. */
 export interface Plan {
@@ -38,6 +39,7 @@ export async function planFor(source: Source): Promise<Plan> {
     config.model !== undefined && (await modelPart(source, config.model, ['model'])),
     config.groups !== undefined && groups(config.groups),
     ...(config.catalog === undefined ? [] : await catalogParts(source)),
+    config.telemetry !== undefined && (await telemetryPart(source)),
     ...plugins,
   ]
   return { deployment: deployment.filter((part) => part !== false), presets }

@@ -1,5 +1,6 @@
 import type { AgentConfig } from '@sluice/agent'
 import type { CatalogConfig } from '@sluice/capabilities'
+import type { TelemetryConfig } from '@sluice/integrations'
 import { ServerConfig } from '@sluice/mcp'
 import { RunLimits, RuntimeConfig } from '@sluice/ptc-runtime'
 import { SandboxConfig } from '@sluice/sandbox-policy'
@@ -46,6 +47,7 @@ export const Config = z.strictObject({
   presets: PresetsConfig,
   plugins: PluginList,
   catalog: deferred<z.input<typeof CatalogConfig>>(),
+  telemetry: deferred<TelemetryConfig>(),
 })
 
 export type Config = z.output<typeof Config>

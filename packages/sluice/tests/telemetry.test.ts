@@ -1,0 +1,50 @@
+import { expect, it } from 'vitest'
+import { scriptedModel } from '../../integrations/tests/agents.ts'
+import { readTrace, startReceiver, tempFile, tree } from '../../integrations/tests/harness.ts'
+import { createSluice, defineTool, z } from '../src/index.ts'
+
+const tools = [defineTool({ name: 'save', description: 'Saves.', parameters: z.object({}), execute: () => 'saved' })]
+const code = 'return await tools.save({})'
+
+it('shows a turn, its requests, its program, the inner call and the wait as one tree, in both sinks', async () => {
+  const [file, { url, spans }] = [tempFile(), await startReceiver()]
+  const model = await scriptedModel('run_code', { code, description: 'Save' })
+  const sluice = await createSluice({ tools, model, policy: { ask: ['save'] }, telemetry: { file, otlp: { url } } })
+  sluice.ctx.on('approval/request', async () => 'allowed-once')
+  await (await sluice.ctx.agents.create({ scope: sluice.ctx })).send('go')
+  await sluice.dispose()
+
+  const program = ['  tool run_code', '    tool save', '      wait allowed-once']
+  expect(tree(readTrace(file))).toEqual(['agent main', '  chat scripted 10/1', ...program, '  chat scripted 20/2'])
+  const parentOf = (span) => spans.find(({ spanId }) => spanId === span.parentSpanId)?.name
+  expect(Object.fromEntries(spans.map((span) => [span.name, parentOf(span)]))).toEqual({
+    'invoke_agent main': undefined,
+    'chat scripted': 'invoke_agent main',
+    'execute_tool run_code': 'invoke_agent main',
+    'execute_tool save': 'execute_tool run_code',
+    'await_approval save': 'execute_tool save',
+  })
+  expect(new Set(spans.map(({ traceId }) => traceId)).size).toBe(1)
+})
+
+it('keeps a paused run and its resumption in one session, and another instance out of the file', async () => {
+  const file = tempFile()
+  const sluice = await createSluice({ tools, policy: { ask: ['save'] }, telemetry: { file } })
+  await using other = await createSluice({ tools, telemetry: { file: tempFile() } })
+  await other.run(code)
+  const { runId } = await sluice.run(code)
+  await sluice.approve(runId)
+  await sluice.resume(runId)
+  await sluice.dispose()
+  const events = readTrace(file)
+  expect(new Set(events.map((event) => event.session_id))).toEqual(new Set([runId]))
+  expect(events.filter(({ type }) => type === 'agent_end').map((event) => event.fw_outcome)).toEqual(['paused', 'ok'])
+})
+
+it('listens to nothing unless configured, and names a bad key without its value', async () => {
+  await using sluice = await createSluice()
+  expect(sluice.ctx.events._hooks['session/event'] ?? []).toEqual([])
+  const { message } = await createSluice({ telemetry: { otlp: { url: 'secret' } } }).catch((error) => error)
+  expect(message).toContain('telemetry.otlp.url')
+  expect(message).not.toContain('secret')
+})
