@@ -27,7 +27,7 @@ export const remote = (name, description, url = 'https://example.invalid/mcp', e
   remotes: [{ type: 'streamable-http', url, ...extra }],
 })
 
-export function folderWith(files) {
+function folderWith(files) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-capabilities-')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   const write = (path, content) => {

@@ -5,7 +5,7 @@ import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSetting
 import { createSandbox } from './sandbox.ts'
 
 /** Pages that were touched stay resident, so a worker whose heap got this large is replaced. */
-const WORN_BYTES = 32 * 2 ** 20
+const WORN_BYTES = 64 * 2 ** 20
 
 const settings = workerData as WorkerSettings
 const mailbox = new Mailbox(settings.mailbox)

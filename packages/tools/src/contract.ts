@@ -6,7 +6,7 @@ import { z } from 'zod'
 import type { Contract } from './tool.ts'
 
 /** The value to go on with, which zod may have filled in or transformed, or what is wrong with it. */
-export type Checked = { value: unknown; problem?: undefined } | { problem: string }
+type Checked = { value: unknown; problem?: undefined } | { problem: string }
 export type Check = (value: JsonValue) => Checked | Promise<Checked>
 
 const MAX_PROBLEMS = 5

@@ -29,7 +29,7 @@ export interface ToolContext {
   reportProgress(update: ToolProgress): void
 }
 
-export interface ToolOutput<Args, Value> {
+interface ToolOutput<Args, Value> {
   /** Results are validated against it. */
   schema?: Contract
   /** What the model reads. By default a string as it is, and anything else as JSON. */
@@ -39,7 +39,7 @@ export interface ToolOutput<Args, Value> {
 }
 
 /** How a user interface shows a call. */
-export interface CallPresentation {
+interface CallPresentation {
   title: string
   detail?: string
 }
@@ -64,7 +64,7 @@ export interface Tool extends Omit<ToolDefinition, 'parameters'> {
   readonly parameters: Contract
 }
 
-export interface ModelSelection {
+interface ModelSelection {
   provider: string
   name: string
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const PathText = z
+const PathText = z
   .string()
   .min(1)
   .max(4096)

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 
 /** A running process. Its id may be given to another once it is gone, but never with the same `start`. */
-export interface ProcessInfo {
+interface ProcessInfo {
   pid: number
   group: number
   start: string

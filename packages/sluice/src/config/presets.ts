@@ -23,7 +23,7 @@ const Preset = z.strictObject({
   model: Model,
   plugins: PluginList,
 })
-export type Preset = z.output<typeof Preset>
+type Preset = z.output<typeof Preset>
 
 /** One definition that a preset is made of. */
 export type Layer = Preset & { name: string }
