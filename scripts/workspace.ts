@@ -38,11 +38,11 @@ export function workspacePackages(): WorkspacePackage[] {
     .map((file) => ({ folder: dirname(file), manifest: readManifest(dirname(file)) }))
 }
 
-/** What the workspace imports as `@sluice/NAME`, a user imports as `sluice/NAME`. */
+/** What the workspace imports as `@sluice/NAME`, a user imports as `sluice/NAME`, unless it is internal. */
 export function entryPoints(): EntryPoint[] {
   return workspacePackages().flatMap((owner) =>
     Object.entries(owner.manifest.exports ?? {}).flatMap(([subpath, target]) => {
-      if (typeof target === 'string' || !target.types) return []
+      if (typeof target === 'string' || !target.types || subpath.startsWith('./internal')) return []
       const name = `${owner.manifest.name}${subpath.slice(1)}`.replace(/^@?sluice\/?/, '') || 'index'
       return { name, owner, code: target.default, types: target.types }
     }),

@@ -11,7 +11,7 @@ texts = [file["content"] for file in files]
 lines = Counter()
 for path, text in zip(paths, texts):
     lines[re.search(r"([\w-]+).src.(?!.*\bsrc\b)", path)[1]] += text.count("\n")
-imported_by = {name: sum(f"from '@sluice/{name}'" in text for text in texts) for name in lines}
+imported_by = {name: sum(bool(re.search(f"from '@sluice/{name}['/]", text)) for text in texts) for name in lines}
 
 top = sorted(lines, key=lambda name: (-imported_by[name], lines[name]))[:3]
 return [f"@sluice/{name}: imported by {imported_by[name]} files, {lines[name]} lines long" for name in top]

@@ -6,7 +6,7 @@ const files = await Promise.all(paths.map(async (path) => ({ path, ...(await too
 const packages = Map.groupBy(files, ({ path }) => path.match(/([\w-]+).src.(?!.*\bsrc\b)/)?.[1])
 const rows = [...packages].map(([name, own]) => ({
   name,
-  importedBy: files.filter(({ content }) => content.includes(`from '@sluice/${name}'`)).length,
+  importedBy: files.filter(({ content }) => content.match(`from '@sluice/${name}['/]`)).length,
   lines: own.reduce((sum, { content }) => sum + content.split('\n').length - 1, 0),
 }))
 

@@ -1,4 +1,4 @@
-import { formatJson } from '@sluice/core'
+import { formatJson } from '@sluice/core/internal'
 import type { ApprovalOutcome, ApprovalRequest, Context } from 'sluice'
 import { askLine } from './prompt.ts'
 import { isInteractive, oneLine, printNote } from './terminal.ts'

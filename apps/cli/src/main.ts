@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module'
-import { codeOf, messageOf } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import { Command, CommanderError } from 'commander'
 import { addAgentCommand } from './commands/agent.ts'
 import { addCapabilitiesCommand } from './commands/capabilities.ts'

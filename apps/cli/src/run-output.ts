@@ -1,4 +1,5 @@
-import { formatJson, stringifyJson, textOf } from '@sluice/core'
+import { textOf } from '@sluice/core'
+import { formatJson, stringifyJson } from '@sluice/core/internal'
 import type { PendingRequest, RunResult, SessionEvent } from 'sluice'
 import { ExitCode } from './exit-codes.ts'
 import { oneLine, printJson, printNote, printResult } from './terminal.ts'

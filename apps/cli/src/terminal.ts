@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import { printable } from '@sluice/core'
+import { printable } from '@sluice/core/internal'
 
 type Style = Parameters<typeof styleText>[0]
 

@@ -1,4 +1,5 @@
-import { codeOf, messageOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import type { StoredSession } from '@sluice/session'
 import { Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'

@@ -1,4 +1,5 @@
-import { type ContentBlock, type JsonValue, stringifyJson, truncateBytes } from '@sluice/core'
+import type { ContentBlock, JsonValue } from '@sluice/core'
+import { stringifyJson, truncateBytes } from '@sluice/core/internal'
 import { showJson, showResult, textBytes } from './content.ts'
 import type { CallDetails, CallRow, Span } from './views.ts'
 

@@ -1,4 +1,5 @@
-import { type ContentBlock, formatJson, type JsonValue, stringifyJson } from '@sluice/core'
+import type { ContentBlock, JsonValue } from '@sluice/core'
+import { formatJson, stringifyJson } from '@sluice/core/internal'
 
 const INDENTED_LEVELS = 12
 

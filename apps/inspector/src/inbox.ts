@@ -1,4 +1,4 @@
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { SessionSummary } from '@sluice/session'
 import type { JsonValue, RunDetails, Sluice } from 'sluice'
 import { showJson } from './content.ts'

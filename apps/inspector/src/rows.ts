@@ -1,4 +1,5 @@
-import { presetOf, type SessionSummary, type Sessions } from '@sluice/session'
+import type { SessionSummary, Sessions } from '@sluice/session'
+import { presetOf } from '@sluice/session/internal'
 import type { SessionList, SessionRow } from './views.ts'
 
 const PAGE = 500

@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonValue, textContent } from '@sluice/core'
+import { type JsonValue, textContent } from '@sluice/core'
+import { isJsonObject } from '@sluice/core/internal'
 import type { SessionEvent, SessionEvents, StoredSession } from '@sluice/session'
 import { CallTrace } from './call-trace.ts'
 import { parseOrKeep, showContent, showJson, textBytes } from './content.ts'

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { type ScopedEvents, textContent, type UserMessage } from '@sluice/core'
+import { textContent, type UserMessage } from '@sluice/core'
+import type { ScopedEvents } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
 import type { Events } from 'cordis'
 import type { ModelAgent } from './agent.ts'

@@ -1,4 +1,5 @@
-import { createScope, onAbort, type Scope, SluiceError, textContent, textOf, type UserMessage } from '@sluice/core'
+import { createScope, type Scope, SluiceError, textContent, textOf, type UserMessage } from '@sluice/core'
+import { onAbort } from '@sluice/core/internal'
 import type { Agent, Session } from '@sluice/session'
 import type { Context } from 'cordis'
 import { ActiveTurn, type Surroundings } from './active-turn.ts'

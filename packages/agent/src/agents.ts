@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { ScopedEvents, type ScopeKey, ScopeMap, SluiceError, scopeOf } from '@sluice/core'
+import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
+import { ScopedEvents, ScopeMap } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 import type { z } from 'zod'

@@ -1,4 +1,5 @@
-import { isJsonObject, type ToolCall } from '@sluice/core'
+import type { ToolCall } from '@sluice/core'
+import { isJsonObject } from '@sluice/core/internal'
 import type { AgentConfig } from './config.ts'
 import { CONTROL_TOOLS, UPDATE_PLAN } from './control-tools.ts'
 

@@ -1,4 +1,5 @@
-import { textContent, textOf, truncateBytes } from '@sluice/core'
+import { textContent, textOf } from '@sluice/core'
+import { truncateBytes } from '@sluice/core/internal'
 import type { Session, SessionMessage } from '@sluice/session'
 
 /** What the model no longer sees, by position in the conversation. The log itself keeps everything. */

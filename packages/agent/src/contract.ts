@@ -1,5 +1,5 @@
 import { SluiceError, type ToolSchema } from '@sluice/core'
-import { matcher } from '@sluice/tools'
+import { matcher } from '@sluice/tools/internal'
 import { CONTROL_TOOLS } from './control-tools.ts'
 
 /** Patterns of tool names, by the name of their group. */

@@ -1,4 +1,5 @@
-import { type ErrorInfo, type JsonValue, stringifyJson, type ToolCall, textContent, truncateBytes } from '@sluice/core'
+import { type ErrorInfo, type JsonValue, type ToolCall, textContent } from '@sluice/core'
+import { stringifyJson, truncateBytes } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
 import { RUN_CODE } from '@sluice/tools'
 

@@ -1,4 +1,5 @@
-import { codeOf, exceedsBytes, messageOf, SluiceError, textOf, untilAborted } from '@sluice/core'
+import { SluiceError, textOf } from '@sluice/core'
+import { codeOf, exceedsBytes, messageOf, untilAborted } from '@sluice/core/internal'
 import type { ActiveTurn } from './active-turn.ts'
 import { buildContract, type ToolSelection, type TurnContract } from './contract.ts'
 import { runLoop } from './loop.ts'

@@ -1,4 +1,4 @@
-import { narrowToolSet } from '@sluice/tools'
+import { narrowToolSet } from '@sluice/tools/internal'
 import { describe, expect, test } from 'vitest'
 import { TurnContract } from '../src/contract.ts'
 import { call, plan, program, setUp } from './harness.ts'

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { type JsonValue, messageOf, type SandboxMode, ScopedEvents, untilAborted, waterfall } from '@sluice/core'
+import type { JsonValue, SandboxMode } from '@sluice/core'
+import { messageOf, ScopedEvents, untilAborted, waterfall } from '@sluice/core/internal'
 import type { Agent, Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { isJsonObject } from '@sluice/core'
+import { isJsonObject } from '@sluice/core/internal'
 
 export const sha256 = (data: string | Uint8Array): string => hash('sha256', data)
 

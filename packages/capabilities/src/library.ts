@@ -1,4 +1,4 @@
-import { codeOf, messageOf, untilAborted } from '@sluice/core'
+import { codeOf, messageOf, untilAborted } from '@sluice/core/internal'
 import type { Skipped } from './catalog/collector.ts'
 import { type Catalog, loadCatalog } from './catalog/load.ts'
 import type { Identity, Plan, Row } from './plan.ts'

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { formatJson, isJsonObject, snapshotJson, stringifyJson } from '../src/index.ts'
+import { formatJson, isJsonObject, snapshotJson, stringifyJson } from '../src/internal.ts'
 
 const SEEDED = { seed: 20, numRuns: 200 }
 const json = fc.jsonValue().map((value) => JSON.parse(JSON.stringify(value)))

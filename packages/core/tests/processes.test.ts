@@ -4,7 +4,8 @@ import { mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
-import { spawnOwned, sweepOrphans } from '../src/index.ts'
+import { spawnOwned } from '../src/index.ts'
+import { sweepOrphans } from '../src/internal.ts'
 
 const SERVER = join(import.meta.dirname, '../../../node_modules/@modelcontextprotocol/server-memory/dist/index.js')
 /** The real server, made to ignore SIGTERM and the end of its input. */

@@ -1,6 +1,7 @@
 import { Context } from 'cordis'
 import { describe, expect, it, vi } from 'vitest'
-import { bindScopeParent, createScope, ScopedEvents, ScopeMap, scopeChain, scopeOf, waterfall } from '../src/index.ts'
+import { bindScopeParent, createScope, scopeOf } from '../src/index.ts'
+import { ScopedEvents, ScopeMap, scopeChain, waterfall } from '../src/internal.ts'
 
 const keys = () => [{ id: 'preset' }, { id: 'agent' }, { id: 'sibling' }]
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { messageOf, nearestName, printable, truncateBytes } from '../src/index.ts'
+import { messageOf, nearestName, printable, truncateBytes } from '../src/internal.ts'
 
 it('truncates to the longest start that fits, never inside a character', () => {
   fc.assert(

@@ -1,4 +1,5 @@
-import { ScopedEvents, type ToolSchema } from '@sluice/core'
+import type { ToolSchema } from '@sluice/core'
+import { ScopedEvents } from '@sluice/core/internal'
 import type { SearchDocument } from '@sluice/tool-search'
 import type { Catalog } from '@sluice/tools'
 import { type Context, Service } from 'cordis'

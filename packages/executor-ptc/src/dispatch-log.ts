@@ -1,4 +1,5 @@
-import { type ContentBlock, messageOf, type ScopedEvents, type ScopeKey, waterfall } from '@sluice/core'
+import type { ContentBlock, ScopeKey } from '@sluice/core'
+import { messageOf, type ScopedEvents, waterfall } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
 import type { ToolResult } from '@sluice/tools'
 import type { Dispatch, DispatchStart } from './events.ts'

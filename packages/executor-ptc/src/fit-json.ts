@@ -1,4 +1,5 @@
-import { formatJson, type JsonValue, stringifyJson, truncateBytes } from '@sluice/core'
+import type { JsonValue } from '@sluice/core'
+import { formatJson, stringifyJson, truncateBytes } from '@sluice/core/internal'
 
 const INDENTED_LEVELS = 12
 const MAX_DEPTH = 32

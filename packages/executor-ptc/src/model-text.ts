@@ -1,4 +1,5 @@
-import { type JsonValue, stringifyJson } from '@sluice/core'
+import type { JsonValue } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import type { RunError } from '@sluice/ptc-runtime'
 import type { CallRecord } from './call-record.ts'
 import { fitJson, fitText } from './fit-json.ts'

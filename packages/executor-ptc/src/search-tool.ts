@@ -1,4 +1,5 @@
-import { defineTool, type Tool, type TransportContext } from '@sluice/tools'
+import { defineTool, type Tool } from '@sluice/tools'
+import type { TransportContext } from '@sluice/tools/internal'
 import { z } from 'zod'
 import type { ToolListing } from './discovery.ts'
 import { fitText } from './fit-json.ts'

@@ -1,4 +1,4 @@
-import { stringifyJson } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import { describe, expect, it, vi } from 'vitest'
 import { z } from 'zod'
 import {

@@ -5,7 +5,8 @@ import {
   ProtocolError,
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server'
-import { codeOf, messageOf, stringifyJson, textContent } from '@sluice/core'
+import { textContent } from '@sluice/core'
+import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
 import { type CallResult, RUN_CODE } from '@sluice/tools'
 import type { Context } from 'cordis'
 import type { ClientCall } from './client-call.ts'

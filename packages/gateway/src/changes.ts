@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { ToolList } from './tool-list.ts'
 

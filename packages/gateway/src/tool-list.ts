@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server'
 import { scopeOf, type ToolSchema } from '@sluice/core'
-import { RuntimeFinder } from '@sluice/ptc-runtime'
+import { RuntimeFinder } from '@sluice/ptc-runtime/internal'
 import { renderPrompt } from '@sluice/system-prompt'
 import { RUN_CODE, type ToolSet } from '@sluice/tools'
 import type { Context } from 'cordis'

@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject, messageOf, stringifyJson } from '@sluice/core'
+import type { JsonObject } from '@sluice/core'
+import { isJsonObject, messageOf, stringifyJson } from '@sluice/core/internal'
 import { z } from 'zod'
 
 const Schema = z.custom<JsonObject>(isJsonObject, 'expected a JSON Schema object')

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type CallToolResult, Client, type JSONRPCMessage, type Tool } from '@modelcontextprotocol/client'
-import { type JsonObject, onAbort, SluiceError } from '@sluice/core'
+import { type JsonObject, SluiceError } from '@sluice/core'
+import { onAbort } from '@sluice/core/internal'
 import type { ToolProgress } from '@sluice/tools'
 import { z } from 'zod'
 import type { ListedTool } from './catalog.ts'

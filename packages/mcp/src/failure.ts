@@ -1,5 +1,6 @@
 import { InsufficientScopeError, ProtocolError, SdkErrorCode, SdkHttpError } from '@modelcontextprotocol/client'
-import { codeOf, messageOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import { causesOf, reasonOf, STREAM_CUT } from './link/link.ts'
 
 interface Circumstances {

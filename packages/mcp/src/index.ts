@@ -1,5 +1,4 @@
 export { ServerConfig } from './config.ts'
-export { assertNotOwnUpstream } from './lineage.ts'
 export { type LoginOptions, login } from './oauth/login.ts'
 export { McpServer } from './plugin.ts'
 export { McpService, type ServerState } from './service.ts'

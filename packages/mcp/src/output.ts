@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject, stringifyJson } from '@sluice/core'
+import type { JsonObject } from '@sluice/core'
+import { isJsonObject, stringifyJson } from '@sluice/core/internal'
 
 /** The key under which a program finds whatever a result holds besides its value. */
 export const EXTRAS = '_content'

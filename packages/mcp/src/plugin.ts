@@ -1,4 +1,4 @@
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
 import { Catalog } from './catalog.ts'

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CallToolResult, ContentBlock as McpBlock } from '@modelcontextprotocol/client'
-import { type ContentBlock, isJsonObject, type JsonValue, stringifyJson } from '@sluice/core'
+import type { ContentBlock, JsonValue } from '@sluice/core'
+import { isJsonObject, stringifyJson } from '@sluice/core/internal'
 import { EXTRAS, type Output } from './output.ts'
 
 /** A text block is compared with this many of the value's fields, which keeps the work linear. */

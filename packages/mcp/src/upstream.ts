@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { CallToolResult } from '@modelcontextprotocol/client'
-import { codeOf, SluiceError, untilAborted } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf, untilAborted } from '@sluice/core/internal'
 import type { ServerConfig } from './config.ts'
 import type { Call, Connection } from './connection.ts'
 import { LISTS_ITSELF } from './lineage.ts'

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
-import { type JsonValue, messageOf } from '@sluice/core'
+import type { JsonValue } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import { LIBRARY_GLOBALS } from './guest/library/manifest.ts'
 import { createHelpers } from './helpers/index.ts'
 import { explainError, explainImport, explainMiss } from './hints.ts'

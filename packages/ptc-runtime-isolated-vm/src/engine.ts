@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url'
-import { type Engine, type EngineEvents, type EngineExit, ProcessLink, type RunLimits } from '@sluice/ptc-runtime'
-import { createPatience, StayAwake } from '@sluice/ptc-runtime/pipe'
+import type { Engine, EngineEvents, EngineExit, RunLimits } from '@sluice/ptc-runtime'
+import { ProcessLink } from '@sluice/ptc-runtime/internal'
+import { createPatience, StayAwake } from '@sluice/ptc-runtime/internal/pipe'
 import { type ChildSettings, Frame, LIMIT_MARK } from './frames.ts'
 
 // By way of the package's root, because this file also runs from `src`.

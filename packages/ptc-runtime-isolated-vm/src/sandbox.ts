@@ -1,4 +1,4 @@
-import { preludeScript } from '@sluice/ptc-javascript/engine'
+import { preludeScript } from '@sluice/ptc-javascript/internal/engine'
 import type IsolatedVM from 'isolated-vm'
 
 export interface SandboxOptions {

@@ -4,7 +4,8 @@ import { isAbsolute } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { SandboxMode } from '@sluice/core'
 import type { EngineSite, RunLimits } from '@sluice/ptc-runtime'
-import { type ConfinedLaunch, isPlaceholder, type SandboxPolicyService } from '@sluice/sandbox-policy'
+import type { ConfinedLaunch, SandboxPolicyService } from '@sluice/sandbox-policy'
+import { isPlaceholder } from '@sluice/sandbox-policy/internal'
 import type { Interpreter } from './interpreter.ts'
 
 // By way of the package's root, because this file runs from `src` and from `dist`.

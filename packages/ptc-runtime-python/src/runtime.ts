@@ -1,5 +1,6 @@
 import { sep } from 'node:path'
-import { type SandboxMode, unproxied } from '@sluice/core'
+import type { SandboxMode } from '@sluice/core'
+import { unproxied } from '@sluice/core/internal'
 import {
   type Engine,
   type EngineEvents,

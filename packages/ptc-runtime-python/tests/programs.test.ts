@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { stringifyJson } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { cannotRun, mount } from './harness.ts'
 

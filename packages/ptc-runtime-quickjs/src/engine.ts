@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { Engine, EngineEvents, RunLimits } from '@sluice/ptc-runtime'
-import { createPatience, type Patience } from '@sluice/ptc-runtime/pipe'
+import { createPatience, type Patience } from '@sluice/ptc-runtime/internal/pipe'
 import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 
 // By way of the package's root, because this file also runs from `src`.

@@ -1,5 +1,5 @@
 import type { MessagePort } from 'node:worker_threads'
-import type { Patience } from '@sluice/ptc-runtime/pipe'
+import type { Patience } from '@sluice/ptc-runtime/internal/pipe'
 
 // A step's text goes through shared memory when it fits and someone is polling for it, and else through a port.
 // Waking a sleeping thread costs more than a whole step, so both sides poll briefly before they sleep.

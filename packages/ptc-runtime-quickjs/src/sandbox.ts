@@ -1,5 +1,5 @@
 import variant from '@jitl/quickjs-wasmfile-release-sync'
-import { preludeScript } from '@sluice/ptc-javascript/engine'
+import { preludeScript } from '@sluice/ptc-javascript/internal/engine'
 import { newVariant, type QuickJSSyncVariant } from 'quickjs-emscripten-core'
 import { HeapImage } from './heap-image.ts'
 import { Realm, type Value } from './realm.ts'

@@ -1,6 +1,6 @@
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
-import { createAnswerer, isOversized } from '@sluice/ptc-javascript/engine'
-import { createPatience } from '@sluice/ptc-runtime/pipe'
+import { createAnswerer, isOversized } from '@sluice/ptc-javascript/internal/engine'
+import { createPatience } from '@sluice/ptc-runtime/internal/pipe'
 import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 import { createSandbox } from './sandbox.ts'
 

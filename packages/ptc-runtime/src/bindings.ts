@@ -1,4 +1,4 @@
-import { exceedsBytes, messageOf, stringifyJson } from '@sluice/core'
+import { exceedsBytes, messageOf, stringifyJson } from '@sluice/core/internal'
 import type { RunLimits } from './config.ts'
 import { failures } from './failures.ts'
 import type { GuestCall, StepStart } from './protocol.ts'

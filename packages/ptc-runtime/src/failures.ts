@@ -1,4 +1,4 @@
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { RunLimits } from './config.ts'
 import type { EngineExit } from './engine.ts'
 import type { RunError } from './run-request.ts'

@@ -1,4 +1,4 @@
-import { untilAborted } from '@sluice/core'
+import { untilAborted } from '@sluice/core/internal'
 import type { EngineKind } from './engine.ts'
 import type { EnginePool, PooledEngine } from './pool.ts'
 

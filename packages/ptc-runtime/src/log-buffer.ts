@@ -1,4 +1,4 @@
-import { truncateBytes } from '@sluice/core'
+import { truncateBytes } from '@sluice/core/internal'
 
 /** A run's logs, capped as they arrive. Each entry also pays for its line break, so empty ones are not free. */
 export class LogBuffer {

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os'
-import { onAbort } from '@sluice/core'
+import { onAbort } from '@sluice/core/internal'
 import type { Engine, EngineEvents, EngineExit, EngineKind } from './engine.ts'
 import { Growth } from './growth.ts'
 

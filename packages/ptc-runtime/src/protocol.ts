@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonValue } from '@sluice/core'
+import type { JsonValue } from '@sluice/core'
+import { isJsonObject } from '@sluice/core/internal'
 
 /** The first step's input: the program, and everything about the world that it may depend on. */
 export interface StepStart {

@@ -1,4 +1,5 @@
-import { optionalService, type SandboxMode, ScopedEvents, type ScopeKey, scopeChain, scopeOf } from '@sluice/core'
+import { type SandboxMode, type ScopeKey, scopeOf } from '@sluice/core'
+import { optionalService, ScopedEvents, scopeChain } from '@sluice/core/internal'
 import { type Context, Service } from 'cordis'
 import type { RunOutcome, RunRequest, RunSpec } from './run-request.ts'
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { availableParallelism } from 'node:os'
-import { onAbort } from '@sluice/core'
+import { onAbort } from '@sluice/core/internal'
 import { describeBinding, invoke } from './bindings.ts'
 import type { RunLimits } from './config.ts'
 import { Deadlines } from './deadlines.ts'

@@ -1,4 +1,5 @@
-import { codeOf, exceedsBytes, messageOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf, exceedsBytes, messageOf } from '@sluice/core/internal'
 import { type Context, Service } from 'cordis'
 import type { z } from 'zod'
 import { type RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'

@@ -1,7 +1,5 @@
 export type { ConfinedLaunch, Launch } from './launch.ts'
 export type { Access, FileAccess } from './layout.ts'
-export { isPlaceholder } from './linux/placeholder.ts'
-export { describeSandbox, looksDenied } from './report.ts'
 export { SandboxConfig, SandboxPolicyService, SandboxPolicyService as default } from './service.ts'
 export { setSandboxMode } from './session-mode.ts'
-export { type Authorization, type AuthorizeRequest, WIDENING_PARAMETERS } from './widening.ts'
+export type { Authorization, AuthorizeRequest } from './widening.ts'

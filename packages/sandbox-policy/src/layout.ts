@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, parse, relative, sep } from 'node:path'
-import { type SandboxMode, type SandboxPolicy, SluiceError, sluiceHome } from '@sluice/core'
+import { type SandboxMode, type SandboxPolicy, SluiceError } from '@sluice/core'
+import { sluiceHome } from '@sluice/core/internal'
 import { contains, nearest, type Route, statsOf, trace } from './paths.ts'
 
 export type Access = 'none' | 'read' | 'write'

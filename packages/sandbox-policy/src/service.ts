@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
-import { SANDBOX_MODES, type SandboxPolicy } from '@sluice/core'
+import type { SandboxPolicy } from '@sluice/core'
+import { SANDBOX_MODES } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'

@@ -1,4 +1,5 @@
-import { SANDBOX_MODES, type SandboxMode, SluiceError } from '@sluice/core'
+import { type SandboxMode, SluiceError } from '@sluice/core'
+import { SANDBOX_MODES } from '@sluice/core/internal'
 import type { Session, SessionEvent } from '@sluice/session'
 
 const followed = new WeakMap<Session, { mode?: SandboxMode }>()

@@ -1,5 +1,6 @@
 import type { Approval, ApprovalOutcome } from '@sluice/approval'
-import { type JsonValue, SANDBOX_MODES, type SandboxMode, type SandboxPolicy, SluiceError } from '@sluice/core'
+import { type JsonValue, type SandboxMode, type SandboxPolicy, SluiceError } from '@sluice/core'
+import { SANDBOX_MODES } from '@sluice/core/internal'
 import type { Agent, Session } from '@sluice/session'
 import { z } from 'zod'
 

@@ -5,9 +5,10 @@ import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { SANDBOX_MODES, spawnOwned } from '@sluice/core'
+import { spawnOwned } from '@sluice/core'
+import { SANDBOX_MODES } from '@sluice/core/internal'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { looksDenied } from '../src/index.ts'
+import { looksDenied } from '../src/internal.ts'
 import { needsBubblewrap, setup } from './harness.ts'
 
 needsBubblewrap()

@@ -1,7 +1,8 @@
 import { Approval } from '@sluice/approval'
 import { Session } from '@sluice/session'
 import { describe, expect, test, vi } from 'vitest'
-import { describeSandbox, looksDenied, SandboxConfig, setSandboxMode } from '../src/index.ts'
+import { SandboxConfig, setSandboxMode } from '../src/index.ts'
+import { describeSandbox, looksDenied } from '../src/internal.ts'
 import { setup } from './harness.ts'
 
 const newSession = (events) => new Session({ id: 'session', createdAt: 0 }, events)

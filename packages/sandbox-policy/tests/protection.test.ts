@@ -1,9 +1,9 @@
 import { once } from 'node:events'
 import { existsSync, linkSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
-import { SANDBOX_MODES } from '@sluice/core'
+import { SANDBOX_MODES } from '@sluice/core/internal'
 import { describe, expect, test } from 'vitest'
-import { isPlaceholder } from '../src/index.ts'
+import { isPlaceholder } from '../src/internal.ts'
 import { needsBubblewrap, setup } from './harness.ts'
 
 needsBubblewrap()

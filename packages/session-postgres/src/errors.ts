@@ -1,4 +1,5 @@
-import { codeOf, messageOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import { storeFailed } from '@sluice/session/store'
 
 const URL_PARTS = /^(postgres(?:ql)?:\/\/)(?:[^/?#]*@)?([^?#@]*)(?:\?[^#@]*)?$/

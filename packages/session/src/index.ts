@@ -1,7 +1,6 @@
 export type { Reply, ReplyBlock, SessionEvent, SessionEvents, SessionEventType } from './events.ts'
 export type { SessionHeader, SessionOptions, SessionSummary } from './header.ts'
 export { MemoryStore } from './memory/memory-store.ts'
-export { LOCAL_USER, ownerOf, presetOf } from './owner.ts'
 export { type Agent, Session, type SessionMessage } from './session.ts'
 export { Sessions, Sessions as default } from './sessions.ts'
 export { SqliteStore } from './sqlite/sqlite-store.ts'

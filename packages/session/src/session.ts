@@ -1,4 +1,5 @@
-import { messageOf, type ToolMessage, type UserMessage } from '@sluice/core'
+import type { ToolMessage, UserMessage } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { Reply, SessionEvent, SessionEvents, SessionEventType } from './events.ts'
 import { checkName, INITIAL_STATUS, type SessionHeader } from './header.ts'

@@ -1,4 +1,5 @@
-import { messageOf, ScopedEvents, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { messageOf, ScopedEvents } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { SessionEvent } from './events.ts'
 import { INITIAL_STATUS, isName, newHeader, type SessionOptions, type SessionSummary } from './header.ts'

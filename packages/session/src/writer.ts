@@ -1,4 +1,4 @@
-import { codeOf } from '@sluice/core'
+import { codeOf } from '@sluice/core/internal'
 import type { SessionEvent } from './events.ts'
 import { sessionClosed } from './store/errors.ts'
 import type { Hold } from './store/store.ts'

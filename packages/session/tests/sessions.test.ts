@@ -1,4 +1,4 @@
-import { ScopedEvents } from '@sluice/core'
+import { ScopedEvents } from '@sluice/core/internal'
 import { expect, test, vi } from 'vitest'
 import { MemoryStore, Session } from '../src/index.ts'
 import { dataOf, eventually, mount } from './fixtures/harness.ts'

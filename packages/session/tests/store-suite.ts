@@ -1,4 +1,4 @@
-import { stringifyJson } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { dataOf, eventually, mount } from './fixtures/harness.ts'
 

@@ -1,7 +1,7 @@
 import { Approval } from '@sluice/approval'
 import { createScope } from '@sluice/core'
 import { PtcExecutor } from '@sluice/executor-ptc'
-import { RuntimeFinder } from '@sluice/ptc-runtime'
+import { RuntimeFinder } from '@sluice/ptc-runtime/internal'
 import { IsolatedVmRuntime } from '@sluice/ptc-runtime-isolated-vm'
 import { QuickJsRuntime } from '@sluice/ptc-runtime-quickjs'
 import { Sessions } from '@sluice/session'

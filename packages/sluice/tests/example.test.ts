@@ -26,7 +26,7 @@ it('gives the same true answer on both engines, and says what it took', async ()
   const sources = globSync('packages/*/src/**/*.ts', { cwd: root }).map((file) =>
     readFileSync(join(root, file), 'utf8'),
   )
-  const importers = sources.filter((source) => source.includes("from '@sluice/core'"))
+  const importers = sources.filter((source) => source.includes("from '@sluice/core"))
   expect(quickjs.answer[0]).toContain(`@sluice/core: imported by ${importers.length} files`)
   for (const { stdout, calls, stayed, cameOut } of [quickjs, v8]) {
     expect(calls).toBe(sources.length + 1)

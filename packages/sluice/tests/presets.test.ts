@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { createScope, scopeOf } from '@sluice/core'
-import { RuntimeFinder } from '@sluice/ptc-runtime'
+import { RuntimeFinder } from '@sluice/ptc-runtime/internal'
 import { renderPrompt } from '@sluice/system-prompt'
 import { describe, expect, it, vi } from 'vitest'
 import { createSluice, loadConfig } from '../src/index.ts'

@@ -1,4 +1,5 @@
-import { ScopedEvents, ScopeMap, scopeOf, type ToolSchema, waterfall } from '@sluice/core'
+import { scopeOf, type ToolSchema } from '@sluice/core'
+import { ScopedEvents, ScopeMap, waterfall } from '@sluice/core/internal'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
 import type { AssembleRequest, Prompt, PromptSection, SectionDefinition } from './prompt.ts'

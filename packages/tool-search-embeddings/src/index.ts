@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path'
-import { sluiceHome } from '@sluice/core'
+import { sluiceHome } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
 import { EmbeddingRanker } from './ranker.ts'

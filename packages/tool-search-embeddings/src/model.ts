@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 
 const LIBRARY = '@huggingface/transformers'
 const TESTED_VERSION = '4.3.2'

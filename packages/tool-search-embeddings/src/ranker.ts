@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { untilAborted } from '@sluice/core'
+import { untilAborted } from '@sluice/core/internal'
 import type { Ranker, SearchDocument } from '@sluice/tool-search'
 import { loadModel, type Model, type ModelOptions } from './model.ts'
 import { VectorCache } from './vector-cache.ts'

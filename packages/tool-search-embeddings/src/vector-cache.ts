@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
-import { ensurePrivateFolder, messageOf } from '@sluice/core'
+import { ensurePrivateFolder, messageOf } from '@sluice/core/internal'
 
 const SETUP = `
   pragma journal_mode = wal;

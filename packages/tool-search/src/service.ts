@@ -1,4 +1,4 @@
-import { messageOf, untilAborted } from '@sluice/core'
+import { messageOf, untilAborted } from '@sluice/core/internal'
 import { type Context, Service } from 'cordis'
 import { blend, type Ranking, topPositions } from './blend.ts'
 import { KeywordIndex } from './keyword-index.ts'

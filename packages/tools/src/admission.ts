@@ -1,5 +1,6 @@
 import type { ApprovalOutcome } from '@sluice/approval'
-import { isJsonObject, type JsonValue, snapshotJson, textContent } from '@sluice/core'
+import { type JsonValue, textContent } from '@sluice/core'
+import { isJsonObject, snapshotJson } from '@sluice/core/internal'
 import type { Batch, CallRequest, ConsentRequest } from './batch.ts'
 import { ALLOW, decideBefore, strictest } from './decisions.ts'
 import type { ToolEntry } from './entry.ts'

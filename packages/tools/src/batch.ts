@@ -1,5 +1,6 @@
 import type { Approval, ApprovalOutcome } from '@sluice/approval'
-import type { JsonValue, ScopedEvents, ScopeKey } from '@sluice/core'
+import type { JsonValue, ScopeKey } from '@sluice/core'
+import type { ScopedEvents } from '@sluice/core/internal'
 import type { Agent, Session } from '@sluice/session'
 import type { ToolEntry } from './entry.ts'
 import type { Ruling } from './policy.ts'

@@ -1,12 +1,5 @@
-import {
-  type ContentBlock,
-  type JsonValue,
-  messageOf,
-  snapshotJson,
-  stringifyJson,
-  textContent,
-  type UserMessage,
-} from '@sluice/core'
+import { type ContentBlock, type JsonValue, textContent, type UserMessage } from '@sluice/core'
+import { messageOf, snapshotJson, stringifyJson } from '@sluice/core/internal'
 import type { TransportContext } from './batch.ts'
 import type { ToolEntry } from './entry.ts'
 import { type CallOutcome, failure, type ToolResult, thrown } from './result.ts'

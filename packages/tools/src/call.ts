@@ -1,4 +1,5 @@
-import { type JsonValue, onAbort, snapshotJson, stringifyJson, waterfall } from '@sluice/core'
+import type { JsonValue } from '@sluice/core'
+import { onAbort, snapshotJson, stringifyJson, waterfall } from '@sluice/core/internal'
 import { admit, notDispatched } from './admission.ts'
 import type { Batch, CallRequest, SubCalls } from './batch.ts'
 import { runBody } from './body.ts'

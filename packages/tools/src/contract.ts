@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { isDeepStrictEqual } from 'node:util'
-import { type JsonSchema, type JsonValue, messageOf, snapshotJson } from '@sluice/core'
+import type { JsonSchema, JsonValue } from '@sluice/core'
+import { messageOf, snapshotJson } from '@sluice/core/internal'
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv'
 import { z } from 'zod'
 import type { Contract } from './tool.ts'

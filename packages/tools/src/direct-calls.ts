@@ -1,4 +1,5 @@
-import { type JsonValue, messageOf, snapshotJson, type ToolCall } from '@sluice/core'
+import type { JsonValue, ToolCall } from '@sluice/core'
+import { messageOf, snapshotJson } from '@sluice/core/internal'
 import { notDispatched } from './admission.ts'
 import type { Batch } from './batch.ts'
 import { Call } from './call.ts'

@@ -1,12 +1,9 @@
-export type { CallRequest, ConsentRequest, SubCalls, TransportContext } from './batch.ts'
 export type { CallResult } from './direct-calls.ts'
 export type { PostExecuteDecision, PreExecuteDecision, ToolExecution } from './events.ts'
 export { NativeToolExecutor, type Presentation, type ToolExecutor } from './executor.ts'
-export { narrowToolSet } from './narrow.ts'
-export { matcher } from './patterns.ts'
 export { PolicyConfig, type PolicyRules } from './policy.ts'
 export { type ExecuteRequest, RUN_CODE, ToolRegistry, ToolRegistry as default } from './registry.ts'
-export type { CallOutcome, CallStatus, ToolResult } from './result.ts'
+export type { CallStatus, ToolResult } from './result.ts'
 export {
   defineTool,
   type RegisterOptions,

@@ -1,4 +1,5 @@
-import { type ScopeKey, ScopeMap } from '@sluice/core'
+import type { ScopeKey } from '@sluice/core'
+import { ScopeMap } from '@sluice/core/internal'
 import type { ToolEntry } from './entry.ts'
 import type { ToolExecutor } from './executor.ts'
 import { type Policy, type Ruling, rule } from './policy.ts'

@@ -1,4 +1,5 @@
-import { ScopedEvents, type ScopeKey, scopeOf, type ToolCall, type ToolSchema, untilAborted } from '@sluice/core'
+import { type ScopeKey, scopeOf, type ToolCall, type ToolSchema } from '@sluice/core'
+import { ScopedEvents, untilAborted } from '@sluice/core/internal'
 import type { Agent } from '@sluice/session'
 import type { AssembleRequest, PromptSection } from '@sluice/system-prompt'
 import { type Context, Service } from 'cordis'

@@ -1,12 +1,5 @@
-import {
-  type ContentBlock,
-  codeOf,
-  type ErrorInfo,
-  type JsonValue,
-  messageOf,
-  textContent,
-  type UserMessage,
-} from '@sluice/core'
+import { type ContentBlock, type ErrorInfo, type JsonValue, textContent, type UserMessage } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 
 export interface ToolResult {
   readonly isError: boolean

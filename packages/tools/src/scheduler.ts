@@ -1,4 +1,4 @@
-import { onAbort, Queue } from '@sluice/core'
+import { onAbort, Queue } from '@sluice/core/internal'
 
 /** One call, as the scheduler sees it. No method may throw or reject. */
 export interface Job {

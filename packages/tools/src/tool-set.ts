@@ -1,4 +1,5 @@
-import { nearestName, type ScopeKey, type ToolSchema } from '@sluice/core'
+import type { ScopeKey, ToolSchema } from '@sluice/core'
+import { nearestName } from '@sluice/core/internal'
 import type { ToolEntry } from './entry.ts'
 import type { Ruling } from './policy.ts'
 

@@ -1,4 +1,4 @@
-import { unproxied } from '@sluice/core'
+import { unproxied } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { z } from 'zod'
 import { type Settings, WorkspaceToolsConfig } from './config.ts'

@@ -1,5 +1,6 @@
 import type { ModelAgent, TurnOutcome } from '@sluice/agent'
-import { onAbort, SluiceError, stringifyJson } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { onAbort, stringifyJson } from '@sluice/core/internal'
 import type { Sluice, SluiceOptions } from 'sluice'
 import { answerApprovals } from '../approvals.ts'
 import { ExitCode } from '../exit-codes.ts'

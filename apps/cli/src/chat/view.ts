@@ -1,5 +1,6 @@
 import { CONTROL_TOOLS, type ModelAgent, type PlanStep, type TurnOutcome } from '@sluice/agent'
-import { printable, textOf } from '@sluice/core'
+import { textOf } from '@sluice/core'
+import { printable } from '@sluice/core/internal'
 import type { SessionEvent } from 'sluice'
 import { showCall } from '../run-output.ts'
 import { oneLine, printNote, printResult } from '../terminal.ts'

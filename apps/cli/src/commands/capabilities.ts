@@ -1,4 +1,5 @@
-import { codeOf, messageOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import type { Command } from 'commander'
 import type { CapabilityPlan, Context } from 'sluice'
 import { answerApprovals } from '../approvals.ts'

@@ -1,4 +1,5 @@
-import { nearestName, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { nearestName } from '@sluice/core/internal'
 import { login } from '@sluice/mcp'
 import type { Command } from 'commander'
 import { listServers, loadConfig } from 'sluice'

@@ -1,4 +1,4 @@
-import { stringifyJson } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import { type Command, Option } from 'commander'
 import type { ResumeOptions } from 'sluice'
 import { answerApprovals } from '../approvals.ts'

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs'
-import { codeOf, messageOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import { type Command, Option } from 'commander'
 import type { SluiceOptions } from 'sluice'
 import { answerApprovals } from '../approvals.ts'

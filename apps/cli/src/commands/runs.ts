@@ -1,4 +1,5 @@
-import { stringifyJson, textOf } from '@sluice/core'
+import { textOf } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { RunDetails, RunSummary } from 'sluice'
 import { positiveInteger } from '../arguments.ts'

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import { listServers } from 'sluice'
 
 export type ServerEntry = ReturnType<typeof listServers>[number]

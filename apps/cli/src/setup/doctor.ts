@@ -1,4 +1,4 @@
-import { messageOf, untilAborted } from '@sluice/core'
+import { messageOf, untilAborted } from '@sluice/core/internal'
 import { createSluice, loadConfig, type Sluice } from 'sluice'
 import { interrupted } from '../interrupts.ts'
 import { checkImports, checkServers, checkTokens } from './config-checks.ts'

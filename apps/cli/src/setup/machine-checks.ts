@@ -1,6 +1,6 @@
 import { mkdtempSync, rmdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { ensurePrivateFolder, messageOf, sluiceHome } from '@sluice/core'
+import { ensurePrivateFolder, messageOf, sluiceHome } from '@sluice/core/internal'
 import { createSluice, defineTool, type SluiceOptions, z } from 'sluice'
 import type { Outcome } from './finding.ts'
 

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import { createSluice } from 'sluice'
 import type { Outcome, Subject } from './finding.ts'
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { existsSync, renameSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { ensurePrivateFolder, sluiceHome } from '@sluice/core'
+import { ensurePrivateFolder, sluiceHome } from '@sluice/core/internal'
 import { importedServers, type ServerEntry } from './clients.ts'
 
 /** The copy is kept apart from the config, because entries may hold secrets and a config is often committed. */

@@ -1,5 +1,5 @@
 import type { APICallError } from '@ai-sdk/provider'
-import { codeOf, messageOf } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import type { Model } from './load.ts'
 
 /** Why a request failed. */

@@ -4,7 +4,8 @@ import type {
   LanguageModelV4Message,
   LanguageModelV4TextPart,
 } from '@ai-sdk/provider'
-import { type ContentBlock, isJsonObject, textOf } from '@sluice/core'
+import { type ContentBlock, textOf } from '@sluice/core'
+import { isJsonObject } from '@sluice/core/internal'
 import type { Reply, SessionMessage } from '@sluice/session'
 import type { Step } from '../step.ts'
 import type { Model } from './load.ts'

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { SluiceError, stringifyJson, type ToolCall } from '@sluice/core'
+import { SluiceError, type ToolCall } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import type { ReplyBlock, Session } from '@sluice/session'
 import type { ActiveTurn } from '../active-turn.ts'
 import type { Step } from '../step.ts'

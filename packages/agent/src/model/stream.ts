@@ -1,5 +1,6 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4FinishReason } from '@ai-sdk/provider'
-import { SluiceError, untilAborted } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { untilAborted } from '@sluice/core/internal'
 import type { ReplyBlock } from '@sluice/session'
 import type { Usage } from '../turn.ts'
 

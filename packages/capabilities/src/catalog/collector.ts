@@ -1,4 +1,4 @@
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { Entry, Summary } from './entry.ts'
 
 const MAX_ENTRIES = 100_000

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { isJsonObject } from '@sluice/core'
+import { isJsonObject } from '@sluice/core/internal'
 import { z } from 'zod'
 import { digestOf } from '../digest.ts'
 import { checkSize, contentOf, decode, type Files, isInside, isLitter, MAX_CONTENT_BYTES } from '../files.ts'

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import { isInside, readBounded } from '../files.ts'
 import { isSecureUrl } from '../formats/launch.ts'
 

@@ -1,4 +1,4 @@
-import { SANDBOX_MODES } from '@sluice/core'
+import { SANDBOX_MODES } from '@sluice/core/internal'
 import { z } from 'zod'
 import { check, Description, Name, Version } from './common.ts'
 

@@ -1,4 +1,4 @@
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import { type Input, type Package, type Remote, type ServerJson, shortName } from './server.ts'
 
 const NPM_NAME = /^(@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/i

@@ -1,5 +1,6 @@
 import type { ModelAgent, Turn } from '@sluice/agent'
-import { createScope, type Scope, ScopedEvents, textOf } from '@sluice/core'
+import { createScope, type Scope, textOf } from '@sluice/core'
+import { ScopedEvents } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { Library } from '../library.ts'
 import type { Plan, Row } from '../plan.ts'

@@ -1,4 +1,5 @@
-import { type JsonObject, messageOf } from '@sluice/core'
+import type { JsonObject } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { Agent, Session } from '@sluice/session'
 import type { Context } from 'cordis'
 import type { Library } from '../library.ts'

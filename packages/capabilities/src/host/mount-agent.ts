@@ -1,5 +1,6 @@
 import type { ModelAgent, TurnContract } from '@sluice/agent'
-import { SANDBOX_MODES, type SandboxMode, SluiceError } from '@sluice/core'
+import { type SandboxMode, SluiceError } from '@sluice/core'
+import { SANDBOX_MODES } from '@sluice/core/internal'
 import { setSandboxMode } from '@sluice/sandbox-policy'
 import { defineTool, NativeToolExecutor } from '@sluice/tools'
 import type { Context } from 'cordis'

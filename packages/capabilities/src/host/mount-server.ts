@@ -1,4 +1,4 @@
-import { ensurePrivateFolder, untilAborted } from '@sluice/core'
+import { ensurePrivateFolder, untilAborted } from '@sluice/core/internal'
 import { McpServer } from '@sluice/mcp'
 import type { Context } from 'cordis'
 import { decode } from '../files.ts'

@@ -1,4 +1,4 @@
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { ToolSearch } from '@sluice/tool-search'
 import type { Entry } from '../catalog/entry.ts'
 import type { Identity, Plan, Row, Why } from '../plan.ts'

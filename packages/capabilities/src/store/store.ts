@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { codeOf, ensurePrivateFolder } from '@sluice/core'
+import { codeOf, ensurePrivateFolder } from '@sluice/core/internal'
 import { z } from 'zod'
 import { sha256 } from '../digest.ts'
 import { contentOf, decode, type Files, readFolder } from '../files.ts'

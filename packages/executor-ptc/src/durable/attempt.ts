@@ -1,4 +1,5 @@
-import { bindScopeParent, onAbort, scopeOf, textContent } from '@sluice/core'
+import { bindScopeParent, scopeOf, textContent } from '@sluice/core'
+import { onAbort } from '@sluice/core/internal'
 import type { Agent, Session, SessionEvent } from '@sluice/session'
 import { RUN_CODE, type ToolResult, type ToolSet } from '@sluice/tools'
 import type { Context } from 'cordis'

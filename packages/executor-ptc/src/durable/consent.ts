@@ -1,5 +1,5 @@
 import type { Session } from '@sluice/session'
-import type { ConsentRequest } from '@sluice/tools'
+import type { ConsentRequest } from '@sluice/tools/internal'
 import type { DispatchStart } from '../events.ts'
 import { type History, isSameCall } from './history.ts'
 

@@ -1,4 +1,5 @@
-import { type ContentBlock, type JsonValue, stringifyJson } from '@sluice/core'
+import type { ContentBlock, JsonValue } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import type { RecordedStep } from '@sluice/ptc-runtime'
 import type { SessionEvent, SessionEvents } from '@sluice/session'
 import type { CallStatus } from '@sluice/tools'

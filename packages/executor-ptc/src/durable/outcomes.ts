@@ -1,5 +1,5 @@
 import { textContent } from '@sluice/core'
-import type { CallOutcome } from '@sluice/tools'
+import type { CallOutcome } from '@sluice/tools/internal'
 import type { StoredOutcome } from './events.ts'
 
 export function store(call: number, { status, result, json, arguments: args }: CallOutcome): StoredOutcome {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { codeOf, messageOf, optionalService, SluiceError, textContent, unproxied } from '@sluice/core'
+import { SluiceError, textContent } from '@sluice/core'
+import { codeOf, messageOf, optionalService, unproxied } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { ensurePrivateFolder, messageOf } from '@sluice/core'
+import { ensurePrivateFolder, messageOf } from '@sluice/core/internal'
 import { z } from 'zod'
 import { Shape } from './shape.ts'
 

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import { type JsonSchema, stringifyJson, type ToolSchema } from '@sluice/core'
+import type { JsonSchema, ToolSchema } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import { isCovered, shapeOf } from './observe.ts'
 import { mergeShapes, type Shape, sizeOf } from './shape.ts'
 import { ShapeFiles } from './shape-files.ts'

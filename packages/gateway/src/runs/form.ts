@@ -1,5 +1,5 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server'
-import { formatJson, printable } from '@sluice/core'
+import { formatJson, printable } from '@sluice/core/internal'
 import type { Decision, PendingRequest } from '@sluice/executor-ptc'
 import { z } from 'zod'
 

@@ -1,6 +1,6 @@
 import type { ServerContext } from '@modelcontextprotocol/server'
 import type { ApprovalOutcome, ApprovalRequest } from '@sluice/approval'
-import { onAbort } from '@sluice/core'
+import { onAbort } from '@sluice/core/internal'
 import type { Decision } from '@sluice/executor-ptc'
 import { decisionOf, formOf, type Question } from './form.ts'
 

@@ -1,5 +1,5 @@
 import { scrypt } from 'node:crypto'
-import { LOCAL_USER } from '@sluice/session'
+import { LOCAL_USER } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 
 // Owners are stored with each run, so their spelling can never change.

@@ -11,7 +11,7 @@ import {
   SseError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
-import { codeOf } from '@sluice/core'
+import { codeOf } from '@sluice/core/internal'
 import { authorizedFetch } from '../oauth/authorized-fetch.ts'
 import type { Redactor } from '../redactor.ts'
 import type { RemoteTarget } from '../target.ts'

@@ -1,5 +1,5 @@
 import type { Client, Transport } from '@modelcontextprotocol/client'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 
 export const MAX_MESSAGE_BYTES = 64 * 2 ** 20
 export const MESSAGE_TOO_LARGE = `it sent a message of over ${MAX_MESSAGE_BYTES / 2 ** 20} MiB`

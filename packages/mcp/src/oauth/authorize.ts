@@ -7,7 +7,7 @@ import {
   type OAuthClientProvider,
   type OAuthDiscoveryState,
 } from '@modelcontextprotocol/client'
-import { untilAborted } from '@sluice/core'
+import { untilAborted } from '@sluice/core/internal'
 import type { RemoteTarget } from '../target.ts'
 import { listenForRedirect, type Redirect } from './callback.ts'
 import { configuredClient, saveCredentials } from './credentials.ts'

@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto'
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from '@modelcontextprotocol/client'
-import { ensurePrivateFolder, sluiceHome } from '@sluice/core'
+import { ensurePrivateFolder, sluiceHome } from '@sluice/core/internal'
 import type { OAuthSettings } from '../config.ts'
 
 /** What a sign-in leaves behind. */

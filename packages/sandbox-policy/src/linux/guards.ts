@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { codeOf, ensurePrivateFolder, messageOf } from '@sluice/core'
+import { codeOf, ensurePrivateFolder, messageOf } from '@sluice/core/internal'
 import { unavailable } from '../launch.ts'
 import type { Layout } from '../layout.ts'
 import { type Route, statsOf, trace } from '../paths.ts'

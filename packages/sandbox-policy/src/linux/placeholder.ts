@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { codeOf } from '@sluice/core'
+import { codeOf } from '@sluice/core/internal'
 import { onceOrAtExit } from '../cleanup.ts'
 import { statsOf } from '../paths.ts'
 

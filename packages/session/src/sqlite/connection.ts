@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
-import { codeOf, ensurePrivateFolder } from '@sluice/core'
+import { codeOf, ensurePrivateFolder } from '@sluice/core/internal'
 import { newerStore, storeFailed } from '../store/errors.ts'
 import { notAStore, openDatabase } from './driver.ts'
 import { checkedVersion, migrate, VERSION } from './schema.ts'

@@ -1,5 +1,6 @@
 import type { DatabaseSync, DatabaseSyncOptions } from 'node:sqlite'
-import { codeOf, messageOf, type SluiceError } from '@sluice/core'
+import type { SluiceError } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import { storeFailed } from '../store/errors.ts'
 
 /** Primary result codes, from https://sqlite.org/rescode.html. */

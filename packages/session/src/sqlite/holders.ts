@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
-import { ensurePrivateFolder } from '@sluice/core'
+import { ensurePrivateFolder } from '@sluice/core/internal'
 import { isBusy, openDatabase } from './driver.ts'
 
 /**

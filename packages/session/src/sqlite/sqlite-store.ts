@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
-import { codeOf } from '@sluice/core'
+import { codeOf } from '@sluice/core/internal'
 import type { SessionHeader, SessionSummary } from '../header.ts'
 import { describeThisProcess, sessionExists, sessionHeld, sessionLost, sessionNotFound } from '../store/errors.ts'
 import { type Chunk, decodeEvents, decodeSummary, encodeEvents, type SessionRow } from '../store/format.ts'

@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib'
-import { messageOf, SluiceError, stringifyJson } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { messageOf, stringifyJson } from '@sluice/core/internal'
 import type { SessionEvent } from '../events.ts'
 import type { SessionSummary } from '../header.ts'
 import { sessionDamaged } from './errors.ts'

@@ -1,5 +1,5 @@
 import { format } from 'node:util'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import { ToolRegistry } from '@sluice/tools'
 import type { Context } from 'cordis'
 import { type LoadedConfig, type Source, sourceOf } from '../config/source.ts'

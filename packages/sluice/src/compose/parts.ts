@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { Context, Fiber, Plugin } from 'cordis'
 import { ConfigError } from '../config/error.ts'
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { Approval } from '@sluice/approval'
-import { sluiceHome } from '@sluice/core'
+import { sluiceHome } from '@sluice/core/internal'
 import { Discovery, PtcExecutor, Runs } from '@sluice/executor-ptc'
 import { McpService } from '@sluice/mcp'
 import { SandboxPolicyService } from '@sluice/sandbox-policy'

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { codeOf, isJsonObject, type JsonObject, messageOf } from '@sluice/core'
+import type { JsonObject } from '@sluice/core'
+import { codeOf, isJsonObject, messageOf } from '@sluice/core/internal'
 import type * as Jsonc from 'jsonc-parser'
 import type * as Yaml from 'yaml'
 import { ConfigError } from './error.ts'

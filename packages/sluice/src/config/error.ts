@@ -1,4 +1,5 @@
-import { nearestName, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { nearestName } from '@sluice/core/internal'
 import { z } from 'zod'
 
 /** A config that cannot be used. The message names the file, the key and what was expected. */

@@ -1,4 +1,4 @@
-import { nearestName, SANDBOX_MODES } from '@sluice/core'
+import { nearestName, SANDBOX_MODES } from '@sluice/core/internal'
 import { PolicyConfig, RUN_CODE } from '@sluice/tools'
 import { z } from 'zod'
 import { Model, PluginList, RuntimeName } from './shared.ts'

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os'
 import { basename, dirname, sep } from 'node:path'
-import { isJsonObject, type JsonObject, type JsonValue, messageOf } from '@sluice/core'
+import type { JsonObject, JsonValue } from '@sluice/core'
+import { isJsonObject, messageOf } from '@sluice/core/internal'
 import { ServerConfig } from '@sluice/mcp'
 import { readDocument } from './document.ts'
 import { ConfigError, parseOrThrow } from './error.ts'

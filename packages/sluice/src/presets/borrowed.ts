@@ -1,4 +1,5 @@
-import { optionalService, type ScopeKey, scopeOf } from '@sluice/core'
+import { type ScopeKey, scopeOf } from '@sluice/core'
+import { optionalService } from '@sluice/core/internal'
 import { PtcExecutor } from '@sluice/executor-ptc'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import type { Context } from 'cordis'

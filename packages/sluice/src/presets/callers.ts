@@ -1,5 +1,5 @@
 import { createScope } from '@sluice/core'
-import { presetOf } from '@sluice/session'
+import { presetOf } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 import { enterCodeMode } from './borrowed.ts'
 

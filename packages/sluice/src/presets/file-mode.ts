@@ -1,4 +1,5 @@
-import { isJsonObject, SANDBOX_MODES, type SandboxMode, unproxied } from '@sluice/core'
+import type { SandboxMode } from '@sluice/core'
+import { isJsonObject, SANDBOX_MODES, unproxied } from '@sluice/core/internal'
 import { setSandboxMode } from '@sluice/sandbox-policy'
 import type { Context } from 'cordis'
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
-import { codeOf, messageOf, stringifyJson } from '@sluice/core'
+import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
 import { pluginFiles } from '../compose/plugins.ts'
 import { readDocument } from '../config/document.ts'
 import { importsOf, serversOf } from '../config/servers.ts'

@@ -1,12 +1,6 @@
 import type { ScopeKey } from '@sluice/core'
-import {
-  type CallResult,
-  type ExecuteRequest,
-  narrowToolSet,
-  ToolRegistry,
-  type ToolRequest,
-  type ToolSet,
-} from '@sluice/tools'
+import { type CallResult, type ExecuteRequest, ToolRegistry, type ToolRequest, type ToolSet } from '@sluice/tools'
+import { narrowToolSet } from '@sluice/tools/internal'
 import type { Steps } from './steps.ts'
 
 /** A registry whose steps each begin on one whole version of the composition. `settled` waits for a reload that is due. */

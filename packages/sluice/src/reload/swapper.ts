@@ -1,4 +1,4 @@
-import { messageOf } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import type { Composition } from '../compose/composition.ts'
 import type { Plan } from '../compose/plan.ts'
 import type { Steps } from './steps.ts'

@@ -1,4 +1,5 @@
-import { codeOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf } from '@sluice/core/internal'
 
 const PROBLEMS: Record<string, string> = {
   ENOENT: 'does not exist. Check the spelling, or search for it',

@@ -1,7 +1,8 @@
 import { constants, type Dirent } from 'node:fs'
 import { type FileHandle, mkdir, open, readdir, readlink, realpath } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { codeOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf } from '@sluice/core/internal'
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_NOCTTY } = constants
 

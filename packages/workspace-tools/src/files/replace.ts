@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { constants, type Stats } from 'node:fs'
 import { lstat, open, rename, rm } from 'node:fs/promises'
-import { codeOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf } from '@sluice/core/internal'
 import { type Folder, notAFile } from './folder.ts'
 
 /** The file that a write would replace, if there is one. */

@@ -1,6 +1,7 @@
 import { lstat } from 'node:fs/promises'
 import { basename, dirname, join, posix, resolve } from 'node:path'
-import { codeOf, messageOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import picomatch from 'picomatch'
 import { isSystemError } from './errors.ts'
 import { Folder } from './folder.ts'

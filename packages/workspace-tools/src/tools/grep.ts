@@ -1,4 +1,5 @@
-import { messageOf, SluiceError } from '@sluice/core'
+import { SluiceError } from '@sluice/core'
+import { messageOf } from '@sluice/core/internal'
 import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
 import type { Folder } from '../files/folder.ts'

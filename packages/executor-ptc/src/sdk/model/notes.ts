@@ -1,4 +1,5 @@
-import { type JsonObject, type JsonValue, stringifyJson } from '@sluice/core'
+import type { JsonObject, JsonValue } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 
 /** A longer default or pattern costs more tokens than it is worth, and a cut one would mislead. */
 const MAX_FACT_CHARS = 200

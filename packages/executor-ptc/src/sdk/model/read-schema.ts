@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject, type JsonValue, messageOf, stringifyJson } from '@sluice/core'
+import type { JsonObject, JsonValue } from '@sluice/core'
+import { isJsonObject, messageOf, stringifyJson } from '@sluice/core/internal'
 import { components } from './components.ts'
 import { TypeNames } from './names.ts'
 import { noteOf } from './notes.ts'

@@ -1,5 +1,6 @@
 import { unescape as decodePercent } from 'node:querystring'
-import { isJsonObject, type JsonObject, type JsonValue } from '@sluice/core'
+import type { JsonObject, JsonValue } from '@sluice/core'
+import { isJsonObject } from '@sluice/core/internal'
 
 const MAX_SCHEMA_OBJECTS = 500_000
 

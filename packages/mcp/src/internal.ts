@@ -1,0 +1,1 @@
+export { assertNotOwnUpstream } from './lineage.ts'

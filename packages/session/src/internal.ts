@@ -1,0 +1,1 @@
+export { LOCAL_USER, ownerOf, presetOf } from './owner.ts'
