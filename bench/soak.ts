@@ -1,5 +1,6 @@
 // 20,000 mixed runs, 50 at a time, with one runaway in every 200. Every answer is checked, and memory must level off.
-//   node bench/soak.ts [ENGINE]
+// With --expose-gc, memory is read after a full collection. Without, it is read under load, garbage included.
+//   node [--expose-gc] bench/soak.ts [ENGINE]
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createSluice, defineTool, type RunResult } from '../packages/sluice/dist/index.js'
 import { ENGINES, median, treeMb } from './measure.ts'
@@ -51,7 +52,6 @@ const RUNAWAYS = [
 
 async function soak(runtime: (typeof ENGINES)[number]): Promise<boolean> {
   await using sluice = await createSluice({ runtime, tools, limits: { memoryMb: 64 } })
-  const samples: Record<number, number[]> = { [SETTLED_AFTER]: [], [RUNS]: [] }
   const wrong: RunResult[] = []
   let [started, ended] = [0, 0]
 
@@ -60,24 +60,29 @@ async function soak(runtime: (typeof ENGINES)[number]): Promise<boolean> {
     const code = runaway?.code ?? (PROGRAMS[n % PROGRAMS.length]?.(n) as string)
     const result = await sluice.run(code, { timeoutMs: runaway?.timeoutMs })
     if (runaway ? result.error?.kind !== runaway.kind : result.value !== n) wrong.push(result)
-    if (++ended % AT_ONCE) return
-    for (const mark of [SETTLED_AFTER, RUNS])
-      if (ended <= mark && ended > mark - SAMPLES * AT_ONCE) samples[mark]?.push(treeMb())
   }
 
-  const start = performance.now()
-  const lane = async (): Promise<void> => {
-    while (started < RUNS) await runOne(++started)
+  const megabytesAfter = async (total: number): Promise<number> => {
+    const samples: number[] = []
+    const lane = async (): Promise<void> => {
+      while (started < total) {
+        await runOne(++started)
+        if (++ended % AT_ONCE === 0 && ended > total - SAMPLES * AT_ONCE) samples.push(treeMb())
+      }
+    }
+    await Promise.all(Array.from({ length: AT_ONCE }, lane))
+    if (!globalThis.gc) return median(samples)
+    globalThis.gc({ type: 'major', execution: 'sync', flavor: 'last-resort' })
+    await sleep(1000)
+    return treeMb()
   }
-  await Promise.all(Array.from({ length: AT_ONCE }, lane))
 
-  const [early, late] = [SETTLED_AFTER, RUNS].map((mark) => median(samples[mark] as number[])) as [number, number]
+  const [early, late] = [await megabytesAfter(SETTLED_AFTER), await megabytesAfter(RUNS)]
   const growth = late / early - 1
-  const seconds = ((performance.now() - start) / 1000).toFixed(0)
   console.log(
-    `${runtime}: ${wrong.length} wrong of ${RUNS} in ${seconds} s; ${early.toFixed(0)} MB after ${SETTLED_AFTER} runs, ${late.toFixed(0)} MB at the end (${(growth * 100).toFixed(0)}%)`,
+    `${runtime}: ${wrong.length} wrong of ${RUNS}; ${early.toFixed(0)} MB after ${SETTLED_AFTER} runs, ${late.toFixed(0)} MB at the end (${(growth * 100).toFixed(0)}%)`,
+    ...wrong.slice(0, 1),
   )
-  if (wrong.length) console.log(wrong[0])
   return !wrong.length && growth <= MAX_GROWTH
 }
 

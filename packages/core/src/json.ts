@@ -20,6 +20,20 @@ interface CopyFrame {
  * Iterative, so depth cannot overflow the stack.
  */
 export function snapshotJson(value: unknown): JsonValue {
+  // Most arguments are a few plain fields.
+  const copy = isJsonObject(value) && isPlain(value) ? { ...value } : undefined
+  return copy && isFlat(copy) ? Object.freeze(copy) : snapshotNested(value)
+}
+
+function isFlat(object: JsonObject): boolean {
+  for (const key in object) {
+    const field = object[key]
+    if (typeof field !== 'string' && typeof field !== 'boolean' && !Number.isFinite(field)) return false
+  }
+  return true
+}
+
+function snapshotNested(value: unknown): JsonValue {
   const stack: CopyFrame[] = []
   const ancestors = new Set<unknown>()
 

@@ -66,8 +66,9 @@ export class ScopeMap<T> {
 
   /** The values that `scope` can see, nearest first. The deployment's is always there, and last. */
   visible(scope: ScopeKey | undefined): T[] {
-    return scopeChain(scope)
-      .map((key) => this.#values.get(key ?? this))
-      .filter((value) => value !== undefined)
+    const values: T[] = []
+    for (let key = scope; key; key = parents.get(key)) if (this.#values.has(key)) values.push(this.own(key))
+    values.push(this.own(undefined))
+    return values
   }
 }

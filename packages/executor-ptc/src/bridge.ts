@@ -39,10 +39,16 @@ export class Bridge {
       (name: string): BindingFunction =>
       (args, call) =>
         this.#call(name, args, call)
-    for (const name of this.#context.toolSet.catalog.entries.keys()) functions[name] = bind(name)
+    const { entries, rulings } = this.#context.toolSet.catalog
+    for (const name of entries.keys()) functions[name] = bind(name)
     for (const name of this.#options.unlisted) Object.defineProperty(functions, name, { value: bind(name) })
     for (const name of this.#journal?.boundNames() ?? []) functions[name] ??= bind(name)
-    return { global: 'tools', functions, errorClass: 'ToolCallError' }
+    // A program that fails in the same step must leave no write cut off, and no question put for nothing.
+    const mayStartEarly = (name: string): boolean => {
+      const entry = entries.get(name)
+      return entry !== undefined && !entry.isWrite && rulings.get(entry) === 'allow'
+    }
+    return { global: 'tools', functions, errorClass: 'ToolCallError', mayStartEarly }
   }
 
   /** Aborts what is in flight, and resolves once every call is logged. */

@@ -28,6 +28,7 @@ async function start(): Promise<Sandbox> {
   const sandbox = new Sandbox(ivm, {
     memoryMb,
     log: (json) => send(Frame.log, JSON.parse(json)),
+    send: (json) => send(Frame.output, json),
     ask: createAnswerer(locale),
   })
   const workerData: WatchdogSettings = { vitals, memoryMb, hostPid }

@@ -4,13 +4,14 @@ import type IsolatedVM from 'isolated-vm'
 export interface SandboxOptions {
   memoryMb: number
   log(json: string): void
+  send(json: string): void
   ask(json: string): string
 }
 
-/** Runs inside the isolate. It is given two functions that copy text, and keeps them where no program can look. */
-const bootstrap = (): string => `(log, ask) => {
+/** Runs inside the isolate. It is given functions that copy text, and keeps them where no program can look. */
+const bootstrap = (): string => `(log, send, ask) => {
   const [evaluate, parse] = [eval, JSON.parse]
-  return ${preludeScript()}({ log, ask, evaluate: (source, name) => evaluate(parse(source) + '\\n//# sourceURL=' + name) })
+  return ${preludeScript()}({ log, send, ask, evaluate: (source, name) => evaluate(parse(source) + '\\n//# sourceURL=' + name) })
 }`
 
 interface Realm {
@@ -26,10 +27,10 @@ export class Sandbox {
   readonly #callbacks: IsolatedVM.Callback[]
   #realm: Realm
 
-  constructor(ivm: typeof IsolatedVM, { memoryMb, log, ask }: SandboxOptions) {
+  constructor(ivm: typeof IsolatedVM, { memoryMb, log, send, ask }: SandboxOptions) {
     this.#isolate = new ivm.Isolate({ memoryLimit: memoryMb })
     this.#script = this.#isolate.compileScriptSync(bootstrap(), { filename: 'prelude.js' })
-    this.#callbacks = [new ivm.Callback(log), new ivm.Callback(ask)]
+    this.#callbacks = [log, send, ask].map((callback) => new ivm.Callback(callback))
     this.#realm = this.#createRealm()
   }
 

@@ -15,6 +15,7 @@ export interface SandboxOptions {
   memoryMb: number
   stackKb: number
   log(json: string): void
+  send(json: string): void
   ask(json: string): string
   /** Must not return: QuickJS does not reliably survive a failed allocation. */
   outOfMemory(): never
@@ -64,9 +65,10 @@ export async function createSandbox(options: SandboxOptions): Promise<Sandbox> {
   }
 }
 
-function loadGuest(realm: Realm, { log, ask }: SandboxOptions): Value {
+function loadGuest(realm: Realm, { log, send, ask }: SandboxOptions): Value {
   const host = realm.newFunctions({
     log: (json) => void log(json),
+    send: (json) => void send(json),
     ask: (json) => realm.newString(ask(json)),
     evaluate: (sourceJson, name) => realm.evaluate(JSON.parse(sourceJson), name),
   })

@@ -28,6 +28,8 @@ function stop(limit: 'memory-limit' | 'output-limit'): never {
 const sandbox = await createSandbox({
   ...settings,
   log: (json) => post(['log', JSON.parse(json)]),
+  send: (json) =>
+    isOversized(Buffer.byteLength(json), settings.valueBytes) ? stop('output-limit') : post(['output', json]),
   ask: createAnswerer(settings.locale),
   outOfMemory: () => stop('memory-limit'),
 })

@@ -12,6 +12,7 @@ it('restores every byte of memory, freed memory and the stack included', async (
     memoryMb: 32,
     stackKb: 128,
     log: vi.fn(),
+    send: vi.fn(),
     ask: vi.fn(),
     outOfMemory: vi.fn(),
   })

@@ -11,7 +11,6 @@ export class Deadlines {
     this.#cpu = new Stopwatch(cpuMs)
     this.#onExpiry = onExpiry
     this.#wall.start()
-    this.#timer = setTimeout(() => this.#check(), Math.min(wallMs, cpuMs))
   }
 
   get isStepping(): boolean {
@@ -35,15 +34,15 @@ export class Deadlines {
     }
   }
 
-  cancel(): void {
-    clearTimeout(this.#timer)
-  }
-
-  /** One timer serves both clocks, set for the earliest moment at which either could run out. */
-  #check(): void {
+  /** Calls `onExpiry` when a clock runs out. One timer serves both, set for the earliest moment at which either could. */
+  enforce(): void {
     const [wall, cpu] = [this.#wall.remaining(), this.#cpu.remaining()]
     if (wall <= 0 || cpu <= 0) return this.#onExpiry(wall <= 0 ? 'wall' : 'cpu')
-    this.#timer = setTimeout(() => this.#check(), Math.max(5, Math.min(wall, cpu)))
+    this.#timer = setTimeout(() => this.enforce(), Math.max(5, Math.ceil(Math.min(wall, cpu))))
+  }
+
+  cancel(): void {
+    clearTimeout(this.#timer)
   }
 }
 

@@ -11,7 +11,7 @@ export interface EngineEvents {
   /** It has started, and can take a step. */
   ready(): void
   log(text: string): void
-  /** The answer to a step. */
+  /** The answer to a step, or a part of it. */
   output(text: string): void
   /** It is gone. */
   exit(exit: EngineExit): void

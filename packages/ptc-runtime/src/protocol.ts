@@ -42,6 +42,8 @@ export interface GuestError {
 /** What a guest has to say when it has nothing more to do. Logs do not wait for it: they are sent as written. */
 export interface StepOutput {
   calls: GuestCall[]
+  /** Only some calls, sent ahead so that the host can work beside the guest. The step goes on. */
+  isPartial?: true
   /** When its earliest timer is due. */
   wakeAt?: number
   end?: { value?: JsonValue; error?: GuestError; droppedLogs: number; usedPlanned?: boolean }
@@ -66,10 +68,11 @@ export function parseStepOutput(text: string): StepOutput | undefined {
     return undefined
   }
   if (!isJsonObject(output)) return undefined
-  const { calls, wakeAt, end } = output
+  const { calls, isPartial, wakeAt, end } = output
   const isValid =
     Array.isArray(calls) &&
     calls.every(isCall) &&
+    (isPartial === undefined || isPartial === true) &&
     (wakeAt === undefined || Number.isFinite(wakeAt)) &&
     (end === undefined || isEnd(end))
   return isValid ? (output as unknown as StepOutput) : undefined

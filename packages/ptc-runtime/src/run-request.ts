@@ -22,6 +22,8 @@ export interface Binding {
   functions: Readonly<Record<string, BindingFunction>>
   /** The name of the global class that a rejected call throws. */
   errorClass: string
+  /** Whether a call may start before its step has ended, although the program could still fail in that step. */
+  mayStartEarly?(name: string): boolean
 }
 
 /** One step's input, and how far the run had come when it was given. */
@@ -37,8 +39,8 @@ export type RecordedStep = {
 export interface StepJournal {
   /** Steps of an earlier attempt. They are given to the guest first, and no call runs until they are done. */
   readonly replay: readonly RecordedStep[]
-  /** The replay is over, and every call that the program made in it has reached its binding. */
-  caughtUp(): void
+  /** The replay is over, and the program has made this many calls. */
+  caughtUp(made: number): void
   /** Hears each new step before the guest does. */
   record(step: RecordedStep): void
 }

@@ -17,8 +17,8 @@ const MAX_UNSETTLED_CALLS = 2048
 const MAX_TIMER_MS = 2 ** 31 - 1
 const PROCESSORS = availableParallelism()
 
-/** The runs of this process whose guest is at work. */
-const stepping = new Set<SupervisedRun>()
+/** How many guests of this process are at work. */
+let stepping = 0
 
 /** A program that is ready for its guest. */
 export interface PreparedProgram {
@@ -45,6 +45,8 @@ export class SupervisedRun {
   /** The wall clock, less the monotonic one, so that a program's time never jumps. */
   readonly #epoch = Date.now() - performance.now()
   readonly #replay: Replay | undefined
+  /** Calls that came before the end of this step, and must wait for it. */
+  readonly #early: GuestCall[] = []
   #settled: string[] = []
   #made = 0
   #unsettled = 0
@@ -80,9 +82,13 @@ export class SupervisedRun {
     }
     const seed = randomUUID().replaceAll('-', '')
     this.#pooled.listener = this
-    this.#stopListening = onAbort(signal, () => this.#fail(failures.aborted(signal.reason)))
-    if (this.#replay) this.#continueReplay(this.#replay)
+    const abort = (): void => this.#fail(failures.aborted(signal.reason))
+    if (signal.aborted) abort()
+    else if (this.#replay) this.#continueReplay(this.#replay)
     else this.#step(JSON.stringify({ code: this.#program.code, seed, bindings: bindings.map(describeBinding), limits }))
+    // A short program has ended by now, and needs no timer.
+    if (!this.#isOver) this.#stopListening = onAbort(signal, abort)
+    if (!this.#isOver) this.#deadlines.enforce()
     return this.#end.promise
   }
 
@@ -93,12 +99,16 @@ export class SupervisedRun {
   output(text: string): void {
     const output = this.#deadlines.isStepping ? parseStepOutput(text) : undefined
     if (!output) return this.#fail(failures.protocol(), false)
-    this.#deadlines.stepEnded()
-    stepping.delete(this)
     const replay = this.#replay?.isOver === false ? this.#replay : undefined
-    if (output.end) return replay?.hasSteps ? this.#fail(failures.diverged()) : this.#conclude(output.end)
+    if (output.isPartial) return this.#acceptEarly(text, output.calls, replay)
+    this.#endStep()
+    if (output.end) {
+      if (replay?.hasSteps) return this.#fail(failures.diverged())
+      if (replay) this.#spec.journal?.caughtUp(this.#made)
+      return this.#conclude(output.end)
+    }
     if (!this.#countTransfer(text)) return
-    for (const call of output.calls) if (!this.#isOver) this.#accept(call, replay)
+    for (const call of this.#early.splice(0).concat(output.calls)) if (!this.#isOver) this.#accept(call, replay)
     if (replay && this.#continueReplay(replay)) return
     if (this.#isOver) return
     this.#setWake(output.wakeAt)
@@ -125,8 +135,14 @@ export class SupervisedRun {
 
   #send(input: string): void {
     this.#deadlines.stepStarted()
-    stepping.add(this)
-    this.#pooled.engine.step(input, stepping.size < PROCESSORS)
+    stepping++
+    // A host that polls does nothing else, so it would hold up the calls that are still out.
+    this.#pooled.engine.step(input, !this.#unsettled && stepping < PROCESSORS)
+  }
+
+  #endStep(): void {
+    if (this.#deadlines.isStepping) stepping--
+    this.#deadlines.stepEnded()
   }
 
   /** Sends the next recorded step, and returns whether there was one. After the last, the calls that it held go out. */
@@ -138,7 +154,7 @@ export class SupervisedRun {
     if (step) return true
     this.#skipped = Math.max(0, Math.round(this.#now() - replay.endedAt))
     for (const call of replay.held) if (!this.#isOver) void this.#call(call)
-    this.#spec.journal?.caughtUp()
+    this.#spec.journal?.caughtUp(this.#made)
     return false
   }
 
@@ -162,6 +178,16 @@ export class SupervisedRun {
     const delay = wakeAt - this.#now()
     if (delay <= 0) wake()
     else this.#wakeTimer = setTimeout(wake, Math.min(Math.ceil(delay), MAX_TIMER_MS))
+  }
+
+  #acceptEarly(text: string, calls: GuestCall[], replay: Replay | undefined): void {
+    if (this.#early.length + calls.length > MAX_UNSETTLED_CALLS) return this.#fail(failures.protocol())
+    if (!this.#countTransfer(text)) return
+    for (const call of calls) {
+      const mustWait = this.#early.length || !this.#spec.bindings[call[1]]?.mayStartEarly?.(call[2])
+      if (mustWait) this.#early.push(call)
+      else if (!this.#isOver) this.#accept(call, replay)
+    }
   }
 
   #accept(call: GuestCall, replay: Replay | undefined): void {
@@ -218,7 +244,7 @@ export class SupervisedRun {
   #finish(outcome: RunOutcome, isEngineSound: boolean): void {
     if (this.#isOver) return
     this.#isOver = true
-    stepping.delete(this)
+    this.#endStep()
     this.#pooled.listener = undefined
     this.#stopListening?.()
     this.#deadlines.cancel()

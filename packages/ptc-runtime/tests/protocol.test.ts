@@ -28,7 +28,12 @@ const end = fc.record(
   { requiredKeys: ['droppedLogs'] },
 )
 const output = fc.record(
-  { calls: orJunk(fc.array(orJunk(call), { maxLength: 2 })), wakeAt: orJunk(small), end: orJunk(end) },
+  {
+    calls: orJunk(fc.array(orJunk(call), { maxLength: 2 })),
+    isPartial: orJunk(fc.constant(true)),
+    wakeAt: orJunk(small),
+    end: orJunk(end),
+  },
   { requiredKeys: ['calls'] },
 )
 const message = fc.oneof(
@@ -91,7 +96,12 @@ describe('the step protocol', () => {
 describe('the supervisor', () => {
   it('ends every run in a known way, whatever its guest sends', async () => {
     let script
-    const { run } = await mount((events) => setImmediate(() => events.output(script.shift() ?? END)))
+    const { run } = await mount((events) =>
+      setImmediate(() => {
+        while (parseStepOutput(script[0])?.isPartial) events.output(script.shift())
+        events.output(script.shift() ?? END)
+      }),
+    )
     await fc.assert(
       fc.asyncProperty(fc.array(message, { maxLength: 4 }), async (messages) => {
         script = [...messages]
@@ -111,6 +121,11 @@ describe('the supervisor', () => {
       'sends more calls than it may have open',
       `{"calls":[${Array.from({ length: 9000 }, (_, id) => `[${id},0,"echo",1]`)}]}`,
       2048,
+    ],
+    [
+      'sends more calls ahead than it may have open',
+      `{"calls":[${Array.from({ length: 9000 }, (_, id) => `[${id},0,"echo",1]`)}],"isPartial":true}`,
+      0,
     ],
     [
       'claims a failure that only the host can find',

@@ -111,6 +111,46 @@ describe.each(ENGINES)('replay on %s', (runtime) => {
     expect(await sluice.ctx.runs.show(runId)).toMatchObject({ status: 'paused', pending: [{ arguments: { id: 2 } }] })
   })
 
+  it('starts a batch of reads while the program is still at work', async () => {
+    const controller = new AbortController()
+    const stop = tool('stop', () => controller.abort(), { readOnly: true })
+    const sluice = await world({ runtime }).open({ tools: [stop] })
+    const { error } = await sluice.run('for (let i = 0; i < 50; i++) tools.stop(); for (;;);', {
+      signal: controller.signal,
+    })
+    expect(error.kind).toBe('abort')
+  })
+
+  const failsMidway = `
+    for (let id = 0; id < 20; id++) tools.read({ id })
+    for (let id = 0; id < 40; id++) tools.send({ id }), tools.read({ id: 'late' })
+    for (let i = 0; i < 1e6; i++);
+    throw new Error('Halfway.')`
+
+  it('sends no write, and nothing behind one, from a step that fails', async () => {
+    const { open, reads, writes } = world({ runtime })
+    const sluice = await open()
+    const { runId, error } = await sluice.run(failsMidway)
+    expect(error.message).toBe('Halfway.')
+    expect(reads).not.toContain('late')
+
+    const crashed = await crashedAfter(sluice, runId, ({ type }) => type === 'tool/ptc-dispatch-start')
+    expect((await sluice.resume(crashed)).error.message).toBe('Halfway.')
+    expect(writes).toEqual([])
+  })
+
+  it('replays calls that were sent in batches', async () => {
+    const { open, reads, writes } = world({ runtime })
+    const paused = await (await open()).run(`
+      const many = (call) => Array.from({ length: 40 }, (_, id) => call({ id }))
+      const first = await Promise.all(many(tools.read))
+      const second = await Promise.all([...many(tools.read), tools.post({ id: 'post' }), ...many(tools.send)])
+      return first.length + second.length`)
+    expect(await approveAndResume(await open(), paused)).toMatchObject({ status: 'ok', value: 121 })
+    expect(reads).toHaveLength(80)
+    expect(writes).toEqual(['post', ...Array(40).keys()])
+  })
+
   it('keeps its order when the program calls a tool that has gone since it began', async () => {
     const { open, writes } = world({ runtime })
     const paused = await (await open()).run(`

@@ -55,8 +55,7 @@ export class Layers {
 
   rule({ schema, trusted, isTransport }: ToolEntry, scope: ScopeKey | undefined): Ruling {
     if (isTransport) return 'allow'
-    const policies = this.#layers.visible(scope).map((layer) => layer.policies)
-    return rule(policies, schema.name, schema.readOnly || trusted === true)
+    return rule(this.#layers.visible(scope), schema.name, schema.readOnly || trusted === true)
   }
 
   executor(scope: ScopeKey | undefined): ToolExecutor {

@@ -18,10 +18,16 @@ export function compilePolicy(rules: PolicyRules | undefined): Policy {
  * What the rules say about a tool. `scopes` holds each visible scope's policies, with the deployment's last.
  * Any scope can deny or ask, but only the deployment can allow, so a preset is never looser than its deployment.
  */
-export function rule(scopes: readonly (readonly Policy[])[], name: string, isHarmless: boolean): Ruling {
-  if (scopes.some((policies) => policies.some((policy) => policy.deny(name)))) return 'deny'
-  if (scopes.some((policies) => policies.some((policy) => policy.ask(name)))) return 'ask'
-  return isHarmless || scopes.at(-1)?.some((policy) => policy.allow(name)) ? 'allow' : 'ask'
+export function rule(scopes: readonly { policies: readonly Policy[] }[], name: string, isHarmless: boolean): Ruling {
+  let asks = false
+  for (const { policies } of scopes) {
+    for (const policy of policies) {
+      if (policy.deny(name)) return 'deny'
+      asks ||= policy.ask(name)
+    }
+  }
+  if (asks) return 'ask'
+  return isHarmless || scopes.at(-1)?.policies.some((policy) => policy.allow(name)) ? 'allow' : 'ask'
 }
 
 export function stricter(a: Ruling | undefined, b: Ruling): Ruling {

@@ -59,8 +59,6 @@ export class Journal implements StepJournal {
   readonly #abort: (reason: Error) => void
   readonly #undelivered = new Queue<{ call: number; outcome: CallOutcome }>()
   #canReplay = false
-  #isCaughtUp = false
-  #made = 0
   #settled = 0
   #onSettled: (() => void) | undefined
 
@@ -99,15 +97,14 @@ export class Journal implements StepJournal {
   }
 
   /** A write that the program has not made again by now could come later, under another number, and run twice. */
-  caughtUp(): void {
-    this.#isCaughtUp = true
-    if (this.#made < this.history.lastCall) this.#halt({ kind: 'diverged' })
+  caughtUp(made: number): void {
+    if (made < this.history.lastCall) this.#halt({ kind: 'diverged' })
   }
 
   /** A call whose result is in a recorded step. */
   replayed(number: number, call: DispatchStart): CallRecord {
     const past = this.history.calls.get(number)
-    this.#made = this.#settled = number
+    this.#settled = number
     if (!past || !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
     const status = (past && statusOf(past)) ?? 'ok'
     const args = past?.outcome?.arguments ?? call.arguments
@@ -118,7 +115,6 @@ export class Journal implements StepJournal {
   follow(number: number, call: DispatchStart, entry: { schema: ToolSchema } | undefined): JournaledCall {
     const { session, history } = this
     const past = history.calls.get(number)
-    this.#made = number
     this.hasCalled = true
     if (past && !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
     if (entry && !this.stop && !history.digests.has(call.name)) {
@@ -159,11 +155,7 @@ export class Journal implements StepJournal {
   finished(outcome: RunOutcome, calls: CallRecord[]): void {
     for (const call of this.history.records(calls.length)) if (call.wrote) calls.push(call)
     this.ran = { outcome, calls }
-    const kind = outcome.error?.kind
-    // If the last recorded step led to calls, the program cannot have ended in it.
-    const wentOn = this.history.lastCall > (this.replay.at(-1)?.made ?? Infinity)
-    const endedEarly = wentOn && !this.#isCaughtUp && (kind === undefined || kind === 'exception')
-    if (kind === 'diverged' || endedEarly) this.stop ??= { kind: 'diverged' }
+    if (outcome.error?.kind === 'diverged') this.stop ??= { kind: 'diverged' }
   }
 
   #concludeWrite(call: number, outcome: CallOutcome): void {

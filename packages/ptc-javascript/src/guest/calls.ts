@@ -1,6 +1,6 @@
 import type { Settlement, StepStart } from '@sluice/ptc-runtime'
 import { encodeArguments } from './encode.ts'
-import { define, NativeError, NativePromise, stringify, table } from './intrinsics.ts'
+import { define, list, min, NativeError, NativePromise, stringify } from './intrinsics.ts'
 import { watch } from './promises.ts'
 import { createStandIn } from './stand-in.ts'
 
@@ -14,6 +14,23 @@ interface PendingCall {
   promise: Promise<unknown>
   resolve(value: unknown): void
   reject(reason: unknown): void
+}
+
+interface CallEvents {
+  onLimit(kind: 'call-limit' | 'output-limit'): never
+  /** Enough calls wait to be worth sending before the step ends. */
+  onBatch(): void
+}
+
+const BATCH_CALLS = 16
+
+let lastResolve: PendingCall['resolve']
+let lastReject: PendingCall['reject']
+
+/** One executor for every call. In QuickJS, a closure or `withResolvers` for each costs more than the promise. */
+function keepSettlers(resolve: PendingCall['resolve'], reject: PendingCall['reject']): void {
+  lastResolve = resolve
+  lastReject = reject
 }
 
 export function createErrorClass(name: string): CallErrorClass {
@@ -35,16 +52,16 @@ export class Calls {
   /** Whether the program has read the result of a call that was only planned. */
   usedPlanned = false
   readonly #limits: StepStart['limits']
-  readonly #onLimit: (kind: 'call-limit' | 'output-limit') => never
-  readonly #pending = table<PendingCall>()
-  readonly #unsent = table<string>()
+  readonly #events: CallEvents
+  readonly #pending = list<PendingCall>()
+  readonly #unsent = list<string>()
   #made = 0
   #sent = 0
   #settled = 0
 
-  constructor(limits: StepStart['limits'], onLimit: (kind: 'call-limit' | 'output-limit') => never) {
+  constructor(limits: StepStart['limits'], events: CallEvents) {
     this.#limits = limits
-    this.#onLimit = onLimit
+    this.#events = events
   }
 
   get arePending(): boolean {
@@ -53,29 +70,27 @@ export class Calls {
 
   /** `head` is the call's binding and name as JSON text, which the caller makes once for each tool. */
   start(head: string, name: string, ErrorClass: CallErrorClass, args: unknown, site: Error): Promise<unknown> {
-    if (this.#made >= this.#limits.calls) this.#onLimit('call-limit')
-    const call = { name, ErrorClass, site } as PendingCall
-    call.promise = new NativePromise((resolve, reject) => {
-      call.resolve = resolve
-      call.reject = reject
-    })
+    if (this.#made >= this.#limits.calls) this.#events.onLimit('call-limit')
+    const promise = new NativePromise(keepSettlers)
+    const call: PendingCall = { name, ErrorClass, site, promise, resolve: lastResolve, reject: lastReject }
     let json: string
     try {
       json = encodeArguments(args)
     } catch (error) {
       fail(call, `Invalid arguments for ${name}: ${(error as Error | undefined)?.message}`)
-      return call.promise
+      return promise
     }
-    if (json.length > this.#limits.valueChars) this.#onLimit('output-limit')
+    if (json.length > this.#limits.valueChars) this.#events.onLimit('output-limit')
     const id = this.#made++
     this.#pending[id] = call
     this.#unsent[id] = `[${id},${head},${json}]`
-    return call.promise
+    if (this.#made - this.#sent === BATCH_CALLS) this.#events.onBatch()
+    return promise
   }
 
   settle(settlement: Settlement): void {
     const call = this.#pending[settlement[0]] as PendingCall
-    delete this.#pending[settlement[0]]
+    this.#pending[settlement[0]] = undefined
     this.#settled++
     if (settlement[1] === 'planned')
       call.resolve(createStandIn(`result of ${call.name}`, () => (this.usedPlanned = true)))
@@ -86,13 +101,17 @@ export class Calls {
   /** As many unsent calls as the host takes now, joined by commas. */
   take(): string {
     const { unsettledCalls, valueChars } = this.#limits
+    const unsent = this.#unsent
+    const end = min(this.#made, this.#settled + unsettledCalls)
     let text = ''
-    while (this.#sent < this.#made && this.#sent - this.#settled < unsettledCalls) {
-      const call = this.#unsent[this.#sent] as string
+    let id = this.#sent
+    for (; id < end; id++) {
+      const call = unsent[id] as string
       if (text && text.length + call.length > valueChars) break
-      text = text ? `${text},${call}` : call
-      delete this.#unsent[this.#sent++]
+      text += text ? ',' + call : call
+      unsent[id] = undefined
     }
+    this.#sent = id
     return text
   }
 }

@@ -103,8 +103,9 @@ export function encodeArguments(args: unknown): string {
 function isFlat(value: unknown): boolean {
   if (typeof value !== 'object' || value === null || getPrototypeOf(value) !== OBJECT_PROTOTYPE || 'toJSON' in value)
     return false
-  for (const key in value) {
-    const field = (value as Record<string, unknown>)[key]
+  const names = keys(value)
+  for (let i = 0; i < names.length; i++) {
+    const field = (value as Record<string, unknown>)[names[i] as string]
     if (typeof field !== 'string' && typeof field !== 'boolean' && !isFiniteNumber(field)) return false
   }
   return true
@@ -112,5 +113,6 @@ function isFlat(value: unknown): boolean {
 
 /** `standIn` gives what stands in for each promise. */
 export function encodeResult(result: unknown, standIn: (promise: Promise<unknown>) => unknown): string | undefined {
+  if (typeof result === 'string' || typeof result === 'number' || isFlat(result)) return stringify(result)
   return encode(result, { bigint: (value) => toText(value), promise: standIn, lossy: (value) => value })
 }

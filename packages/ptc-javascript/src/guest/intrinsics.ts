@@ -7,7 +7,7 @@ export const { create, hasOwn, setPrototypeOf } = Object
 export const { isArray } = Array
 export const { isView } = ArrayBuffer
 export const { isFinite: isFiniteNumber } = Number
-export const { floor, imul } = Math
+export const { floor, imul, min } = Math
 export const NativeError = Error
 export const NativeTypeError = TypeError
 export const NativePromise = Promise
@@ -40,6 +40,11 @@ export const parseWhole = Number.parseInt
 /** A table with no prototype, so that no key means anything special. */
 export function table<T>(): Record<string | number, T | undefined> {
   return create(null)
+}
+
+/** An array with no prototype, so that no index means anything special. */
+export function list<T>(): (T | undefined)[] {
+  return setPrototypeOf([], null)
 }
 
 /** Defines a property as built-ins are: writable, replaceable and not enumerable. */

@@ -6,6 +6,7 @@ import {
   defineProperty,
   getProperty,
   global,
+  isArray,
   NativePromise,
   NativeProxy,
   promiseThen,
@@ -23,6 +24,8 @@ type Tracked = Promise<unknown> & { [HANDLED]?: boolean }
 
 let rejections: { promise: Tracked; reason: unknown }[] = []
 let isWatching = false
+/** `Promise.all` and its like handle every rejection, so the promises of their own `then` calls need no watching. */
+let isCombining = false
 
 function noteRejection(promise: Tracked, reason: unknown): void {
   if (!promise[HANDLED]) rejections[rejections.length] = { promise, reason }
@@ -70,6 +73,8 @@ export function installPromiseTracking(onMisuse: (key: string) => void): void {
   // Found here, so that marking a promise never reaches the proxy below.
   define(prototype, HANDLED, false)
   define(prototype, 'then', function then(this: unknown, onValue: undefined, onError: undefined) {
+    // The native `then` reads `constructor`, which marks the promise.
+    if (isCombining) return promiseThen(this, onValue, onError)
     markHandled(this)
     return watch(promiseThen(this, onValue, onError))
   })
@@ -79,7 +84,20 @@ export function installPromiseTracking(onMisuse: (key: string) => void): void {
   }
   WatchedPromise.prototype = prototype
   setPrototypeOf(WatchedPromise, NativePromise)
-  for (const name of ['all', 'allSettled', 'any', 'race', 'reject', 'resolve', 'try', 'withResolvers']) {
+  for (const name of ['all', 'allSettled', 'any', 'race']) {
+    const method = getProperty(NativePromise, name)
+    define(WatchedPromise, name, function (this: unknown, promises: unknown) {
+      const wasCombining = isCombining
+      // Any other iterable could run the program's own code.
+      isCombining = this === WatchedPromise && isArray(promises)
+      try {
+        return watch(apply(method, this === WatchedPromise ? NativePromise : this, [promises]) as Promise<unknown>)
+      } finally {
+        isCombining = wasCombining
+      }
+    })
+  }
+  for (const name of ['reject', 'resolve', 'try', 'withResolvers']) {
     const method = getProperty(NativePromise, name)
     define(WatchedPromise, name, function (this: unknown, ...args: unknown[]) {
       const result = apply(method, this === WatchedPromise ? NativePromise : this, args) as PromiseWithResolvers<void>

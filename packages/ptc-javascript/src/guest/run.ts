@@ -2,6 +2,7 @@ import type { StepStart } from '@sluice/ptc-runtime'
 import { Calls } from './calls.ts'
 import { encodeResult } from './encode.ts'
 import { encodeError, encodeThrown } from './failure.ts'
+import type { GuestHost } from './host.ts'
 import { mapGet, mapSet, NativeError, NativeMap, promiseThen } from './intrinsics.ts'
 import { firstUnhandled } from './promises.ts'
 import { nextTimerDue } from './timers.ts'
@@ -17,13 +18,23 @@ export class Run {
   #result: unknown
   #error: string | undefined
 
-  constructor(limits: StepStart['limits'], explain: (name: string, message: string) => string) {
+  constructor(
+    limits: StepStart['limits'],
+    explain: (name: string, message: string) => string,
+    send: GuestHost['send'],
+  ) {
     this.#valueChars = limits.valueChars
     this.#explain = explain
-    this.calls = new Calls(limits, (kind) => {
-      // Recorded first, so that catching the error does not save the run.
-      this.#error ??= encodeError(kind)
-      throw new NativeError('The run has passed one of its limits.')
+    this.calls = new Calls(limits, {
+      onLimit: (kind) => {
+        // Recorded first, so that catching the error does not save the run.
+        this.#error ??= encodeError(kind)
+        throw new NativeError('The run has passed one of its limits.')
+      },
+      onBatch: () => {
+        const calls = !this.#error && this.calls.take()
+        if (calls) send(`{"calls":[${calls}],"isPartial":true}`)
+      },
     })
   }
 

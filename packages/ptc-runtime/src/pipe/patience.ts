@@ -28,5 +28,5 @@ export class Patience {
 
 /** Starting a run takes both sides longer than a call does. */
 export function createPatience(): Record<'start' | 'call', Patience> {
-  return { start: new Patience(0.6), call: new Patience(0.2) }
+  return { start: new Patience(1.5), call: new Patience(0.2) }
 }
