@@ -29,7 +29,8 @@ export class ScopedEvents {
     for (const listener of this.listeners(name, scope)) {
       const report = (error: unknown): void => this.warn(`A ${String(name)} listener failed: ${messageOf(error)}`)
       try {
-        Promise.resolve(Reflect.apply(listener, undefined, args)).catch(report)
+        const returned: unknown = Reflect.apply(listener, undefined, args)
+        if (returned) Promise.resolve(returned).catch(report)
       } catch (error) {
         report(error)
       }

@@ -3,10 +3,14 @@ import type { Sink } from './events.ts'
 /** What is under way, oldest first. Each entry ends one agent. */
 export const openAgents = new Set<() => void>()
 
+/** Each entry traces the events that were held back. */
+export const backlogs = new Set<() => void>()
+
 const sinks = new Set<Sink>()
 
 /** A child starts after its parent, so the newest ends first. */
 function finish(): void {
+  for (const drain of backlogs) drain()
   for (const cancel of [...openAgents].reverse()) cancel()
   for (const sink of sinks) void sink.flush?.()
 }

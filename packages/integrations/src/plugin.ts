@@ -3,6 +3,7 @@ import type {} from '@sluice/approval'
 import type { Dispatch } from '@sluice/executor-ptc'
 import type { SessionEvent } from '@sluice/session'
 import type { Context } from 'cordis'
+import { Backlog } from './backlog.ts'
 import type { TelemetryConfig } from './config.ts'
 import { parsedIfJson } from './ending.ts'
 import type { Fields } from './events.ts'
@@ -21,14 +22,16 @@ export const Telemetry = {
     const owner = {}
     const tracing = await openTrace({ ...config, onWarning: warn }, owner)
     const tracker = new RunTracker({ framework: 'sluice', write: publishAs(owner), warn })
+    // A session has one turn or one attempt at a time, so its id is the key of that agent.
+    const follow = guard('session/event', (id: string, event: SessionEvent) => traceEvent(tracker, id, event), warn)
+    const backlog = new Backlog(follow)
     ctx.effect(() => () => {
+      backlog.close()
       tracker.closeOpenAgents()
       return tracing.close()
     })
 
-    // A session has one turn or one attempt at a time, so its id is the key of that agent.
-    const follow = guard('session/event', (id: string, event: SessionEvent) => traceEvent(tracker, id, event), warn)
-    ctx.on('session/event', (session, event) => follow(session.header.id, event))
+    ctx.on('session/event', (session, event) => backlog.add(session.header.id, event))
     ctx.on('agent/turn-start', (turn) => {
       const sessionId = keyOf(turn)
       tracker.startAgent(sessionId, turn.agent.id, {
@@ -49,7 +52,7 @@ export const Telemetry = {
 }
 
 /** It follows the log, so a call is traced as it is logged: after redaction, and not again in a replay. */
-function traceEvent(tracker: RunTracker, sessionId: string, { type, data }: SessionEvent): void {
+function traceEvent(tracker: RunTracker, sessionId: string, { type, data, time }: SessionEvent): void {
   const key = (id: string): string => `${sessionId} ${id}`
   switch (type) {
     case 'run/requested':
@@ -79,11 +82,11 @@ function traceEvent(tracker: RunTracker, sessionId: string, { type, data }: Sess
       return tracker.end(key(data.callId), callEnding(data))
     case 'tool/ptc-dispatch-start': {
       const { name, subCallId, parentCallId, arguments: input } = data
-      const call = { parent: key(parentCallId), tool_name: name, tool_call_id: subCallId, input }
+      const call = { parent: key(parentCallId), tool_name: name, tool_call_id: subCallId, input, time }
       return tracker.start('tool_use', key(subCallId), call)
     }
     case 'tool/ptc-dispatch':
-      return tracker.end(key(data.subCallId), callEnding(data))
+      return tracker.end(key(data.subCallId), { ...callEnding(data), time })
     case 'approval/asked': {
       const { id, callId, name, reason, arguments: input } = data
       const question = { request_id: id, tool_name: name, tool_call_id: callId, input, extras: { reason } }

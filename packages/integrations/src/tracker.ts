@@ -22,8 +22,8 @@ export interface TrackerOptions {
   warn?: Warn
 }
 
-/** `parent` is the key of a run, which may be unknown. */
-export type Details = Fields & { parent?: string | undefined; extras?: Extras | undefined }
+/** `parent` is the key of a run, which may be unknown. `time` is when it happened, as `Date.now()` gives it. */
+export type Details = Fields & { parent?: string | undefined; time?: number; extras?: Extras | undefined }
 
 type Position = Pick<Envelope, 'session_id' | 'agent_id' | 'trace_id' | 'span_id' | 'parent_span_id'>
 
@@ -69,7 +69,7 @@ export class RunTracker {
     if (!place) return
     const cancel = (): void => this.end(key, { status: 'cancelled' })
     openAgents.add(cancel)
-    this.#add(key, { place, owner: undefined, startedAt: performance.now(), members: new Set(), cancel })
+    this.#add(key, { place, owner: undefined, startedAt: details.time ?? Date.now(), members: new Set(), cancel })
   }
 
   /** Whatever the agent left open ends as cancelled. Its child agents go on. */
@@ -90,7 +90,7 @@ export class RunTracker {
     const parent = this.#find(details.parent)
     const around = parent?.place ?? this.#orphanage(type)
     const place = around && this.#begin(type, under(around), details)
-    if (place) this.#add(key, { place, owner: agentOf(parent), startedAt: performance.now() })
+    if (place) this.#add(key, { place, owner: agentOf(parent), startedAt: details.time ?? Date.now() })
   }
 
   /** Ends an agent, a span or a link. A key that is not open is ignored. */
@@ -106,7 +106,7 @@ export class RunTracker {
     if (!opening || run.startedAt === undefined) return
     const { error, status = error === undefined ? 'ok' : 'failed' } = details
     if (run.members && status === 'failed') this.#write('error', under(run.place), { error })
-    const duration_ms = details.duration_ms ?? performance.now() - run.startedAt
+    const duration_ms = details.duration_ms ?? (details.time ?? Date.now()) - run.startedAt
     this.#write(CLOSING[opening.type as OpeningType], opening, { ...details, status, duration_ms }, opening)
   }
 
@@ -149,7 +149,7 @@ export class RunTracker {
     const { framework, frameworkVersion, write = publish } = this.#options
     const envelope: Envelope = {
       v: FORMAT_VERSION,
-      timestamp: timestamp(),
+      timestamp: timestamp(details.time),
       type,
       session_id: position.session_id,
       agent_id: position.agent_id,
@@ -188,8 +188,7 @@ function under({ sessionId, traceId, opening }: Place): Position {
 const clock = { ms: 0, text: '' }
 
 /** Many events share a millisecond, and formatting a date is slow. */
-function timestamp(): string {
-  const ms = Date.now()
+function timestamp(ms = Date.now()): string {
   if (ms !== clock.ms) Object.assign(clock, { ms, text: new Date(ms).toISOString() })
   return clock.text
 }

@@ -77,13 +77,15 @@ export class QuickJsEngine implements Engine {
     Atomics.store(words, Word.reply, mayPoll ? POLLING : BY_PORT)
     Atomics.store(words, Word.request, size)
     this.#ring()
+  }
 
+  poll(): void {
     const step = ++this.#steps
     const patience = this.#patience[this.#isFresh ? 'start' : 'call']
     this.#isFresh = false
-    if (!mayPoll) return
-    if (hasTimeInThisTurn()) this.#poll(patience)
-    else setImmediate(() => step === this.#steps && this.#poll(patience))
+    if (!Atomics.load(this.#mailbox.words, Word.mayPoll)) return
+    if (hasTimeInThisTurn()) this.#awaitReply(patience)
+    else setImmediate(() => step === this.#steps && this.#awaitReply(patience))
   }
 
   reset(): void {
@@ -97,7 +99,7 @@ export class QuickJsEngine implements Engine {
     await this.#worker.terminate()
   }
 
-  #poll(patience: Patience): void {
+  #awaitReply(patience: Patience): void {
     const { words, bytes } = this.#mailbox
     this.#mailbox.poll(Word.reply, POLLING, patience)
     Atomics.wait(words, Word.reply, POLLING, WAIT_MS)

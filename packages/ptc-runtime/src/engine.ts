@@ -6,7 +6,7 @@ export interface EngineExit {
   detail: string
 }
 
-/** What an engine tells the supervisor. Never called from within a method of `Engine`, except `step`. */
+/** What an engine tells the supervisor. Never called from within a method of `Engine`, except `poll`. */
 export interface EngineEvents {
   /** It has started, and can take a step. */
   ready(): void
@@ -25,6 +25,8 @@ export interface Engine {
   readonly confirmsReset?: boolean
   /** With `mayPoll`, a processor is free, so both sides may spin briefly where they would sleep. */
   step(input: string, mayPoll: boolean): void
+  /** Follows each `step`. It may wait a moment for the answer, where that is quicker than the event loop. */
+  poll?(): void
   /** Hears that a run is over, however it ended, and adds what only the engine knows of it. */
   conclude?(outcome: RunOutcome): RunOutcome
   /** Replaces the guest with a clean one. Only between steps. */

@@ -41,7 +41,7 @@ export interface StepJournal {
   readonly replay: readonly RecordedStep[]
   /** The replay is over, and the program has made this many calls. */
   caughtUp(made: number): void
-  /** Hears each new step before the guest does. */
+  /** Hears each new step while the guest is at work on it, before anything comes of it. */
   record(step: RecordedStep): void
 }
 

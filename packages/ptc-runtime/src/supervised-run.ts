@@ -10,7 +10,7 @@ import { LogBuffer } from './log-buffer.ts'
 import type { PooledEngine } from './pool.ts'
 import { encodeStepInput, type GuestCall, type GuestError, parseStepOutput, type StepOutput } from './protocol.ts'
 import { Replay } from './replay.ts'
-import type { Binding, RunError, RunOutcome, RunSpec } from './run-request.ts'
+import type { Binding, RecordedStep, RunError, RunOutcome, RunSpec } from './run-request.ts'
 
 /** Further calls wait inside the guest, in its memory and not in the host's. */
 const MAX_UNSETTLED_CALLS = 2048
@@ -129,15 +129,17 @@ export class SupervisedRun {
     const input = encodeStepInput(Math.round(this.#now() * 1000) / 1000, this.#skipped, start, this.#settled)
     this.#settled = []
     this.#skipped = 0
-    this.#spec.journal?.record({ input, made: this.#made, settled: this.#made - this.#unsettled })
-    this.#send(input)
+    this.#send(input, { input, made: this.#made, settled: this.#made - this.#unsettled })
   }
 
-  #send(input: string): void {
+  #send(input: string, record?: RecordedStep): void {
+    const { engine } = this.#pooled
     this.#deadlines.stepStarted()
     stepping++
     // A host that polls does nothing else, so it would hold up the calls that are still out.
-    this.#pooled.engine.step(input, !this.#unsettled && stepping < PROCESSORS)
+    engine.step(input, !this.#unsettled && stepping < PROCESSORS)
+    if (record) this.#spec.journal?.record(record)
+    engine.poll?.()
   }
 
   #endStep(): void {

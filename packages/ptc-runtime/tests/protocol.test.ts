@@ -51,7 +51,8 @@ async function mount(say, limits) {
       return { code: '', explain: ({ message }) => ({ kind: 'exception', message }) }
     }
     startEngine(events) {
-      const engine = { isWorn: false, reset: vi.fn(), kill: vi.fn(async () => {}), step: (input) => say(events, input) }
+      const [step, poll] = [vi.fn(), () => say(events, step.mock.lastCall[0])]
+      const engine = { isWorn: false, reset: vi.fn(), kill: vi.fn(async () => {}), step, poll }
       engines.push(engine)
       setImmediate(events.ready)
       return engine

@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import type { Sink, TraceEvent } from '../events.ts'
 import { messageOf, type Warn } from '../failures.ts'
 
-const BATCH_CHARS = 65_536
+const BATCH_BYTES = 65_536
 const DELAY_MS = 100
 const TOO_SLOW_MS = 2000
 // Without O_NONBLOCK, a pipe that nobody reads would stop the process.
@@ -16,8 +16,9 @@ const FLAGS = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | cons
 export class FileSink implements Sink {
   readonly #path: string
   readonly #warn: Warn
+  readonly #batch = Buffer.allocUnsafeSlow(BATCH_BYTES)
   #descriptor: number | undefined
-  #batch = ''
+  #size = 0
   #timer: NodeJS.Timeout | undefined
 
   constructor(path: string, warn: Warn) {
@@ -33,20 +34,27 @@ export class FileSink implements Sink {
 
   write(event: TraceEvent): void {
     if (this.#descriptor === undefined) return
-    this.#batch += `${JSON.stringify(event)}\n`
-    if (this.#batch.length >= BATCH_CHARS) this.flush()
-    else this.#timer ??= setTimeout(() => this.flush(), DELAY_MS).unref()
+    const line = `${JSON.stringify(event)}\n`
+    const mostBytes = line.length * 3
+    if (this.#size + mostBytes > BATCH_BYTES) this.flush()
+    if (mostBytes > BATCH_BYTES) return this.#append(line)
+    this.#size += this.#batch.write(line, this.#size)
+    this.#timer ??= setTimeout(() => this.flush(), DELAY_MS).unref()
   }
 
   flush(): void {
-    const batch = this.#batch
+    const batch = this.#batch.subarray(0, this.#size)
     clearTimeout(this.#timer)
     this.#timer = undefined
-    this.#batch = ''
-    if (!batch || this.#descriptor === undefined) return
+    this.#size = 0
+    this.#append(batch)
+  }
+
+  #append(lines: string | Buffer): void {
+    if (!lines.length || this.#descriptor === undefined) return
     const startedAt = performance.now()
     try {
-      writeFileSync(this.#descriptor, batch)
+      writeFileSync(this.#descriptor, lines)
       if (performance.now() - startedAt > TOO_SLOW_MS) this.#giveUp(`one write took over ${TOO_SLOW_MS} ms`)
     } catch (error) {
       this.#giveUp(messageOf(error))
