@@ -22,7 +22,7 @@ interface CallEvents {
   onBatch(): void
 }
 
-const BATCH_CALLS = 16
+export const BATCH_CALLS = 16
 
 let lastResolve: PendingCall['resolve']
 let lastReject: PendingCall['reject']

@@ -1,6 +1,7 @@
 import type { Settlement, StepInput, StepStart } from '@sluice/ptc-runtime'
 import type { ProgramSupport } from '../source/support.ts'
 import { installBindings } from './bindings.ts'
+import { BATCH_CALLS } from './calls.ts'
 import { advanceClock, installClock, seedRandom } from './clock.ts'
 import { type Guest, type GuestHost, PROGRAM_FILE } from './host.ts'
 import { global, NativeError, parse, stringify, toText } from './intrinsics.ts'
@@ -21,7 +22,11 @@ export default function createGuest(host: GuestHost): Guest {
   const library = installLibrary(host)
   installClock((time) => library.ask('pause', time))
   installTimers((error) => run.fail(error))
-  installPromiseTracking((promiseKey) => (slip = { promiseKey }))
+  installPromiseTracking({
+    onMisuse: (promiseKey) => (slip = { promiseKey }),
+    // Combining many takes a while, and the last few calls should not wait for it.
+    onCombine: (count) => count > BATCH_CALLS && run.sendCalls(),
+  })
 
   const explain = (name: string, message: string): string =>
     library.ask('explainError', name, message, slip, bindings) as string

@@ -53,8 +53,14 @@ export function forgetRejections(): void {
   rejections = []
 }
 
-/** `onMisuse` hears of each property that is read from a promise as if it had been awaited. */
-export function installPromiseTracking(onMisuse: (key: string) => void): void {
+interface PromiseEvents {
+  /** A property was read from a promise as if it had been awaited. */
+  onMisuse(key: string): void
+  /** This many promises are about to be combined. */
+  onCombine(count: number): void
+}
+
+export function installPromiseTracking({ onMisuse, onCombine }: PromiseEvents): void {
   const { prototype } = NativePromise
   const markHandled = (promise: unknown): void => {
     if (!isWatching && promise !== prototype) setProperty(promise as object, HANDLED, true)
@@ -87,6 +93,7 @@ export function installPromiseTracking(onMisuse: (key: string) => void): void {
   for (const name of ['all', 'allSettled', 'any', 'race']) {
     const method = getProperty(NativePromise, name)
     define(WatchedPromise, name, function (this: unknown, promises: unknown) {
+      if (isArray(promises)) onCombine(promises.length)
       const wasCombining = isCombining
       // Any other iterable could run the program's own code.
       isCombining = this === WatchedPromise && isArray(promises)

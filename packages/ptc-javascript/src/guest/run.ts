@@ -12,6 +12,7 @@ export class Run {
   readonly calls: Calls
   readonly #valueChars: number
   readonly #explain: (name: string, message: string) => string
+  readonly #send: GuestHost['send']
   /** The values of the promises that were found inside the result. */
   readonly #inner = new NativeMap<Promise<unknown>, { value: unknown }>()
   #awaited = 0
@@ -25,17 +26,21 @@ export class Run {
   ) {
     this.#valueChars = limits.valueChars
     this.#explain = explain
+    this.#send = send
     this.calls = new Calls(limits, {
       onLimit: (kind) => {
         // Recorded first, so that catching the error does not save the run.
         this.#error ??= encodeError(kind)
         throw new NativeError('The run has passed one of its limits.')
       },
-      onBatch: () => {
-        const calls = !this.#error && this.calls.take()
-        if (calls) send(`{"calls":[${calls}],"isPartial":true}`)
-      },
+      onBatch: () => this.sendCalls(),
     })
+  }
+
+  /** Sends the calls made so far, ahead of the step's end. */
+  sendCalls(): void {
+    const calls = !this.#error && this.calls.take()
+    if (calls) this.#send(`{"calls":[${calls}],"isPartial":true}`)
   }
 
   follow(program: Promise<unknown>): void {

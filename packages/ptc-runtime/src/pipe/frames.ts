@@ -12,8 +12,7 @@ export function encodeFrame(type: number, text = ''): Buffer {
   const frame = Buffer.allocUnsafe(HEADER_BYTES + size)
   frame[0] = type
   frame.writeUInt32LE(size, 1)
-  // As many bytes as characters means ASCII, which is a plain copy.
-  frame.write(text, HEADER_BYTES, size === text.length ? 'latin1' : 'utf8')
+  frame.write(text, HEADER_BYTES)
   return frame
 }
 
