@@ -1,4 +1,4 @@
-import { tmpdir } from 'node:os'
+import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 import projects from './vitest.workspace.ts'
@@ -8,6 +8,8 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['sluice-source', 'node'] } },
   test: {
     projects,
+    // Many tests wait on a child process, so even two cores can serve two files.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Keeps tests out of the developer's own state.
