@@ -39,14 +39,16 @@ export class Bridge {
       (name: string): BindingFunction =>
       (args, call) =>
         this.#call(name, args, call)
-    const { entries, rulings } = this.#context.toolSet.catalog
+    const { catalog, scope } = this.#context.toolSet
+    const { entries, rulings } = catalog
     for (const name of entries.keys()) functions[name] = bind(name)
     for (const name of this.#options.unlisted) Object.defineProperty(functions, name, { value: bind(name) })
     for (const name of this.#journal?.boundNames() ?? []) functions[name] ??= bind(name)
     // A program that fails in the same step must leave no write cut off, and no question put for nothing.
     const mayStartEarly = (name: string): boolean => {
       const entry = entries.get(name)
-      return entry !== undefined && !entry.isWrite && rulings.get(entry) === 'allow'
+      if (!entry || entry.isWrite || rulings.get(entry) !== 'allow') return false
+      return !this.#options.events.listeners('tools/pre-execute', scope).length
     }
     return { global: 'tools', functions, errorClass: 'ToolCallError', mayStartEarly }
   }

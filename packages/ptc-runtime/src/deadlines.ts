@@ -3,6 +3,7 @@ export class Deadlines {
   readonly #wall: Stopwatch
   readonly #cpu: Stopwatch
   readonly #onExpiry: (clock: 'wall' | 'cpu') => void
+  #isStepping = false
   #holds = 0
   #timer: NodeJS.Timeout | undefined
 
@@ -14,15 +15,23 @@ export class Deadlines {
   }
 
   get isStepping(): boolean {
-    return this.#cpu.isRunning
+    return this.#isStepping
   }
 
   stepStarted(): void {
+    this.#isStepping = true
     this.#cpu.start()
   }
 
   stepEnded(): void {
+    this.#isStepping = false
     this.#cpu.stop()
+  }
+
+  /** The host spends the rest of this turn on tools, and cannot see the step end. That is not the program's time. */
+  excuseTurn(): void {
+    this.#cpu.stop()
+    setImmediate(() => this.#isStepping && this.#cpu.start())
   }
 
   hold(): () => void {
@@ -54,12 +63,8 @@ class Stopwatch {
     this.#remaining = budget
   }
 
-  get isRunning(): boolean {
-    return this.#startedAt !== undefined
-  }
-
   start(): void {
-    this.#startedAt = performance.now()
+    this.#startedAt ??= performance.now()
   }
 
   stop(): void {

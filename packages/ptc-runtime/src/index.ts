@@ -1,6 +1,6 @@
 export { RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'
 export type { Engine, EngineEvents, EngineExit, EngineSite } from './engine.ts'
-export type { GuestError, Settlement, StepInput, StepStart } from './protocol.ts'
+export type { GuestCall, GuestError, Settlement, StepInput, StepStart } from './protocol.ts'
 export type * from './run-request.ts'
 export { type ProgramFormat, PtcRuntime } from './runtime.ts'
 export type { PreparedProgram } from './supervised-run.ts'

@@ -1,4 +1,5 @@
 import type { JsonValue, SandboxPolicy, SandboxReport } from '@sluice/core'
+import type { GuestCall } from './protocol.ts'
 
 /** Lets a binding work with the supervisor on one call. */
 export interface BindingCall {
@@ -41,6 +42,8 @@ export interface StepJournal {
   readonly replay: readonly RecordedStep[]
   /** The replay is over, and the program has made this many calls. */
   caughtUp(made: number): void
+  /** In place of `caughtUp`: the program ended in the last recorded step, with these calls made and not run. */
+  endedInReplay(held: readonly GuestCall[]): void
   /** Hears each new step while the guest is at work on it, before anything comes of it. */
   record(step: RecordedStep): void
 }

@@ -104,7 +104,7 @@ export class SupervisedRun {
     this.#endStep()
     if (output.end) {
       if (replay?.hasSteps) return this.#fail(failures.diverged())
-      if (replay) this.#spec.journal?.caughtUp(this.#made)
+      if (replay) this.#spec.journal?.endedInReplay(replay.held)
       return this.#conclude(output.end)
     }
     if (!this.#countTransfer(text)) return
@@ -185,11 +185,13 @@ export class SupervisedRun {
   #acceptEarly(text: string, calls: GuestCall[], replay: Replay | undefined): void {
     if (this.#early.length + calls.length > MAX_UNSETTLED_CALLS) return this.#fail(failures.protocol())
     if (!this.#countTransfer(text)) return
+    const made = this.#made
     for (const call of calls) {
       const mustWait = this.#early.length || !this.#spec.bindings[call[1]]?.mayStartEarly?.(call[2])
       if (mustWait) this.#early.push(call)
       else if (!this.#isOver) this.#accept(call, replay)
     }
+    if (this.#made > made) this.#deadlines.excuseTurn()
   }
 
   #accept(call: GuestCall, replay: Replay | undefined): void {

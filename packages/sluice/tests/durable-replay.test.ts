@@ -139,6 +139,49 @@ describe.each(ENGINES)('replay on %s', (runtime) => {
     expect(writes).toEqual([])
   })
 
+  it('asks nobody about a read from a step that fails', async () => {
+    const sluice = await world({ runtime }).open()
+    sluice.ctx.on('tools/pre-execute', (call, next) => (call.name === 'read' ? { kind: 'ask' } : next()))
+    expect((await sluice.run(failsMidway)).error.message).toBe('Halfway.')
+  })
+
+  it('does not charge the program for the time that an early read blocks the host', async () => {
+    const cell = new Int32Array(new SharedArrayBuffer(4))
+    const block = tool('block', () => Atomics.wait(cell, 0, 0, 50), { readOnly: true })
+    const sluice = await world({ runtime }).open({ tools: [block], limits: { cpuMs: 1500 } })
+    const { value } = await sluice.run(
+      'return (await Promise.all(Array.from({ length: 48 }, () => tools.block()))).length',
+    )
+    expect(value).toBe(48)
+  })
+
+  it('sends a write once when the stack overflows as its batch leaves', async () => {
+    const { open, writes } = world({ runtime })
+    const sluice = await open()
+    for (let id = 0; id < 8; id++) {
+      const { error } = await sluice.run(`
+        const send = tools.send
+        for (let i = 0; i < 15; i++) tools.read({ id: i })
+        function dive(${Array.from({ length: id * 3 }, (_, i) => `pad${i}`)}) {
+          try { return dive() } catch { return send({ id: ${id} }) }
+        }
+        await dive().catch(() => {})`)
+      expect(error).toBeUndefined()
+    }
+    expect(writes).toEqual([...new Set(writes)])
+    expect(writes).not.toEqual([])
+  })
+
+  it('sees a divergence in a step that sends a batch and then fails', async () => {
+    const sluice = await world({ runtime }).open()
+    const paused = await sluice.run(`
+      if (false) { for (let id = 0; id < 16; id++) tools.read({ id }); throw new Error('Elsewhere.') }
+      await tools.post({ id: 1 })`)
+    const changed = editSteps(await eventsOf(sluice, paused.runId), (input) => input.replace('if (false)', 'if (true)'))
+    const { error } = await approveAndResume(sluice, { runId: await storeRun(sluice, changed) })
+    expect(error.kind).toBe('diverged')
+  })
+
   it('replays calls that were sent in batches', async () => {
     const { open, reads, writes } = world({ runtime })
     const paused = await (await open()).run(`

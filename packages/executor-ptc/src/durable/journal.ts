@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { SluiceError, type ToolSchema } from '@sluice/core'
 import { Queue } from '@sluice/core/internal'
-import type { PtcRuntime, RecordedStep, RunOutcome, StepInput, StepJournal } from '@sluice/ptc-runtime'
+import type { GuestCall, PtcRuntime, RecordedStep, RunOutcome, StepInput, StepJournal } from '@sluice/ptc-runtime'
 import type { Agent, Session } from '@sluice/session'
 import type { CallOutcome, CallRequest, ConsentRequest } from '@sluice/tools/internal'
 import type { CallRecord } from '../call-record.ts'
@@ -99,6 +99,16 @@ export class Journal implements StepJournal {
   /** A write that the program has not made again by now could come later, under another number, and run twice. */
   caughtUp(made: number): void {
     if (made < this.history.lastCall) this.#halt({ kind: 'diverged' })
+  }
+
+  /** Only calls that start early can have come from a step in which the program ended. */
+  endedInReplay(held: readonly GuestCall[]): void {
+    const before = this.replay.at(-1)?.made ?? 0
+    const calls = new Map(held.map(([id, , name, args]) => [id + 1, { name, arguments: args }]))
+    for (const past of this.history.calls.values()) {
+      const call = calls.get(past.number)
+      if (past.number > before && !(call && isSameCall(past, call))) return this.#halt({ kind: 'diverged' })
+    }
   }
 
   /** A call whose result is in a recorded step. */

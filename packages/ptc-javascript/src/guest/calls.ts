@@ -84,7 +84,11 @@ export class Calls {
     const id = this.#made++
     this.#pending[id] = call
     this.#unsent[id] = `[${id},${head},${json}]`
-    if (this.#made - this.#sent === BATCH_CALLS) this.#events.onBatch()
+    try {
+      if (this.#made - this.#sent === BATCH_CALLS) this.#events.onBatch()
+    } catch {
+      // A stack overflow. The call is made, so the program must not think that it failed. It goes with the step's end.
+    }
     return promise
   }
 
@@ -98,8 +102,8 @@ export class Calls {
     else fail(call, settlement[2])
   }
 
-  /** As many unsent calls as the host takes now, joined by commas. */
-  take(): string {
+  /** Gives `send` as many calls as the host takes now, joined by commas. If it throws, they stay unsent. */
+  take<T>(send: (calls: string) => T): T {
     const { unsettledCalls, valueChars } = this.#limits
     const unsent = this.#unsent
     const end = min(this.#made, this.#settled + unsettledCalls)
@@ -109,10 +113,11 @@ export class Calls {
       const call = unsent[id] as string
       if (text && text.length + call.length > valueChars) break
       text += text ? ',' + call : call
-      unsent[id] = undefined
     }
+    const result = send(text)
+    for (let sent = this.#sent; sent < id; sent++) unsent[sent] = undefined
     this.#sent = id
-    return text
+    return result
   }
 }
 

@@ -113,6 +113,6 @@ function isFlat(value: unknown): boolean {
 
 /** `standIn` gives what stands in for each promise. */
 export function encodeResult(result: unknown, standIn: (promise: Promise<unknown>) => unknown): string | undefined {
-  if (typeof result === 'string' || typeof result === 'number' || isFlat(result)) return stringify(result)
+  if (typeof result === 'string' || typeof result === 'number') return stringify(result)
   return encode(result, { bigint: (value) => toText(value), promise: standIn, lossy: (value) => value })
 }

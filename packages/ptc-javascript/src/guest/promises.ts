@@ -95,7 +95,7 @@ export function installPromiseTracking({ onMisuse, onCombine }: PromiseEvents): 
     define(WatchedPromise, name, function (this: unknown, promises: unknown) {
       if (isArray(promises)) onCombine(promises.length)
       const wasCombining = isCombining
-      // Any other iterable could run the program's own code.
+      // A generator would run the program's own code in here. For an array, only a getter could.
       isCombining = this === WatchedPromise && isArray(promises)
       try {
         return watch(apply(method, this === WatchedPromise ? NativePromise : this, [promises]) as Promise<unknown>)

@@ -39,8 +39,7 @@ export class Run {
 
   /** Sends the calls made so far, ahead of the step's end. */
   sendCalls(): void {
-    const calls = !this.#error && this.calls.take()
-    if (calls) this.#send(`{"calls":[${calls}],"isPartial":true}`)
+    if (!this.#error) this.calls.take((calls) => calls && this.#send(`{"calls":[${calls}],"isPartial":true}`))
   }
 
   follow(program: Promise<unknown>): void {
@@ -66,7 +65,7 @@ export class Run {
       if (unhandled) this.fail(unhandled.reason)
       if (isStalled) this.#error ??= encodeError('stalled')
     } else if (!this.#error) {
-      return `{"calls":[${this.calls.take()}]${wakeAt === undefined ? '' : `,"wakeAt":${wakeAt}`}}`
+      return this.calls.take((calls) => `{"calls":[${calls}]${wakeAt === undefined ? '' : `,"wakeAt":${wakeAt}`}}`)
     }
     const outcome = this.#error ? `,"error":${this.#error}` : value === undefined ? '' : `,"value":${value}`
     return `{"calls":[],"end":{"droppedLogs":${droppedLogs()},"usedPlanned":${usedPlanned}${outcome}}}`
