@@ -9,6 +9,8 @@ const INDENTED_LEVELS = 12
 const EXIT_CODES = { ok: ExitCode.ok, planned: ExitCode.ok, failed: ExitCode.failed, paused: ExitCode.paused }
 /** Failures that a resume can get past. */
 const INTERRUPTIONS = ['timeout', 'abort', 'worker-exit', 'store-failed']
+/** These leave the stored run as it was. */
+const REFUSALS = ['held', 'schema-changed', 'diverged']
 
 /** Shows each call as it starts, and again if it fails or is only planned. */
 export function showCall({ type, data }: SessionEvent): void {
@@ -21,8 +23,8 @@ export function showCall({ type, data }: SessionEvent): void {
   }
 }
 
-/** Prints how a run ended, and returns the exit code for it. */
-export function reportRun(result: RunResult, flags: GlobalOptions): number {
+/** Prints how a run ended, and returns the exit code for it. Without `isKept`, the run ends with this process. */
+export function reportRun(result: RunResult, flags: GlobalOptions, isKept = true): number {
   const { status, logs, value, error } = result
   if (flags.json) {
     printJson(stringifyJson(result))
@@ -31,10 +33,12 @@ export function reportRun(result: RunResult, flags: GlobalOptions): number {
     if (value !== undefined) printResult(typeof value === 'string' ? value : formatJson(value, INDENTED_LEVELS))
     if (error) {
       const place = error.line ? ` at line ${error.line}${error.column ? `, column ${error.column}` : ''}` : ''
-      const what = status === 'planned' ? 'The dry run stopped' : 'The run failed'
+      const failure = REFUSALS.includes(error.kind) ? 'The run was not resumed' : 'The run failed'
+      const what = status === 'planned' ? 'The dry run stopped' : failure
       printNote(`${what}${place}. ${error.kind === 'exception' ? `${error.name}: ` : ''}${error.message}`, 'red')
     }
-    showNextSteps(result, flags)
+    if (isKept) showNextSteps(result, flags)
+    else showDeadEnd(result)
   }
   return EXIT_CODES[status]
 }
@@ -51,6 +55,15 @@ export function showRequests(requests: PendingRequest[]): void {
 export function commandLine(words: string, { config }: GlobalOptions): string {
   if (config === undefined) return `sluice ${words}`
   return `sluice ${words} --config ${/^[\w./:-]+$/.test(config) ? config : `'${config.replaceAll("'", "'\\''")}'`}`
+}
+
+function showDeadEnd({ pending = [], calls }: RunResult): void {
+  const doubts = calls.filter(({ status }) => status === 'in-doubt').map(({ name }) => name)
+  if (doubts.length) printNote(`These writes may have happened: ${oneLine(doubts.join(', '), 200)}`, 'yellow')
+  if (!pending.length) return
+  showRequests(pending)
+  const remedy = 'Pass --yes or allow it in the policy, or use `store: sqlite` to answer later.'
+  printNote(`That did not run, and \`store: memory\` cannot keep the run for an answer. ${remedy}`, 'yellow')
 }
 
 /** For the person at this terminal. What a model reads never names these commands. */

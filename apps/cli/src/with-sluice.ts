@@ -13,13 +13,14 @@ export interface GlobalOptions {
 /** Runs a command on the user's config, and leaves no engine or server behind. */
 export async function withSluice<T>(
   { config, watch }: GlobalOptions,
-  use: (sluice: Sluice) => Promise<T>,
+  use: (sluice: Sluice, options: SluiceOptions) => Promise<T>,
   adjust: (options: SluiceOptions) => SluiceOptions = (options) => options,
 ): Promise<T> {
   const onWarning = (message: string): void => printNote(`sluice: ${message}`, 'yellow')
-  await using sluice = await createSluice(adjust({ store: 'sqlite', ...loadConfig(config), watch, onWarning }))
+  const options = adjust({ store: 'sqlite', ...loadConfig(config), watch, onWarning })
+  await using sluice = await createSluice(options)
   if (watch) confirmReloads(sluice.ctx)
-  return await use(sluice)
+  return await use(sluice, options)
 }
 
 /** For a command that only reads or answers stored runs, and so needs no server and no plugin. */

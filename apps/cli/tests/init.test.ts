@@ -53,6 +53,13 @@ test('with --copy, the printed entry can replace every server of a client', asyn
   expect(content).toEqual([{ type: 'text', text: 'hello' }])
 })
 
+test('--copy finishes the job of a plain init', async () => {
+  const { sluice, path } = user({ '.mcp.json': servers({ tracker: secretive }) })
+  await sluice('init')
+  expect((await sluice('init', '--copy')).stdout).toContain('You can now remove them')
+  expect(read(path('sluice.yml'))).not.toContain('.mcp.json')
+})
+
 test('an existing config is replaced only with --force, and a JSON file never', async () => {
   const { sluice, path } = user({ 'sluice.yml': 'runtime: quickjs', '.mcp.json': servers({ tracker: secretive }) })
   expect((await sluice('init', '--copy')).stdout).toMatch(

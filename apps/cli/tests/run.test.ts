@@ -40,7 +40,45 @@ describe('the command line', () => {
   })
 })
 
+describe('a plugin', () => {
+  it('imports Sluice from a CommonJS folder that has not installed it', async () => {
+    const { write, run } = project({ ...NO_SERVERS, plugins: ['./greet.ts'] })
+    write('package.json', '{ "type": "commonjs" }')
+    write('word.ts', `export { textContent } from 'sluice/core'; export const word: string = 'Hi'`)
+    write(
+      'greet.ts',
+      `import { Context } from 'cordis'
+      import { defineTool, z } from 'sluice'
+      import { textContent, word } from './word.ts'
+      export const inject = ['tools']
+      export function apply(ctx: Context): void {
+        const execute = () => [textContent(word)[0].text, Context.is(ctx)]
+        ctx.tools.register(defineTool({ name: 'greet', description: '', parameters: z.object({}), readOnly: true, execute }))
+      }`,
+    )
+    const { stdout, stderr } = await run('return tools.greet()', '--json', '--quiet')
+    expect([JSON.parse(stdout).value, stderr]).toEqual([['Hi', true], ''])
+  })
+
+  it.each([
+    ['./gone.ts', /there is no file .*gone\.ts/],
+    ['./broken.ts', /broken\.ts:3: /],
+    ['./nosy.ts', /Cannot find package 'sluice'/],
+  ])('%s is refused with the cause', async (plugin, cause) => {
+    const { write, run } = project({ ...NO_SERVERS, plugins: [plugin] })
+    write('broken.ts', '\n\nconst a: number = ;')
+    write('nosy.ts', `import 'sluice/core/internal'`)
+    expect(await run('return 1')).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) })
+  })
+})
+
 describe('run', () => {
+  it('offers no command to answer with when the store cannot keep the run', async () => {
+    const { code, stderr } = await project({ store: 'memory' }).run(WRITE)
+    expect([code, stderr]).toEqual([3, expect.stringContaining('`store: memory` cannot keep')])
+    expect(stderr).not.toContain('sluice approve')
+  })
+
   it.each(['quickjs', 'isolated-vm'])('prints results on stdout and calls on stderr, on %s', async (runtime) => {
     const { folder, write, start } = project()
     write('program.ts', `${READ}\nconsole.log(content as string)\nreturn { length: content.length }`)

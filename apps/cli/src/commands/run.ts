@@ -43,14 +43,12 @@ async function run(file: string, flags: RunFlags): Promise<number> {
   })
   return withSluice(
     flags,
-    async (sluice) => {
+    async (sluice, { store }) => {
       answerApprovals(sluice.ctx, flags)
       const description = file === '-' ? 'Run standard input' : `Run ${file}`
       const onEvent = flags.quiet ? undefined : showCall
-      return reportRun(
-        await sluice.run(code, { description, dryRun: flags.dryRun, signal: interrupted, onEvent }),
-        flags,
-      )
+      const result = await sluice.run(code, { description, dryRun: flags.dryRun, signal: interrupted, onEvent })
+      return reportRun(result, flags, store !== 'memory')
     },
     adjust,
   )

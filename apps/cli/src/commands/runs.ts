@@ -45,7 +45,7 @@ function list(flags: GlobalOptions & { status?: RunSummary['status']; limit?: nu
   return withStore(flags, async ({ ctx }) => {
     const runs = await ctx.runs.list(flags)
     if (flags.json) return printJson(JSON.stringify(runs))
-    if (!runs.length) printNote(flags.status ? `No run is ${flags.status}.` : 'There are no runs yet.')
+    if (!runs.length) printNote(flags.status ? `No run is ${flags.status}.` : 'There are no runs.')
     for (const run of runs) printResult(describe(run))
   })
 }
@@ -86,6 +86,6 @@ function prune(flags: GlobalOptions & { olderThan: number; all?: boolean }): Pro
     const keepStatuses = flags.all ? [] : ['paused', 'planned', 'running']
     const removed = await ctx.sessions.prune({ olderThanMs: flags.olderThan, keepStatuses })
     if (flags.json) printJson(JSON.stringify({ removed }))
-    else printResult(`Removed ${removed}.`)
+    else printResult(`Runs and conversations removed: ${removed}.`)
   })
 }

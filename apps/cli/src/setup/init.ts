@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
@@ -30,9 +30,10 @@ export interface SetUpReport {
 
 export function setUp({ config, copy, force }: InitFlags): SetUpReport {
   const configFile = resolve(config ?? DEFAULT_FILES.find((name) => existsSync(name)) ?? 'sluice.yml')
-  const written = force === true || !lstatSync(configFile, { throwIfNoEntry: false })
+  const existing = lstatSync(configFile, { throwIfNoEntry: false })
+  const mayWrite = force === true || !existing
   // Clients keep their servers in JSON, so this also keeps --force away from their files.
-  if (written && !/\.ya?ml$/i.test(configFile)) {
+  if (mayWrite && !/\.ya?ml$/i.test(configFile)) {
     throw new SluiceError(`init writes YAML, and will not write ${configFile}. Pass --config sluice.yml.`, 'BAD_USAGE')
   }
 
@@ -40,10 +41,14 @@ export function setUp({ config, copy, force }: InitFlags): SetUpReport {
   const servers = firstOfEachName(found)
   const copyFile = copyFileOf(configFile)
   const path = shorten(copyFile, configFile)
+  const clientFiles = found.map(({ file }) => file)
+  // What a plain `init` wrote holds nothing of the user's, so `--copy` can finish the job.
+  const isUnedited = (): boolean => readFileSync(configFile, 'utf8') === configText(configFile, clientFiles)
+  const written = mayWrite || (copy === true && existing.isFile() && isUnedited())
   if (copy) copyServers(servers, configFile, warn)
   if (written) {
-    const files = [...(copy ? [] : found.map(({ file }) => file)), ...(existsSync(copyFile) ? [copyFile] : [])]
-    writeConfig(configFile, files)
+    const files = [...(copy ? [] : clientFiles), ...(existsSync(copyFile) ? [copyFile] : [])]
+    writeConfig(configFile, configText(configFile, files))
   }
   return {
     configFile,
@@ -73,10 +78,10 @@ function firstOfEachName(found: ClientConfig[]): ServerEntry[] {
   return [...chosen.values()].map(({ entry }) => entry)
 }
 
-function writeConfig(configFile: string, files: string[]): void {
+function configText(configFile: string, files: string[]): string {
   // A JSON string is a YAML string too.
   const imports = files.map((file) => `\n  - ${JSON.stringify(shorten(file, configFile))}`).join('')
-  const text = `# Servers are read from these files at each start, so their secrets stay where they are.
+  return `# Servers are read from these files at each start, so no secret is in this one.
 import:${imports || ' []'}
 
 # Servers of your own.
@@ -88,6 +93,9 @@ import:${imports || ' []'}
 #   allow: ["fs.write_file"]
 #   deny: ["fs.move_*"]
 `
+}
+
+function writeConfig(configFile: string, text: string): void {
   mkdirSync(dirname(configFile), { recursive: true })
   // Removed first, so that a link is replaced and the file behind it is not.
   rmSync(configFile, { force: true })

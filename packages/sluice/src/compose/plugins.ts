@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import { isPlugin, type PluginList } from '../config/shared.ts'
 import { resolvePath, type Source } from '../config/source.ts'
 import { blame, type Part } from './parts.ts'
+import { resolveForPlugin, withPlace } from './plugin-imports.ts'
 
 /** The files that each of a plugin's files imports by path. Node links a module once, so this lasts as its cache does. */
 const imports = new Map<string, Set<string>>()
@@ -52,16 +53,19 @@ async function load(specifier: string, folder: string): Promise<Part['plugin']> 
 }
 
 async function importNoting(file: string): Promise<{ default?: unknown }> {
+  if (!existsSync(file)) throw new Error(`there is no file ${file}. Paths are relative to the config.`)
+  const entry = pathToFileURL(file).href
   imports.set(file, imports.get(file) ?? new Set())
   const hooks = registerHooks({
     resolve(specifier, context, next) {
       const { parentURL } = context
       const siblings = parentURL?.startsWith('file:') && imports.get(fileURLToPath(parentURL))
-      if (!siblings || !/^([./#]|file:)/.test(specifier)) return next(specifier, context)
+      if (!siblings && specifier !== entry) return next(specifier, context)
+      if (!siblings || !/^([./#]|file:)/.test(specifier)) return resolveForPlugin(specifier, context, next)
       // One that is missing is noted too, because it may yet be written.
       let url = new URL(specifier, parentURL).href
       try {
-        const resolved = next(specifier, context)
+        const resolved = resolveForPlugin(specifier, context, next)
         url = resolved.url
         return resolved
       } finally {
@@ -70,7 +74,9 @@ async function importNoting(file: string): Promise<{ default?: unknown }> {
     },
   })
   try {
-    return await import(pathToFileURL(file).href)
+    return await import(entry)
+  } catch (error) {
+    throw withPlace(error)
   } finally {
     hooks.deregister()
   }
