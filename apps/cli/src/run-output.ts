@@ -64,6 +64,7 @@ function showDeadEnd({ pending = [], calls }: RunResult): void {
   showRequests(pending)
   const remedy = 'Pass --yes or allow it in the policy, or use `store: sqlite` to answer later.'
   printNote(`That did not run, and \`store: memory\` cannot keep the run for an answer. ${remedy}`, 'yellow')
+  if (calls.some(({ status }) => status === 'ok')) printNote('A new run repeats the calls that ran.', 'yellow')
 }
 
 /** For the person at this terminal. What a model reads never names these commands. */

@@ -74,9 +74,10 @@ describe('a plugin', () => {
 
 describe('run', () => {
   it('offers no command to answer with when the store cannot keep the run', async () => {
-    const { code, stderr } = await project({ store: 'memory' }).run(WRITE)
+    const { code, stderr } = await project({ store: 'memory' }).run(`${READ}; ${WRITE}`)
     expect([code, stderr]).toEqual([3, expect.stringContaining('`store: memory` cannot keep')])
     expect(stderr).not.toContain('sluice approve')
+    expect(stderr).toContain('A new run repeats')
   })
 
   it.each(['quickjs', 'isolated-vm'])('prints results on stdout and calls on stderr, on %s', async (runtime) => {

@@ -95,7 +95,7 @@ export function installPromiseTracking({ onMisuse, onCombine }: PromiseEvents): 
     define(WatchedPromise, name, function (this: unknown, promises: unknown) {
       if (isArray(promises)) onCombine(promises.length)
       const wasCombining = isCombining
-      // A generator would run the program's own code in here. For an array, only a getter could.
+      // The program's own code goes unwatched in here. An array runs none, short of a getter or a custom iterator.
       isCombining = this === WatchedPromise && isArray(promises)
       try {
         return watch(apply(method, this === WatchedPromise ? NativePromise : this, [promises]) as Promise<unknown>)
