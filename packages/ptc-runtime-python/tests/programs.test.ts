@@ -105,6 +105,20 @@ describe.skipIf(cannotRun)('a Python program', () => {
     expect(await valueOf(program)).toEqual(['no luck', 'fail', 'fail'])
   })
 
+  it.each([
+    [{ code: 'HTTP_ERROR', data: { errors: [1] }, status: 404 }, ['HTTP_ERROR', { errors: [1] }, 404]],
+    [{}, [null, null, null]],
+  ])('can read the details %j of a failure', async (details, value) => {
+    const functions = { fail: () => Promise.reject(Object.assign(new Error('no'), details)) }
+    const program = 'try:\n    await tools.fail()\nexcept ToolCallError as e:\n    return [e.code, e.data, e.status]'
+    expect(await valueOf(program, { functions })).toEqual(value)
+  })
+
+  it('sends an integer that a double would round as its digits', async () => {
+    const sent = await valueOf('return await tools.echo(a=2**53 - 1, b=[-1234567890123456789])')
+    expect(sent).toEqual({ a: 2 ** 53 - 1, b: ['-1234567890123456789'] })
+  })
+
   it('gives plain data for what JSON lacks', async () => {
     const program = `
 import dataclasses, datetime, decimal, enum, pathlib
@@ -147,7 +161,6 @@ return [Point(1, {3, 2}), (1,), datetime.date(2020, 1, 2), decimal.Decimal("1.10
     ['for x in tools.echo(): pass', 'TypeError', /forget to await/, 1],
     ['await tools.echo(a=tools.echo())', 'ToolCallError', /"a" is not a value yet/, 1],
     ['await tools.echo(a=float("inf"))', 'ToolCallError', /Invalid arguments for echo: "a" is inf/, 1],
-    ['await tools.echo(a=2**60)', 'ToolCallError', /"a" is too large/, 1],
     ['a = []\na.append(a)\nreturn a', 'TypeError', /circular/, undefined],
     ['from json import nothing', 'ImportError', /\(<stdlib>.json.__init__.py\)$/, 1],
     ['import sys\nsys.exit(3)', 'SystemExit', /^3$/, 2],

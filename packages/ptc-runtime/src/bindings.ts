@@ -31,6 +31,21 @@ export async function invoke(
     if (!exceedsBytes(json, limits.valueBytes)) return `[${id},true,${json}]`
     throw new Error(`${name} ran, but its result cannot be used. ${failures.valueSize(limits).message}`)
   } catch (error) {
-    return `[${id},false,${JSON.stringify(messageOf(error))}]`
+    return `[${id},false,${JSON.stringify(messageOf(error))}${encodeDetails(error, limits)}]`
   }
+}
+
+/** An error's `FailureDetails` as JSON text after a comma, or nothing if it has none. */
+function encodeDetails(error: unknown, { valueBytes }: RunLimits): string {
+  const { code, data, status } = Object(error) as Record<string, unknown>
+  const fields: string[] = []
+  if (typeof code === 'string' || Number.isFinite(code)) fields.push(`"code":${JSON.stringify(code)}`)
+  if (Number.isFinite(status)) fields.push(`"status":${status}`)
+  try {
+    const json = data === undefined ? undefined : stringifyJson(data)
+    if (json && !exceedsBytes(json, valueBytes)) fields.push(`"data":${json}`)
+  } catch {
+    // Data that JSON cannot hold is left out, so that the failure itself still reaches the program.
+  }
+  return fields.length ? `,{${fields.join(',')}}` : ''
 }

@@ -8,12 +8,22 @@ export interface StepStart {
   seed: string
   bindings: { global: string; errorClass: string; names: string[]; unlisted: string[] }[]
   limits: { logChars: number; valueChars: number; calls: number; unsettledCalls: number }
+  /** Absent from steps that version 0.1 recorded. It refused a BigInt argument, so their replay must too. */
+  allowsBigInt?: true
+}
+
+/** What a program can read from a failed call's error, besides its message. */
+export interface FailureDetails {
+  code?: string | number
+  data?: JsonValue
+  /** The status of an HTTP error. */
+  status?: number
 }
 
 /** A call's value, the message of its failure, or word that it was only planned. */
 export type Settlement =
   | [id: number, ok: true, value: JsonValue]
-  | [id: number, ok: false, message: string]
+  | [id: number, ok: false, message: string, details?: FailureDetails]
   | [id: number, ok: 'planned', value: null]
 
 /** All that a guest learns from outside. The same inputs always give the same outputs. */

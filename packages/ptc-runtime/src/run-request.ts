@@ -13,7 +13,10 @@ export interface BindingCall {
   readonly isReplayed: boolean
 }
 
-/** The arguments come from the program, so they are untrusted. */
+/**
+ * The arguments come from the program, so they are untrusted.
+ * If it rejects, the program's error has the same message, and any `code`, `data` and `status` that the reason has.
+ */
 export type BindingFunction = (args: unknown, call?: BindingCall) => Promise<JsonValue>
 
 /** A global object of async functions. */

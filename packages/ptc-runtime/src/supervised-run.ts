@@ -81,11 +81,12 @@ export class SupervisedRun {
       unsettledCalls: MAX_UNSETTLED_CALLS,
     }
     const seed = randomUUID().replaceAll('-', '')
+    const start = { code: this.#program.code, seed, limits, allowsBigInt: true } as const
     this.#pooled.listener = this
     const abort = (): void => this.#fail(failures.aborted(signal.reason))
     if (signal.aborted) abort()
     else if (this.#replay) this.#continueReplay(this.#replay)
-    else this.#step(JSON.stringify({ code: this.#program.code, seed, bindings: bindings.map(describeBinding), limits }))
+    else this.#step(JSON.stringify({ ...start, bindings: bindings.map(describeBinding) }))
     // A short program has ended by now, and needs no timer.
     if (!this.#isOver) this.#stopListening = onAbort(signal, abort)
     if (!this.#isOver) this.#deadlines.enforce()

@@ -54,6 +54,10 @@ describe.each(JAVASCRIPT_ENGINES)('on %s', (runtime) => {
   describe('arguments', () => {
     it.each([
       ['', {}],
+      [
+        '{ small: 2n ** 53n - 1n, large: [2n ** 53n, -1234567890123456789n] }',
+        { small: 2 ** 53 - 1, large: ['9007199254740992', '-1234567890123456789'] },
+      ],
       ['{ a: undefined, b: { c: undefined } }', { b: {} }],
       [
         '{ at: new Date(0), tags: new Set([1]), by: new Map([["k", 2]]) }',
@@ -64,7 +68,7 @@ describe.each(JAVASCRIPT_ENGINES)('on %s', (runtime) => {
       expect(await valueOf(`return await tools.mirror(${args})`)).toEqual(value)
     })
 
-    it.each(['1n', 'NaN', '() => 1', 'Promise.resolve(1)', '(() => { const a = []; a.push(a); return a })()'])(
+    it.each(['NaN', '() => 1', 'Promise.resolve(1)', '(() => { const a = []; a.push(a); return a })()'])(
       'with %s are refused before anything runs',
       async (value) => {
         const { error, calls } = await run(`await tools.mirror({ field: ${value} })`)

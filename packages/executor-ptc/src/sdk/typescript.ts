@@ -8,7 +8,7 @@ export { renderIndex } from './catalog-index.ts'
 export type { SdkOptions }
 
 const ERROR_CLASS = `/** What a failed or denied call rejects with. */
-declare class ToolCallError extends Error { toolName: string }`
+declare class ToolCallError extends Error { toolName: string; code?: string; data?: any; status?: number }`
 
 // One line lets `tools["fs.read_file"]` compile. Giving each such name its types would double the text.
 const EXACT_NAMES = '[exactName: `${string}.${string}`]: (args?: any) => Promise<any>'

@@ -1,6 +1,6 @@
 import type { Settlement, StepStart } from '@sluice/ptc-runtime'
 import { encodeArguments } from './encode.ts'
-import { define, list, min, NativeError, NativePromise, stringify } from './intrinsics.ts'
+import { define, hasOwn, list, min, NativeError, NativePromise, stringify } from './intrinsics.ts'
 import { watch } from './promises.ts'
 import { createStandIn } from './stand-in.ts'
 
@@ -52,6 +52,7 @@ export class Calls {
   /** Whether the program has read the result of a call that was only planned. */
   usedPlanned = false
   readonly #limits: StepStart['limits']
+  readonly #allowsBigInt: boolean
   readonly #events: CallEvents
   readonly #pending = list<PendingCall>()
   readonly #unsent = list<string>()
@@ -59,8 +60,9 @@ export class Calls {
   #sent = 0
   #settled = 0
 
-  constructor(limits: StepStart['limits'], events: CallEvents) {
-    this.#limits = limits
+  constructor(start: StepStart, events: CallEvents) {
+    this.#limits = start.limits
+    this.#allowsBigInt = start.allowsBigInt === true
     this.#events = events
   }
 
@@ -75,7 +77,7 @@ export class Calls {
     const call: PendingCall = { name, ErrorClass, site, promise, resolve: lastResolve, reject: lastReject }
     let json: string
     try {
-      json = encodeArguments(args)
+      json = encodeArguments(args, this.#allowsBigInt)
     } catch (error) {
       fail(call, `Invalid arguments for ${name}: ${(error as Error | undefined)?.message}`)
       return promise
@@ -99,7 +101,7 @@ export class Calls {
     if (settlement[1] === 'planned')
       call.resolve(createStandIn(`result of ${call.name}`, () => (this.usedPlanned = true)))
     else if (settlement[1]) call.resolve(settlement[2])
-    else fail(call, settlement[2])
+    else fail(call, settlement[2], settlement.length > 3 ? settlement[3] : undefined)
   }
 
   /** Gives `send` as many calls as the host takes now, joined by commas. If it throws, they stay unsent. */
@@ -125,8 +127,10 @@ export function callHead(binding: number, name: string): string {
   return `${binding},${stringify(name)}`
 }
 
-function fail({ name, ErrorClass, site, promise, reject }: PendingCall, message: string): void {
+function fail({ name, ErrorClass, site, promise, reject }: PendingCall, message: string, details: object = {}): void {
   const error = new ErrorClass(message, name)
+  // Not enumerable, like `message`, so an error that is returned as it is stays short.
+  for (const key in details) if (hasOwn(details, key)) define(error, key, details[key as keyof object])
   define(error, 'stack', site.stack)
   watch(promise)
   reject(error)

@@ -21,6 +21,8 @@ import {
 const { getPrototypeOf, keys, prototype: OBJECT_PROTOTYPE } = Object
 const { slice: arraySlice } = Array.prototype
 const NativeRegExp = RegExp
+const toNumber = Number
+const { isSafeInteger } = Number
 
 /** What to do with the values that arguments refuse and results accept. */
 interface Leniency {
@@ -87,16 +89,18 @@ function refuse(what: string, key: string): never {
 }
 
 const STRICT: Leniency = {
-  bigint: (_, key) => refuse('a BigInt. Pass a number or a string.', key),
+  bigint: (value) => (isSafeInteger(toNumber(value)) ? toNumber(value) : toText(value)),
   promise: (_, key) => refuse('a promise. Did you forget to await it?', key),
   lossy: (value, key) =>
     refuse(`${typeof value === 'number' ? value : `a ${typeof value}`}, which JSON cannot hold.`, key),
 }
 
+const WITHOUT_BIGINT: Leniency = { ...STRICT, bigint: (_, key) => refuse('a BigInt. Pass a number or a string.', key) }
+
 /** A tool must not get something other than what was meant, so whatever JSON would lose is refused. */
-export function encodeArguments(args: unknown): string {
+export function encodeArguments(args: unknown, allowsBigInt: boolean): string {
   if (isFlat(args)) return stringify(args)
-  return args === undefined ? '{}' : (encode(args, STRICT) ?? '{}')
+  return args === undefined ? '{}' : (encode(args, allowsBigInt ? STRICT : WITHOUT_BIGINT) ?? '{}')
 }
 
 /** Most arguments are a few plain fields, which need no conversion. */

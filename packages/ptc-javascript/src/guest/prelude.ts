@@ -32,7 +32,7 @@ export default function createGuest(host: GuestHost): Guest {
     library.ask('explainError', name, message, slip, bindings) as string
 
   function begin(start: StepStart): void {
-    run = new Run(start.limits, explain, host.send)
+    run = new Run(start, explain, host.send)
     bindings = start.bindings
     seedRandom(start.seed)
     clearTimers()

@@ -19,15 +19,11 @@ export class Run {
   #result: unknown
   #error: string | undefined
 
-  constructor(
-    limits: StepStart['limits'],
-    explain: (name: string, message: string) => string,
-    send: GuestHost['send'],
-  ) {
-    this.#valueChars = limits.valueChars
+  constructor(start: StepStart, explain: (name: string, message: string) => string, send: GuestHost['send']) {
+    this.#valueChars = start.limits.valueChars
     this.#explain = explain
     this.#send = send
-    this.calls = new Calls(limits, {
+    this.calls = new Calls(start, {
       onLimit: (kind) => {
         // Recorded first, so that catching the error does not save the run.
         this.#error ??= encodeError(kind)

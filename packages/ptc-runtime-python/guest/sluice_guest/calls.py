@@ -12,6 +12,11 @@ from .values import encode_arguments, encode_text
 class CallError(Exception):
     """The base of each binding's error class, such as `ToolCallError`."""
 
+    code: str | int | None = None
+    data: Any = None
+    #: The status of an HTTP error.
+    status: int | None = None
+
     def __init__(self, message: str = "", tool_name: str | None = None) -> None:
         super().__init__(message)
         self.message = message
@@ -83,14 +88,14 @@ class Calls:
         self._made += 1
         return pending.call
 
-    def settle(self, call_id: int, is_ok: bool, value: Any) -> None:
+    def settle(self, call_id: int, is_ok: bool, value: Any, details: dict[str, Any] | None = None) -> None:
         pending = self._pending.pop(call_id)
         if pending.call.done():
             return
         if is_ok:
             pending.call.set_result(value)
         else:
-            self._reject(pending, value)
+            self._reject(pending, value, details)
 
     def cancel(self) -> None:
         for pending in self._pending.values():
@@ -120,8 +125,9 @@ class Calls:
         started = asyncio.run_coroutine_threadsafe(call(), self._loop)
         return wait()
 
-    def _reject(self, pending: _Pending, message: str) -> None:
+    def _reject(self, pending: _Pending, message: str, details: dict[str, Any] | None = None) -> None:
         error = pending.error_class(message, pending.name)
+        vars(error).update(details or {})
         error.line = pending.line
         pending.call.set_exception(error)
         self.failed.append(pending.call)

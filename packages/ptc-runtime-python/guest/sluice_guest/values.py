@@ -99,7 +99,7 @@ class _Arguments:
         if isinstance(value, float) and not isfinite(value):
             value = self._lossy(place, f"{value}, which JSON cannot hold", None)
         elif isinstance(value, int) and abs(value) > _MAX_SAFE_INTEGER:
-            value = self._lossy(place, "too large for a JSON number. Pass it as a string", str(value))
+            value = str(int(value))
         return encode_basestring(value) if isinstance(value, str) else _encode_plain(value)
 
     def _key(self, key: object) -> str:
