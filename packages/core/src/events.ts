@@ -6,7 +6,8 @@ const NONE: readonly never[] = []
 
 /**
  * Dispatches cordis events within a scope: a listener hears its own scope and that scope's descendants.
- * It reads cordis's listener table directly, because `ctx.emit` costs several microseconds even with nobody listening.
+ * It reads cordis's private listener table. `ctx.emit` costs microseconds even with nobody listening, and the only public
+ * way to list listeners, `dispatch`, is deprecated and ten times slower.
  */
 export class ScopedEvents {
   readonly #ctx: Context

@@ -1,7 +1,7 @@
 import { Context } from 'cordis'
 import { describe, expect, it, vi } from 'vitest'
 import { bindScopeParent, createScope, scopeOf } from '../src/index.ts'
-import { ScopedEvents, ScopeMap, scopeChain, waterfall } from '../src/internal.ts'
+import { inheritProviders, Providers, ScopedEvents, ScopeMap, scopeChain, waterfall } from '../src/internal.ts'
 
 const keys = () => [{ id: 'preset' }, { id: 'agent' }, { id: 'sibling' }]
 
@@ -52,6 +52,39 @@ describe('a scope', () => {
     for (const key of [undefined, preset, agent, sibling]) values.own(key).push(key?.id ?? 'deployment')
     expect(values.visible(agent).flat()).toEqual(['agent', 'preset', 'deployment'])
     expect(values.visible(undefined).flat()).toEqual(['deployment'])
+  })
+})
+
+describe('providers', () => {
+  function scopes(options) {
+    const ctx = new Context()
+    const [preset, agent, sibling] = keys()
+    bindScopeParent(agent, preset)
+    const providers = new Providers(ctx, 'engine', options)
+    providers.add(ctx, 'deployed')
+    const remove = providers.add(createScope(ctx, preset).ctx, 'chosen')
+    return { preset, remove, seen: () => [agent, sibling, undefined].map((key) => providers.nearest(key)) }
+  }
+
+  it('give a scope the nearest one, and none in place of one that was unloaded until it inherits again', () => {
+    const { preset, remove, seen } = scopes()
+    inheritProviders(preset)
+    expect(seen()).toEqual(['chosen', 'deployed', 'deployed'])
+    remove()
+    expect(seen()).toEqual([undefined, 'deployed', 'deployed'])
+    inheritProviders(preset)
+    expect(seen()).toEqual(['deployed', 'deployed', 'deployed'])
+  })
+
+  it('fall back at once if they are made to', () => {
+    const { remove, seen } = scopes({ fallsBack: true })
+    remove()
+    expect(seen()).toEqual(['deployed', 'deployed', 'deployed'])
+  })
+
+  it('belong to one deployment', () => {
+    scopes()
+    expect(new Providers(new Context(), 'engine').nearest(undefined)).toBeUndefined()
   })
 })
 

@@ -1,7 +1,7 @@
 import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
-import { optionalService, ScopedEvents, scopeChain } from '@sluice/core/internal'
+import { optionalService, Providers, ScopedEvents } from '@sluice/core/internal'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
-import { RuntimeFinder } from '@sluice/ptc-runtime/internal'
+import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import type { PromptSection, SystemPrompt } from '@sluice/system-prompt'
 import { type Catalog, type Presentation, RUN_CODE, type Tool, type ToolExecutor, type ToolSet } from '@sluice/tools'
 import { type Context, Service } from 'cordis'
@@ -52,7 +52,7 @@ export class PtcExecutor implements ToolExecutor {
   readonly #maxParallel: number
   readonly #events: ScopedEvents
   readonly #warn: (message: string) => void
-  readonly #runtimes: RuntimeFinder
+  readonly #runtimes: Providers<PtcRuntime>
   readonly #searchTool: Tool
   /** By runtime. The executor itself stands for having none. */
   readonly #runCodeTools = new WeakMap<object, Tool>()
@@ -68,19 +68,17 @@ export class PtcExecutor implements ToolExecutor {
     this.#maxParallel = this.#config.maxParallelSubCalls ?? ctx.tools.maxParallelSubCalls
     this.#events = new ScopedEvents(ctx)
     this.#warn = warnOnce(this.#events)
-    this.#runtimes = new RuntimeFinder(ctx)
+    this.#runtimes = runtimesOf(ctx)
     this.#searchTool = createSearchTool(this.#config.outputBytes, async (query, limit, { toolSet, signal }) => {
-      const language = this.#runtimes.find(toolSet.scope)?.language
+      const language = this.#runtimes.nearest(toolSet.scope)?.language
       return (await this.#discovery()?.find(toolSet.catalog, query, { language, limit, signal })) ?? []
     })
   }
 
   /** The one that is mounted nearest to the scope of `ctx` now, even if a nearer scope has another kind of executor. */
   static nearest(ctx: Context): PtcExecutor {
-    const scope = scopeOf(ctx)
-    const mounted = new ScopedEvents(ctx).listeners('ptc-executor/find', scope).map((answer) => answer())
-    const [nearest] = scopeChain(scope).flatMap((key) => mounted.filter((candidate) => candidate.scope === key))
-    if (nearest) return nearest.executor
+    const nearest = mountedExecutors(ctx).nearest(scopeOf(ctx))
+    if (nearest) return nearest
     throw new SluiceError('No PtcExecutor is mounted in this scope or above it. Mount one.', 'RUNTIME_UNAVAILABLE')
   }
 
@@ -88,12 +86,13 @@ export class PtcExecutor implements ToolExecutor {
   [Service.init](): void {
     this.#state = 'mounted'
     this.#ctx.effect(() => () => void (this.#state = 'unloaded'))
+    this.#ctx.effect(() => mountedExecutors(this.#ctx).add(this.#ctx, this))
     this.#ctx.on('ptc-executor/find', () => ({ scope: scopeOf(this.#ctx), executor: this }))
     this.#ctx.tools.setExecutor(this)
   }
 
   present({ scope, catalog }: ToolSet, { directTools, alwaysSearch }: Layout = this.#config): Presentation {
-    const runtime = this.#runtimes.find(scope)
+    const runtime = this.#runtimes.nearest(scope)
     if (!runtime && this.#state === 'mounted') requireLanguage(undefined)
     const canSearch = this.#canSearch(catalog)
     const language = runtime && findLanguage(runtime.language)
@@ -156,8 +155,12 @@ export class PtcExecutor implements ToolExecutor {
   /** Looked up at launch, because a call may have waited in the queue while the runtime was replaced. */
   #requireRuntime(scope: ScopeKey | undefined): PtcRuntime {
     if (this.#state === 'unloaded') throw new SluiceError('The PTC executor was unloaded.', 'RUNTIME_UNAVAILABLE')
-    const runtime = this.#runtimes.find(scope)
+    const runtime = this.#runtimes.nearest(scope)
     if (runtime) return runtime
     throw new SluiceError('No PTC runtime is mounted, so programs cannot run. Mount one.', 'RUNTIME_UNAVAILABLE')
   }
+}
+
+function mountedExecutors(ctx: Context): Providers<PtcExecutor> {
+  return new Providers(ctx, 'ptc-executor', { fallsBack: true })
 }

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server'
 import { scopeOf, type ToolSchema } from '@sluice/core'
-import { RuntimeFinder } from '@sluice/ptc-runtime/internal'
+import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import { renderPrompt } from '@sluice/system-prompt'
 import { RUN_CODE, type ToolSet } from '@sluice/tools'
 import type { Context } from 'cordis'
@@ -57,7 +57,7 @@ export class ToolList {
       throw error
     })
     this.onGiven(tools)
-    const losesState = isStateless && new RuntimeFinder(this.#ctx).find(scopeOf(this.#ctx))?.programFormat === 'repl'
+    const losesState = isStateless && runtimesOf(this.#ctx).nearest(scopeOf(this.#ctx))?.programFormat === 'repl'
     return tools.map((tool) =>
       losesState && tool.name === RUN_CODE ? { ...tool, description: `${NOTHING_LASTS} ${tool.description}` } : tool,
     )

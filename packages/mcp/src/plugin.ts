@@ -42,13 +42,14 @@ function apply(ctx: Context, config: z.input<typeof Config>): void {
     register: (listed) => ctx.tools.register(toTool(listed, upstream)),
     warn: (problem) => warn(redactor.printable(`MCP server "${name}": ${problem}`)),
   })
+  const expect = (work: Promise<unknown>): void => ctx.tools.expect(work, { prefix: `${name}.` })
   const upstream: Upstream = new Upstream(
     { name, server, target, redactor },
-    { onTools: (entries) => catalog.update(entries), expect: (work) => ctx.tools.expect(work), warn },
+    { onTools: (entries) => catalog.update(entries), expect, warn },
   )
   ctx.effect(() => () => upstream.dispose())
   const started = upstream.start()
-  ctx.tools.expect(started)
+  expect(started)
   ctx.mcp.track({ state: () => ({ name, ...upstream.health, toolCount: catalog.size }), started })
 }
 

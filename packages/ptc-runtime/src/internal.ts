@@ -1,2 +1,2 @@
 export { type ProcessLaunch, ProcessLink } from './process-link.ts'
-export { RuntimeFinder } from './runtime.ts'
+export { runtimesOf } from './runtime.ts'

@@ -1,11 +1,11 @@
 import { type SandboxMode, type ScopeKey, scopeOf } from '@sluice/core'
-import { optionalService, ScopedEvents, scopeChain } from '@sluice/core/internal'
+import { optionalService, Providers } from '@sluice/core/internal'
 import { type Context, Service } from 'cordis'
 import type { RunOutcome, RunRequest, RunSpec } from './run-request.ts'
 
 declare module 'cordis' {
   interface Context {
-    /** The deployment's runtime. A scope may mount its own, which `RuntimeFinder` prefers. */
+    /** The deployment's runtime. A scope may mount its own, which its programs then run on. */
     ptcRuntime: PtcRuntime
   }
   interface Events {
@@ -16,11 +16,6 @@ declare module 'cordis' {
 
 /** `function` starts clean on every run. `repl` keeps each owner's top-level variables. */
 export type ProgramFormat = 'function' | 'repl'
-
-// Registered, so that two installed copies of this package agree.
-const CHOOSERS = Symbol.for('sluice.scopes-with-runtime')
-/** A scope that chose a runtime waits for the next one when that is withdrawn, and never falls back to its parent's. */
-const scopesWithRuntime = ((globalThis as { [CHOOSERS]?: WeakSet<ScopeKey> })[CHOOSERS] ??= new WeakSet())
 
 /** Runs programs. It knows nothing of tools: it is given functions, and gives back logs and a value. */
 export abstract class PtcRuntime extends Service {
@@ -45,7 +40,7 @@ export abstract class PtcRuntime extends Service {
     // A cordis service has one provider, so a scope's runtime takes a slot of its own and leaves the deployment's.
     super(scope ? ctx.isolate('ptcRuntime') : ctx, 'ptcRuntime')
     if (!scope) return
-    scopesWithRuntime.add(scope)
+    ctx.effect(() => runtimesOf(ctx).add(ctx, this))
     ctx.on('ptc-runtime/find', () => ({ scope, runtime: this }))
   }
 
@@ -64,20 +59,7 @@ export abstract class PtcRuntime extends Service {
   release(_owner: object): void {}
 }
 
-/** Finds the runtime that is mounted nearest to a scope, at the time of asking. */
-export class RuntimeFinder {
-  readonly #events: ScopedEvents
-  readonly #deployed: () => PtcRuntime | undefined
-
-  constructor(ctx: Context) {
-    this.#events = new ScopedEvents(ctx)
-    this.#deployed = optionalService(ctx, 'ptcRuntime')
-  }
-
-  find(scope: ScopeKey | undefined): PtcRuntime | undefined {
-    const chooser = scopeChain(scope).find((key) => key && scopesWithRuntime.has(key))
-    if (!chooser) return this.#deployed()
-    const mounted = this.#events.listeners('ptc-runtime/find', chooser).map((answer) => answer())
-    return mounted.findLast((candidate) => candidate.scope === chooser)?.runtime
-  }
+/** The runtime of each scope. */
+export function runtimesOf(ctx: Context): Providers<PtcRuntime> {
+  return new Providers(ctx, 'ptc-runtime', { deployed: optionalService(ctx, 'ptcRuntime') })
 }

@@ -1,7 +1,7 @@
 import { Approval } from '@sluice/approval'
 import { createScope } from '@sluice/core'
 import { PtcExecutor } from '@sluice/executor-ptc'
-import { RuntimeFinder } from '@sluice/ptc-runtime/internal'
+import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import { IsolatedVmRuntime } from '@sluice/ptc-runtime-isolated-vm'
 import { QuickJsRuntime } from '@sluice/ptc-runtime-quickjs'
 import { Sessions } from '@sluice/session'
@@ -55,7 +55,7 @@ it('runs a native agent beside two engines, and swaps an engine while a run is u
   await first.dispose()
   await wasm.ctx.plugin(IsolatedVmRuntime)
   expect(await run(wasm, `return ${ENGINE}`)).toMatchObject({ result: 'v8' })
-  expect(new RuntimeFinder(ctx).find(native)).toBeUndefined()
+  expect(runtimesOf(ctx).nearest(native)).toBeUndefined()
 
   released.resolve()
   expect(await underWay).toMatchObject([

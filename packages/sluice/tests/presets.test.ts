@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { createScope, scopeOf } from '@sluice/core'
-import { RuntimeFinder } from '@sluice/ptc-runtime/internal'
+import { McpServer } from '@sluice/mcp'
+import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import { renderPrompt } from '@sluice/system-prompt'
 import { describe, expect, it, vi } from 'vitest'
 import { createSluice, loadConfig } from '../src/index.ts'
@@ -35,8 +36,8 @@ describe('a preset', () => {
     expect(apply).not.toHaveBeenCalled()
     const [first, second] = await Promise.all([ctx.presets.scope('own'), ctx.presets.scope('own')])
     expect([first === second, apply.mock.calls.length]).toEqual([true, 1])
-    const runtimes = new RuntimeFinder(ctx)
-    expect(runtimes.find(scopeOf(first)) === runtimes.find(undefined)).toBe(true)
+    const runtimes = runtimesOf(ctx)
+    expect(runtimes.nearest(scopeOf(first)) === runtimes.nearest(undefined)).toBe(true)
   })
 
   it('starts no engine while unused, and says why when its engine cannot start', async () => {
@@ -112,6 +113,25 @@ describe('a preset', () => {
     ],
   ])('is a config error: %#', async (presets, message) => {
     await expect(createSluice({ presets })).rejects.toThrow(message)
+  })
+})
+
+describe('a server that is still starting', () => {
+  const silent = { command: process.execPath, args: ['-e', 'process.stdin.resume()'] }
+  const states = ({ ctx }) => ctx.mcp.servers().map(({ status }) => status)
+
+  it('in a preset holds up no other scope', async () => {
+    const plugins = [{ plugin: McpServer, config: { name: 'slow', server: silent } }]
+    const sluice = await start({}, { presets: { own: { plugins } } })
+    await sluice.ctx.presets.scope('own')
+    expect([await sluice.value('return 1'), await sluice.value('return 2', { preset: 'code' })]).toEqual([1, 2])
+    expect(states(sluice)).toEqual(['starting'])
+  })
+
+  it('does not hold up a preset that hides it', async () => {
+    const sluice = await start({ mcpServers: { slow: silent }, presets: { own: { tools: { allow: ['notes.*'] } } } })
+    expect(await sluice.value('return tools.notes.read({})', { preset: 'own' })).toBe('read')
+    expect(states(sluice)).toEqual(['starting'])
   })
 })
 

@@ -1,4 +1,4 @@
 export type { CallRequest, ConsentRequest, SubCalls, TransportContext } from './batch.ts'
-export { narrowToolSet } from './narrow.ts'
 export { matcher } from './patterns.ts'
 export type { CallOutcome } from './result.ts'
+export { narrowToolSet } from './tool-set.ts'

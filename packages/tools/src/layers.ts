@@ -1,17 +1,23 @@
 import type { ScopeKey } from '@sluice/core'
 import { ScopeMap } from '@sluice/core/internal'
 import type { ToolEntry } from './entry.ts'
-import type { ToolExecutor } from './executor.ts'
+import { matcher } from './patterns.ts'
 import { type Policy, type Ruling, rule } from './policy.ts'
 import { type Catalog, createCatalog } from './tool-set.ts'
 
 /** What was registered in one scope. */
 export interface Layer {
   readonly tools: Map<string, ToolEntry>
-  readonly restrictions: ((name: string) => boolean)[]
+  readonly restrictions: Restriction[]
   readonly policies: Policy[]
-  /** `unloaded` is remembered, so that a scope which chose an executor never falls back to its parent's. */
-  executor?: ToolExecutor | 'unloaded'
+  /** Tools that are on their way, and what their names start with. */
+  readonly arrivals: { prefix: string; done: Promise<unknown> }[]
+}
+
+interface Restriction {
+  permits(name: string): boolean
+  /** Whether it hides every name that starts so. */
+  hidesAll(prefix: string): boolean
 }
 
 /** What a scope sees, before any tool's `when` is asked. */
@@ -22,7 +28,7 @@ export interface View {
 
 /** Everything registered, by scope, and what each scope sees of it. */
 export class Layers {
-  readonly #layers = new ScopeMap<Layer>(() => ({ tools: new Map(), restrictions: [], policies: [] }))
+  readonly #layers = new ScopeMap<Layer>(() => ({ tools: new Map(), restrictions: [], policies: [], arrivals: [] }))
   #views = new WeakMap<Layer, View & { layers: Layer[] }>()
 
   own(scope: ScopeKey | undefined): Layer {
@@ -42,7 +48,7 @@ export class Layers {
 
     const restrictions = layers.flatMap((layer) => layer.restrictions)
     const entries = [...new Map(layers.toReversed().flatMap((layer) => [...layer.tools])).values()].filter((entry) =>
-      restrictions.every((permits) => permits(entry.schema.name)),
+      restrictions.every(({ permits }) => permits(entry.schema.name)),
     )
     const view = { layers, catalog: this.catalog(entries, scope), isConditional: entries.some((entry) => entry.when) }
     this.#views.set(nearest, view)
@@ -58,10 +64,25 @@ export class Layers {
     return rule(this.#layers.visible(scope), schema.name, schema.readOnly || trusted === true)
   }
 
-  executor(scope: ScopeKey | undefined): ToolExecutor {
-    const executor = this.#layers.visible(scope).find((layer) => layer.executor)?.executor
-    if (executor && executor !== 'unloaded') return executor
-    const cause = executor ? 'The tool executor of this scope was unloaded' : 'No tool executor is set'
-    throw new Error(`${cause}. Mount NativeToolExecutor or PtcExecutor.`)
+  /** What `scope` waits for: the arrivals of tools that it will be able to see. */
+  arrivals(scope: ScopeKey | undefined): Promise<unknown>[] {
+    const layers = this.#layers.visible(scope)
+    const isHidden = (prefix: string): boolean =>
+      layers.some(({ restrictions }) => restrictions.some((restriction) => restriction.hidesAll(prefix)))
+    return layers.flatMap(({ arrivals }) => arrivals.flatMap(({ prefix, done }) => (isHidden(prefix) ? [] : done)))
+  }
+}
+
+export function compileRestriction(allow: readonly string[], deny: readonly string[]): Restriction {
+  const [isAllowed, isDenied] = [matcher(allow), matcher(deny)]
+  const deniesAll = matcher(deny.filter((pattern) => pattern.endsWith('*')))
+  const mayAllow = (prefix: string): boolean =>
+    allow.some((pattern) => {
+      const star = pattern.indexOf('*')
+      return pattern.startsWith(prefix) || (star >= 0 && prefix.startsWith(pattern.slice(0, star)))
+    })
+  return {
+    permits: (name) => isAllowed(name) && !isDenied(name),
+    hidesAll: (prefix) => deniesAll(prefix) || !mayAllow(prefix),
   }
 }

@@ -1,5 +1,5 @@
 import { type ScopeKey, scopeOf, type ToolCall, type ToolSchema } from '@sluice/core'
-import { ScopedEvents, untilAborted } from '@sluice/core/internal'
+import { Providers, ScopedEvents, untilAborted } from '@sluice/core/internal'
 import type { Agent } from '@sluice/session'
 import type { AssembleRequest, PromptSection } from '@sluice/system-prompt'
 import { type Context, Service } from 'cordis'
@@ -8,8 +8,7 @@ import type { Gate } from './batch.ts'
 import { type CallResult, runDirectCalls } from './direct-calls.ts'
 import { createEntry, type ToolEntry } from './entry.ts'
 import type { ToolExecutor } from './executor.ts'
-import { type Layer, Layers } from './layers.ts'
-import { matcher } from './patterns.ts'
+import { compileRestriction, type Layer, Layers } from './layers.ts'
 import { compilePolicy, PolicyConfig, type PolicyRules } from './policy.ts'
 import type { RegisterOptions, Tool, ToolRequest } from './tool.ts'
 import { type ToolSet, unknownTool } from './tool-set.ts'
@@ -43,7 +42,7 @@ export class ToolRegistry extends Service {
   readonly maxParallelSubCalls: number
 
   private readonly layers = new Layers()
-  private readonly expected = new Set<Promise<unknown>>()
+  private readonly executors: Providers<ToolExecutor>
   private readonly transports = new WeakMap<Tool, ToolEntry>()
   private readonly gate: Gate
 
@@ -51,6 +50,7 @@ export class ToolRegistry extends Service {
     super(ctx, 'tools')
     const { policy, maxParallelSubCalls } = Config.parse(config)
     this.maxParallelSubCalls = maxParallelSubCalls
+    this.executors = new Providers(ctx, Symbol('executor'))
     this.gate = {
       events: new ScopedEvents(ctx),
       rule: (entry, scope) => (this.followsPolicyChanges(scope) ? this.layers.rule(entry, scope) : 'allow'),
@@ -80,8 +80,8 @@ export class ToolRegistry extends Service {
     if ([...allow, ...deny].includes(RUN_CODE)) {
       throw new Error(`A restriction cannot name ${RUN_CODE}. Name the tools that programs may or may not call.`)
     }
-    const [isAllowed, isDenied] = [matcher(allow), matcher(deny)]
-    return this.change(({ restrictions }) => insert(restrictions, (name) => isAllowed(name) && !isDenied(name)))
+    const restriction = compileRestriction(allow, deny)
+    return this.change(({ restrictions }) => insert(restrictions, restriction))
   }
 
   /** Adds policy rules. In a scope, `allow` has no effect: a scope can only be stricter than its deployment. */
@@ -91,17 +91,20 @@ export class ToolRegistry extends Service {
   }
 
   setExecutor(executor: ToolExecutor): () => void {
-    return this.change((layer) => {
-      if (typeof layer.executor === 'object') throw new Error('This scope already has an executor. Unload that first.')
-      layer.executor = executor
-      return () => void (layer.executor = 'unloaded')
+    const { ctx, executors } = this
+    return this.change(() => {
+      if (executors.own(scopeOf(ctx))) throw new Error('This scope already has an executor. Unload that first.')
+      return executors.add(ctx, executor)
     })
   }
 
-  /** Makes `resolve` wait for tools that are on their way. `arrival` must settle by itself. */
-  expect(arrival: Promise<unknown>): void {
-    const settled: Promise<unknown> = Promise.allSettled([arrival]).then(() => this.expected.delete(settled))
-    this.expected.add(settled)
+  /**
+   * Makes `resolve` wait, in this scope and its descendants, for tools that are on their way. `arrival` must settle by
+   * itself. If all their names start with `prefix`, a scope that hides those names does not wait.
+   */
+  expect(arrival: Promise<unknown>, { prefix = '' }: { prefix?: string } = {}): void {
+    const done: Promise<void> = Promise.allSettled([arrival]).then(() => remove())
+    const remove = insert(this.layers.own(scopeOf(this.ctx)).arrivals, { prefix, done })
   }
 
   get(name: string, scope: ScopeKey | undefined = scopeOf(this.ctx)): Tool | undefined {
@@ -115,9 +118,10 @@ export class ToolRegistry extends Service {
 
   /** Snapshots the tools of one request. */
   async resolve(request: ToolRequest = {}): Promise<ToolSet> {
-    const { layers, expected } = this
+    const { layers } = this
     const { signal, scope = request.agent ?? scopeOf(this.ctx) } = request
-    if (expected.size) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
+    const expected = layers.arrivals(scope)
+    if (expected.length) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
     const { catalog, isConditional } = layers.view(scope)
     if (!isConditional) return { scope, catalog }
     const entries = [...catalog.entries.values()]
@@ -138,7 +142,7 @@ export class ToolRegistry extends Service {
         throw error
       }))
     const toolSet = { scope, catalog }
-    const presentation = layers.executor(scope).present(toolSet)
+    const presentation = this.executorOf(scope).present(toolSet)
     const transports = this.entriesOf(presentation.transports)
     const findUnlisted = (name: string): ToolEntry | undefined =>
       this.entriesOf(presentation.unlisted ?? []).find((entry) => entry.schema.name === name)
@@ -164,10 +168,20 @@ export class ToolRegistry extends Service {
     const given = request.toolSet as ToolSet | undefined
     const scope = request.scope ?? given?.scope
     const { catalog } = given ?? (await this.resolve({ scope, agent: request.agent as Agent | undefined }))
-    const presentation = this.layers.executor(scope).present({ scope, catalog })
+    const presentation = this.executorOf(scope).present({ scope, catalog })
     const transports = this.entriesOf(presentation.transports).map((entry) => entry.schema)
     const direct = catalog.schemas.filter(({ name }) => presentation.isDirect(name))
     return { tools: [...transports, ...direct], sections: presentation.sections() }
+  }
+
+  private executorOf(scope: ScopeKey | undefined): ToolExecutor {
+    const { executors } = this
+    const executor = executors.nearest(scope)
+    if (executor) return executor
+    const cause = executors.wasUnloaded(scope)
+      ? 'The tool executor of this scope was unloaded'
+      : 'No tool executor is set'
+    throw new Error(`${cause}. Mount NativeToolExecutor or PtcExecutor.`)
   }
 
   private entriesOf(executorTools: readonly Tool[]): ToolEntry[] {

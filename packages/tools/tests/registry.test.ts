@@ -2,7 +2,7 @@ import { createScope } from '@sluice/core'
 import { Session } from '@sluice/session'
 import { describe, expect, it, vi } from 'vitest'
 import { NativeToolExecutor } from '../src/index.ts'
-import { codeOf, logged, mountNative, mountRegistry, text, tool, toolCall } from './harness.ts'
+import { codeOf, logged, mountNative, mountRegistry, settle, text, tool, toolCall } from './harness.ts'
 
 describe('the native executor', () => {
   it('shows every schema, with no run_code, no SDK and no runtime', async () => {
@@ -158,5 +158,35 @@ describe('a resolved tool set', () => {
       expect(codeOf(await call(name, {}, { toolSet }))).toBe('UNKNOWN_TOOL')
       expect(execute).not.toHaveBeenCalled()
     }
+  })
+})
+
+describe('tools that are on their way', () => {
+  const waits = (ctx, agent) =>
+    Promise.race([ctx.tools.resolve({ agent }).then(() => false), settle().then(() => true)])
+
+  it('hold up their scope and its descendants, and no other', async () => {
+    const { ctx, createAgent } = await mountNative()
+    const preset = createAgent()
+    preset.ctx.tools.expect(new Promise(() => {}))
+    const scopes = [preset, createAgent(preset), createAgent(), undefined]
+    expect(await Promise.all(scopes.map((scope) => waits(ctx, scope)))).toEqual([true, true, false, false])
+  })
+
+  it.each([
+    [{ deny: ['fs.*'] }, false],
+    [{ deny: ['f*'] }, false],
+    [{ allow: ['git.*', 'fs', 'fsx.*'] }, false],
+    [{ allow: [] }, false],
+    [{ deny: ['fs.write*', 'fs.', '*.read'] }, true],
+    [{ allow: ['fs.read'] }, true],
+    [{ allow: ['f*'] }, true],
+    [{ allow: ['*.read'] }, true],
+  ])('hold up a scope only if it may see one of them: %j', async (restriction, expected) => {
+    const { ctx, createAgent } = await mountNative()
+    const agent = createAgent()
+    agent.ctx.tools.restrict(restriction)
+    ctx.tools.expect(new Promise(() => {}), { prefix: 'fs.' })
+    expect(await waits(ctx, agent)).toBe(expected)
   })
 })

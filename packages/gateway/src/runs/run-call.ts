@@ -2,7 +2,7 @@ import type { CallToolResult, InputRequiredResult } from '@modelcontextprotocol/
 import { scopeOf, textContent } from '@sluice/core'
 import { codeOf } from '@sluice/core/internal'
 import type { Decision, PendingRequest, RunReport, StartRequest } from '@sluice/executor-ptc'
-import { RuntimeFinder } from '@sluice/ptc-runtime/internal'
+import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import type { SessionEvent } from '@sluice/session'
 import type { Context } from 'cordis'
 import type { ClientCall } from '../client-call.ts'
@@ -39,7 +39,7 @@ export class RunCall {
     this.#owner = owner
     this.caller = call.caller.extend()
     if (call.canElicit && call.era === 'legacy') {
-      const canPause = !new RuntimeFinder(ctx).find(scopeOf(call.caller))?.replayObstacle
+      const canPause = !runtimesOf(ctx).nearest(scopeOf(call.caller))?.replayObstacle
       this.asker = new LiveAsker(call.request, { askMs, canPause })
     }
   }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { messageOf } from '@sluice/core/internal'
+import { scopeOf } from '@sluice/core'
+import { inheritProviders, messageOf } from '@sluice/core/internal'
 import type { Context, Fiber, Plugin } from 'cordis'
 import { ConfigError } from '../config/error.ts'
 
@@ -66,6 +67,10 @@ export class Parts {
 
     // A plugin may wait for a service that a later one provides, so this comes last.
     for (const mounted of this.#mounted) await this.#expect(mounted, () => expectRunning(mounted))
+
+    // A preset that no longer names an executor or a runtime uses the deployment's.
+    const scope = scopeOf(this.#ctx)
+    if (scope) inheritProviders(scope)
   }
 
   /** A part that has failed is taken out, so that the next change starts it afresh. */

@@ -1,7 +1,7 @@
 import { createScope } from '@sluice/core'
+import { PtcExecutor } from '@sluice/executor-ptc'
 import { presetOf } from '@sluice/session/internal'
 import type { Context } from 'cordis'
-import { enterCodeMode } from './borrowed.ts'
 
 /** The scopes in which the library runs programs: one under the deployment, and one under each preset. */
 export class Callers {
@@ -20,7 +20,7 @@ export class Callers {
     if (known) return known
     const { ctx } = createScope(standing, { name: 'library' })
     // A preset's executor says how a model sees the tools. A program can be run under either kind.
-    enterCodeMode(ctx)
+    ctx.tools.setExecutor({ present: (toolSet) => PtcExecutor.nearest(ctx).present(toolSet) })
     this.#byPreset.set(preset, ctx)
     return ctx
   }

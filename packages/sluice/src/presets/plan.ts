@@ -6,12 +6,9 @@ import { runtimePart } from '../compose/runtime.ts'
 import { controlTools } from '../compose/services.ts'
 import { type Layer, layersOf, presetNames } from '../config/presets.ts'
 import type { Source } from '../config/source.ts'
-import { enterCodeMode, shareRuntime } from './borrowed.ts'
 import { capFileMode, isWider } from './file-mode.ts'
 import { onlyReadOnlyTools } from './read-only.ts'
 
-const codeMode = registration<void>(['tools'], enterCodeMode)
-const sharedRuntime = registration<void>([], shareRuntime)
 const readOnly = registration<void>(['tools'], onlyReadOnlyTools)
 const fileMode = registration(['sandboxPolicy'], capFileMode)
 const policy = registration<PolicyRules>(['tools'], (ctx, rules) => ctx.tools.addPolicy(rules))
@@ -23,8 +20,6 @@ const refusal = registration<string>([], (ctx, reason) => ctx.on('tools/pre-exec
 
 /** What is left of a preset that was taken out of the config while it was in use. */
 export const REMOVED_PRESET = [
-  codeMode(),
-  sharedRuntime(),
   restriction({ allow: [] }),
   refusal('This preset was removed from the config, so nothing runs under it. The user can restore it.'),
 ]
@@ -44,7 +39,7 @@ async function presetParts(source: Source, layers: Layer[]): Promise<Part[]> {
   const { name = '', model } = nearest('model') ?? {}
   const text = layers.flatMap((layer) => layer.prompt ?? []).join('\n\n')
 
-  const parts: Part[] = [nearest('executor')?.executor === 'native' ? { plugin: NativeToolExecutor } : codeMode()]
+  const parts: Part[] = nearest('executor')?.executor === 'native' ? [{ plugin: NativeToolExecutor }] : []
   const control = await controlTools(source.config)
   for (const { tools, policy: rules, sandbox } of layers) {
     if (tools) parts.push(restriction(tools.allow ? { ...tools, allow: [...tools.allow, ...control] } : tools))
@@ -54,7 +49,7 @@ async function presetParts(source: Source, layers: Layer[]): Promise<Part[]> {
   if (layers.some(({ tools }) => tools?.readOnly)) parts.push(readOnly())
   if (text) parts.push(prompt(text))
   if (model !== undefined) parts.push(await modelPart(source, model, ['presets', name, 'model']))
-  parts.push(runtime === source.config.runtime ? sharedRuntime() : await runtimePart(source, runtime))
+  if (runtime !== source.config.runtime) parts.push(await runtimePart(source, runtime))
   for (const layer of layers) parts.push(...(await pluginParts(source, layer.plugins, `presets.${layer.name}.plugins`)))
   return parts
 }
