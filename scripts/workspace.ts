@@ -39,10 +39,10 @@ export function workspacePackages(): WorkspacePackage[] {
 }
 
 /** What the workspace imports as `@sluice/NAME`, a user imports as `sluice/NAME`, unless it is internal. */
-export function entryPoints(): EntryPoint[] {
+export function entryPoints({ internal = false } = {}): EntryPoint[] {
   return workspacePackages().flatMap((owner) =>
     Object.entries(owner.manifest.exports ?? {}).flatMap(([subpath, target]) => {
-      if (typeof target === 'string' || !target.types || subpath.startsWith('./internal')) return []
+      if (typeof target === 'string' || !target.types || subpath.startsWith('./internal') !== internal) return []
       const name = `${owner.manifest.name}${subpath.slice(1)}`.replace(/^@?sluice\/?/, '') || 'index'
       return { name, owner, code: target.default, types: target.types }
     }),

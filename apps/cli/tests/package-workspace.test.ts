@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { publint } from 'publint'
 import { formatMessage } from 'publint/utils'
 import { expect, test } from 'vitest'
-import { apiReport } from '../../../scripts/api-report.ts'
+import { API, apiReport } from '../../../scripts/api-report.ts'
 import { externalDependencies, ROOT, readManifest, workspacePackages } from '../../../scripts/workspace.ts'
 
 const REMEDY = 'If the change is meant, run `npm run sync` and commit the result'
@@ -15,9 +15,9 @@ test.each(workspacePackages())('$folder passes publint', async ({ folder }) => {
 
 test('the public API is the one in the committed report', { timeout: 180_000 }, async () => {
   const report = await apiReport()
-  expect.soft(readdirSync(join(ROOT, 'api')).sort(), REMEDY).toEqual([...report.keys()].sort())
+  expect.soft(globSync('*.txt', { cwd: API }).sort(), REMEDY).toEqual([...report.keys()].sort())
   for (const [name, text] of report)
-    expect.soft(text, `api/${name}. ${REMEDY}`).toBe(readFileSync(join(ROOT, 'api', name), 'utf8'))
+    expect.soft(text, `api/${name}. ${REMEDY}`).toBe(readFileSync(join(API, name), 'utf8'))
 })
 
 test('the root package, which an install from git reads, has the version and dependencies of the workspace', () => {
