@@ -158,8 +158,8 @@ class Comparison {
   private objects(at: string, before: Type, now: Type, given: Maker): string[] {
     const symbol = before.getSymbol()
     const isNominal = symbol && symbol.flags & (SymbolFlags.Class | SymbolFlags.Interface)
-    if (this.checker.isTupleType(before) || (isNominal && !this.isReleased(symbol)))
-      return this.libraryTypes(at, before, now, given)
+    if (isNominal && !this.isReleased(symbol)) return this.libraryTypes(at, before, now, given)
+    if (this.checker.isTupleType(before)) return this.tuples(at, before, now, given)
 
     const maker = (symbol && symbol.flags & SymbolFlags.Class) || MADE_BY_SLUICE.has(at) ? 'sluice' : given
     return [
@@ -189,6 +189,16 @@ class Comparison {
     }
     if (checker.isTypeAssignableTo(source, target)) return []
     return [`${at} was ${checker.typeToString(before)}, and is now ${checker.typeToString(now)}`]
+  }
+
+  private tuples(at: string, before: Type, now: Type, maker: Maker): string[] {
+    if (!this.checker.isTupleType(now)) return this.libraryTypes(at, before, now, maker)
+    const news = this.checker.getTypeArguments(now as TypeReference)
+    const breaks = this.checker.getTypeArguments(before as TypeReference).flatMap((old, index) => {
+      const element = news[index]
+      return element ? this.types(`${at}[${index}]`, old, element, maker) : `${at}[${index}] is gone`
+    })
+    return [...breaks, ...this.newDuties(at, before, now, maker)]
   }
 
   private members(at: string, before: Type, now: Type, maker: Maker): string[] {
