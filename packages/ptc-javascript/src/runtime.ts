@@ -3,6 +3,7 @@ import {
   type PreparedProgram,
   type RunError,
   type RunSpec,
+  type StepInput,
   SupervisedRuntime,
 } from '@sluice/ptc-runtime'
 import { PROGRAM_FILE } from './guest/host.ts'
@@ -16,9 +17,12 @@ const STACK_OVERFLOW = /^(stack overflow|Maximum call stack size exceeded)$/
 export abstract class JavaScriptRuntime extends SupervisedRuntime {
   readonly language = 'typescript'
 
-  protected prepare({ program }: RunSpec): PreparedProgram | RunError {
+  protected prepare({ program, journal }: RunSpec): PreparedProgram | RunError {
     try {
-      const source = prepareSource(program, this.programFormat)
+      let source = prepareSource(program, this.programFormat, journal?.isDryRun)
+      // The real run after a dry run replays that run's code, so its errors have their positions in that.
+      const recorded = journal?.replay[0] && (JSON.parse(journal.replay[0].input) as StepInput).start?.code
+      if (recorded && recorded !== source.code) source = prepareSource(program, this.programFormat, true)
       return { code: source.code, explain: (error) => this.explain(error, source) }
     } catch (error) {
       if (!(error instanceof SourceError)) throw error

@@ -113,6 +113,33 @@ describe('for any program', () => {
     fc.assert(property, { seed: 1, numRuns: 3000 })
   })
 
+  test('watching branches for a dry run changes no result', () => {
+    const leaf = fc.constantFrom('a', 'b', '0', '"s"', '[1]', 'typeof nope', '(b, a)', 'tools.f()', '`${a}`', 'await a')
+    const { expression } = fc.letrec((tie) => {
+      const inner = tie('expression')
+      const operator = fc.constantFrom('+', '||', '&&', '===', '<', '?a:', ',')
+      return {
+        expression: fc.oneof(
+          { maxDepth: 4 },
+          leaf,
+          fc.tuple(inner, operator, inner).map((parts) => parts.join('')),
+          fc
+            .tuple(fc.constantFrom('!', 'typeof', 'b+=', 'a??', 'async()=>'), inner)
+            .map(([sign, x]) => `(${sign}(${x}))`),
+        ),
+      }
+    })
+    const same = (value) => value
+    const support = { watch: same, callee: same, tested: same, summed: same }
+    const outcome = (source, isDryRun) =>
+      vm.runInNewContext(prepareSource(source, 'function', isDryRun).code, { tools: { f: () => 2 } })(support)
+    const property = fc.asyncProperty(expression, async (text) => {
+      const source = `let a = 1, b = 0\nFunction.prototype.toString = () => "f"\nif(${text})b++\nreturn[String((${text})),b]||0`
+      expect([...(await outcome(source, true))]).toEqual([...(await outcome(source, false))])
+    })
+    return fc.assert(property, { seed: 1, numRuns: 200 })
+  })
+
   test('strings and comments are never changed', async () => {
     const property = fc.asyncProperty(soup, format, fc.boolean(), async (text, format, typed) => {
       const comment = `/* ${text.replaceAll('*/', '')} */`

@@ -19,14 +19,17 @@ export async function invoke(
   { isReplayed, holdDeadline, limits }: Pick<BindingCall, 'isReplayed' | 'holdDeadline'> & { limits: RunLimits },
 ): Promise<string> {
   let json: string | undefined
-  let isPlanned = false
+  let planned: string | undefined
   try {
     const call = Object.hasOwn(functions, name) ? functions[name] : undefined
     // A `repl` guest can still hold a function from an earlier run.
     if (!call) throw new Error(`${name} is no longer available.`)
     const reuseJson = (text: string): void => void (json = text)
-    const value = await call(args, { isReplayed, holdDeadline, reuseJson, markPlanned: () => (isPlanned = true) })
-    if (isPlanned) return `[${id},"planned",null]`
+    const markPlanned: BindingCall['markPlanned'] = ({ placeholder } = {}) => {
+      planned = JSON.stringify(placeholder === undefined ? [id, 'planned', null] : [id, 'planned', null, placeholder])
+    }
+    const value = await call(args, { isReplayed, holdDeadline, reuseJson, markPlanned })
+    if (planned) return planned
     json ??= stringifyJson(value)
     if (!exceedsBytes(json, limits.valueBytes)) return `[${id},true,${json}]`
     throw new Error(`${name} ran, but its result cannot be used. ${failures.valueSize(limits).message}`)

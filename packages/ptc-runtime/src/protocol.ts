@@ -24,13 +24,13 @@ export interface FailureDetails {
 export type Settlement =
   | [id: number, ok: true, value: JsonValue]
   | [id: number, ok: false, message: string, details?: FailureDetails]
-  | [id: number, ok: 'planned', value: null]
+  | [id: number, ok: 'planned', value: null, placeholder?: string]
 
 /** All that a guest learns from outside. The same inputs always give the same outputs. */
 export interface StepInput {
   /** Milliseconds since 1970. */
   now: number
-  /** On the first step after a resume: how long the run stood still. Its timers are put off by as much. */
+  /** How much further `now` has moved than the run's own time, as after a pause. Timers are put off by as much. */
   skipped: number
   start: StepStart | null
   settled: Settlement[]

@@ -1,4 +1,4 @@
-import type { GuestCall, StepInput } from './protocol.ts'
+import type { GuestCall } from './protocol.ts'
 import type { RecordedStep } from './run-request.ts'
 
 /** A run's way through its recorded steps. */
@@ -6,12 +6,12 @@ export class Replay {
   /** Calls with no recorded result. They wait until the whole record has been found to hold. */
   readonly held: GuestCall[] = []
   readonly #steps: readonly RecordedStep[]
-  readonly #last: RecordedStep
+  readonly last: RecordedStep
   #position = 0
 
   constructor(steps: readonly RecordedStep[]) {
     this.#steps = steps
-    this.#last = steps.at(-1) as RecordedStep
+    this.last = steps.at(-1) as RecordedStep
   }
 
   get hasSteps(): boolean {
@@ -22,16 +22,11 @@ export class Replay {
     return this.#position > this.#steps.length
   }
 
-  /** The guest's clock at the last step. */
-  get endedAt(): number {
-    return (JSON.parse(this.#last.input) as StepInput).now
-  }
-
   next(): RecordedStep | undefined {
     return this.#steps[this.#position++]
   }
 
   hasResultOf(id: number): boolean {
-    return id < this.#last.settled
+    return id < this.last.settled
   }
 }

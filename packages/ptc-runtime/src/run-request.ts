@@ -7,8 +7,13 @@ export interface BindingCall {
   reuseJson(json: string): void
   /** Stops the run's wall clock, as while a person decides, until the returned function is called. */
   holdDeadline(): () => void
-  /** Says that the call was only planned. The program gets a stand-in, and the outcome says whether it used one. */
-  markPlanned(): void
+  /**
+   * Says that the call was only planned. The program gets a stand-in, and the outcome says whether it used one.
+   * With `placeholder`, the stand-in and its fields may also flow into arguments, text, logs and the result, which
+   * does not count as use. They arrive as markers that hold this string, so it must not start with `=`, hold `⟦` or
+   * `⟧`, or need escaping in JSON.
+   */
+  markPlanned(options?: { placeholder?: string }): void
   /** The journal has this call's result already. The binding must run nothing, and what it returns is ignored. */
   readonly isReplayed: boolean
 }
@@ -43,6 +48,20 @@ export type RecordedStep = {
 export interface StepJournal {
   /** Steps of an earlier attempt. They are given to the guest first, and no call runs until they are done. */
   readonly replay: readonly RecordedStep[]
+  /**
+   * Writes are only planned. The program is then prepared so that every test of a placeholder is noticed. Without
+   * this, a test of a variable that is also passed on, as in `if (id) await tools.close({ id })`, is missed.
+   */
+  readonly isDryRun?: boolean
+  /**
+   * In each attempt at the real run after a dry run: the dry run's steps that were dropped from `replay`, in order.
+   * They are not replayed. They only set the program's clock, so that it makes the same arguments from it.
+   *
+   * A new step with results sees the time of the first of them by which at least as many calls had settled. A step
+   * for a timer sees that of the next timer's step. Where there is no such step, it sees the real time. The clock
+   * never goes back, and timers and deadlines take real time throughout.
+   */
+  readonly dryRunSteps?: readonly RecordedStep[]
   /** The replay is over, and the program has made this many calls. */
   caughtUp(made: number): void
   /** In place of `caughtUp`: the program ended in the last recorded step, with these calls made and not run. */
@@ -96,6 +115,6 @@ export interface RunOutcome {
   error?: RunError
   /** From a confined runtime. */
   sandbox?: SandboxReport
-  /** The program read the result of a call that was only planned. */
+  /** What the program did may depend on the result of a call that was only planned. */
   usedPlanned?: true
 }

@@ -6,6 +6,7 @@ import type { RunLimits } from './config.ts'
 import { Deadlines } from './deadlines.ts'
 import type { EngineExit } from './engine.ts'
 import { failures } from './failures.ts'
+import { GuestClock } from './guest-clock.ts'
 import { LogBuffer } from './log-buffer.ts'
 import type { PooledEngine } from './pool.ts'
 import { encodeStepInput, type GuestCall, type GuestError, parseStepOutput, type StepOutput } from './protocol.ts'
@@ -42,15 +43,13 @@ export class SupervisedRun {
   readonly #logs: LogBuffer
   readonly #deadlines: Deadlines
   readonly #end = Promise.withResolvers<RunEnd>()
-  /** The wall clock, less the monotonic one, so that a program's time never jumps. */
-  readonly #epoch = Date.now() - performance.now()
+  readonly #clock: GuestClock
   readonly #replay: Replay | undefined
   /** Calls that came before the end of this step, and must wait for it. */
   readonly #early: GuestCall[] = []
   #settled: string[] = []
   #made = 0
   #unsettled = 0
-  #skipped = 0
   #transferred = 0
   #wakeAt: number | undefined
   #wakeTimer: NodeJS.Timeout | undefined
@@ -65,6 +64,7 @@ export class SupervisedRun {
     this.#program = program
     this.#limits = limits
     this.#replay = spec.journal?.replay.length ? new Replay(spec.journal.replay) : undefined
+    this.#clock = new GuestClock(spec.journal?.dryRunSteps)
     this.#logs = new LogBuffer(limits.outputBytes)
     this.#deadlines = new Deadlines(wallMs, limits.cpuMs, (clock) =>
       this.#fail(clock === 'wall' ? failures.wallTime(wallMs) : failures.cpuTime(limits)),
@@ -121,16 +121,13 @@ export class SupervisedRun {
     this.#fail(failures.engineExit(exit, this.#limits), false)
   }
 
-  #now(): number {
-    return this.#epoch + performance.now()
-  }
-
   #step(start?: string): void {
     if (this.#isOver || this.#deadlines.isStepping) return
-    const input = encodeStepInput(Math.round(this.#now() * 1000) / 1000, this.#skipped, start, this.#settled)
+    const settled = this.#made - this.#unsettled
+    const { now, skipped } = this.#clock.next(settled, this.#settled.length > 0)
+    const input = encodeStepInput(now, skipped, start, this.#settled)
     this.#settled = []
-    this.#skipped = 0
-    this.#send(input, { input, made: this.#made, settled: this.#made - this.#unsettled })
+    this.#send(input, { input, made: this.#made, settled })
   }
 
   #send(input: string, record?: RecordedStep): void {
@@ -155,7 +152,7 @@ export class SupervisedRun {
     // By way of the event loop, because an engine may answer at once, and a long replay would overflow the stack.
     else if (step) setImmediate(() => this.#isOver || this.#send(step.input))
     if (step) return true
-    this.#skipped = Math.max(0, Math.round(this.#now() - replay.endedAt))
+    this.#clock.resumeAfter(replay.last)
     for (const call of replay.held) if (!this.#isOver) void this.#call(call)
     this.#spec.journal?.caughtUp(this.#made)
     return false
@@ -174,13 +171,14 @@ export class SupervisedRun {
     clearTimeout(this.#wakeTimer)
     this.#wakeAt = wakeAt
     if (wakeAt === undefined) return
-    const wake = (): void => {
+    // Node's timers can fire a little early, and a step would then find nothing to do.
+    const wakeIfDue = (): void => {
+      const delay = this.#clock.delayUntil(wakeAt)
+      if (delay > 0) return void (this.#wakeTimer = setTimeout(wakeIfDue, Math.min(Math.ceil(delay), MAX_TIMER_MS)))
       this.#wakeAt = undefined
       this.#stepSoon()
     }
-    const delay = wakeAt - this.#now()
-    if (delay <= 0) wake()
-    else this.#wakeTimer = setTimeout(wake, Math.min(Math.ceil(delay), MAX_TIMER_MS))
+    wakeIfDue()
   }
 
   #acceptEarly(text: string, calls: GuestCall[], replay: Replay | undefined): void {

@@ -1,13 +1,35 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { formatPlaceholder, splitPlaceholders } from '@sluice/ptc-runtime/internal'
 import { IsolatedVmRuntime } from '@sluice/ptc-runtime-isolated-vm'
 import { QuickJsRuntime } from '@sluice/ptc-runtime-quickjs'
 import { Context } from 'cordis'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 
 /** A journal that gives `replay` back, and keeps the new steps in `steps`. */
-function journalOf(replay = []) {
+function journalOf(replay = [], more = {}) {
   const steps = []
-  return { replay, steps, caughtUp() {}, endedInReplay() {}, record: (step) => steps.push(step) }
+  return { replay, steps, caughtUp() {}, endedInReplay() {}, record: (step) => steps.push(step), ...more }
 }
+
+const textOf = (...path) => formatPlaceholder({ prefix: 'w:1', path, isWhole: false })
+const valueAt = (...path) => formatPlaceholder({ prefix: 'w:1', path, isWhole: true })
+const create = async (_, call) => (call.markPlanned({ placeholder: 'w:1' }), null)
+
+describe('splitPlaceholders', () => {
+  it('finds markers in text, also after JSON escaping', () => {
+    const path = ['a "⟧⟦\\:\ud800', '0']
+    expect(splitPlaceholders(JSON.stringify(`see ${textOf(...path)}${valueAt()}`))).toEqual([
+      '"see ',
+      { prefix: 'w:1', path, isWhole: false },
+      { prefix: 'w:1', path: [], isWhole: true },
+      '"',
+    ])
+  })
+
+  it.each(['⟦', '⟦a⟧', '⟦a:%5B%⟧', '⟦a:%5B1%5D⟧', '⟦a:%5B%5D'])('leaves %s as text', (text) => {
+    expect(splitPlaceholders(text)).toEqual([text])
+  })
+})
 
 describe.each([
   ['quickjs', QuickJsRuntime],
@@ -41,6 +63,125 @@ describe.each([
       const journal = journalOf()
       await run(READ, failing(all), journal)
       expect((await run(READ, failing({}), journalOf(journal.steps))).value).toEqual(all)
+    })
+  })
+
+  describe('that give a placeholder', () => {
+    async function dryRun(program, journal = journalOf([], { isDryRun: true })) {
+      const sent = []
+      const send = async (args) => (sent.push(args), null)
+      return { sent, ...(await run(`const t = await tools.create()\n${program}`, { create, send }, journal)) }
+    }
+
+    it.each([
+      ['{ id: t.id }', { id: valueAt('id') }],
+      ['t', valueAt()],
+      [
+        '{ all: [t], first: new Set([t?.items[0]["a \\"⟧"]]) }',
+        { all: [valueAt()], first: [valueAt('items', '0', 'a "⟧')] },
+      ],
+      ['[`#${t.id}`, "#" + t.id, String(t.id), t.id.toString()]', ['#', '#', '', ''].map((s) => s + textOf('id'))],
+      [
+        '[[t.a, t.b].join("-"), JSON.stringify({ a: t.a })]',
+        [`${textOf('a')}-${textOf('b')}`, `{"a":"${textOf('a')}"}`],
+      ],
+      ['((word, { id }) => [word + id, id])("#", t)', [`#${textOf('id')}`, valueAt('id')]],
+    ])('let it flow into %s', async (args, value) => {
+      expect(await dryRun(`if (typeof missing === 'undefined') await tools.send(${args})`)).toEqual({
+        sent: [value],
+        logs: [],
+      })
+    })
+
+    it('let it flow into the logs and the result', async () => {
+      expect(await dryRun('console.log(t.id, { t }); return { url: t.url, later: Promise.resolve(t.id) }')).toEqual({
+        sent: [],
+        logs: [`${textOf('id')} { t: ${textOf()} }`],
+        value: { url: valueAt('url'), later: valueAt('id') },
+      })
+    })
+
+    it.each([
+      'if (t.id) {}',
+      'if (!t) return',
+      'while (id) break',
+      'id === "open"',
+      'id ? 1 : 2',
+      'id && 1',
+      'if (false || id) {}',
+      'id ?? 1',
+      'switch (id) {}',
+      'switch (1) { case id: }',
+      'typeof id',
+      'id + 1',
+      'let total = 0; total += id',
+      'id * 2',
+      'id > 2',
+      'String(id) === "open"',
+      'parseInt(id) > 2',
+      '[t].filter((each) => each.ok)',
+      'try { for (const _ of id); } catch {}',
+      'try { id.trim() } catch {}',
+      'Object.keys(id)',
+      '"a" in id',
+      'id instanceof Array',
+      't.id = 1',
+      'new URL(id)',
+    ])('notice that `%s` depends on it', async (use) => {
+      const { usedPlanned } = await dryRun(`const { id } = t; await tools.send({ id }); ${use}; return 1`)
+      expect(usedPlanned).toBe(true)
+    })
+
+    it('notice a test of a field also in a program that was not prepared for it', async () => {
+      expect((await dryRun('if (t.id) await tools.send({ id: t.id })', journalOf())).usedPlanned).toBe(true)
+    })
+
+    it('place an error of the real run in the program as it was sent', async () => {
+      const program = 'const t = await tools.create(); if (t) null.x'
+      const functions = { create: async () => 1 }
+      const dry = journalOf([], { isDryRun: true })
+      await run(program, { create }, dry)
+      const { error } = await run(program, functions, journalOf(dry.steps.slice(0, 1)))
+      expect(error).toEqual((await run(program, functions)).error)
+      expect(error.column).toBeGreaterThan(39)
+    })
+  })
+
+  describe('in the real run after a dry run', () => {
+    /** Runs it twice. Real writes take a moment each and go in turn, so that their steps are batched differently. */
+    async function runTwice(program, realResult) {
+      const [planned, made] = [[], []]
+      const dry = journalOf([], { isDryRun: true })
+      await run(program, { write: (args, call) => (planned.push(args), create(args, call)) }, dry)
+      await sleep(5)
+      let turn = Promise.resolve()
+      const write = (args) => (made.push(args), (turn = turn.then(() => sleep(2, realResult))))
+      const real = journalOf(dry.steps.slice(0, 1), { dryRunSteps: dry.steps.slice(1) })
+      return { planned, made, ...(await run(program, { write }, real)) }
+    }
+
+    it('get the same arguments from the clock and from chance', async () => {
+      const { planned, made } = await runTwice(`
+        const write = () => tools.write([new Date(), Math.random(), crypto.randomUUID(), crypto.getRandomValues(new Uint8Array(4))])
+        await write(); await write()
+        await Promise.all([1, 2, 3].map(write))
+        await write()
+        await new Promise((done) => setTimeout(done, 10))
+        await write()`)
+      expect(planned).toHaveLength(7)
+      expect(made).toEqual(planned)
+    })
+
+    it('wait real time for a timer that the dry run never set, on a clock that only goes forward', async () => {
+      const { value } = await runTwice(
+        `const times = [Date.now()]
+        if (await tools.write() === 'busy') await new Promise((done) => setTimeout(done, 30))
+        times.push(Date.now()); await tools.write()
+        return [...times, Date.now()]`,
+        'busy',
+      )
+      expect(value[1] - value[0]).toBeGreaterThanOrEqual(35)
+      expect(value[2]).toBeGreaterThanOrEqual(value[1])
     })
   })
 

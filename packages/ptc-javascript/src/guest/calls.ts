@@ -2,7 +2,7 @@ import type { Settlement, StepStart } from '@sluice/ptc-runtime'
 import { encodeArguments } from './encode.ts'
 import { define, hasOwn, list, min, NativeError, NativePromise, stringify } from './intrinsics.ts'
 import { watch } from './promises.ts'
-import { createStandIn } from './stand-in.ts'
+import { StandIns } from './stand-in.ts'
 
 export type CallErrorClass = new (message?: string, toolName?: string) => Error
 
@@ -49,8 +49,7 @@ export function createErrorClass(name: string): CallErrorClass {
 
 /** The calls of one run. They wait here, in the guest's own memory, until the host has room for them. */
 export class Calls {
-  /** Whether the program has read the result of a call that was only planned. */
-  usedPlanned = false
+  readonly standIns = new StandIns()
   readonly #limits: StepStart['limits']
   readonly #allowsBigInt: boolean
   readonly #events: CallEvents
@@ -77,7 +76,7 @@ export class Calls {
     const call: PendingCall = { name, ErrorClass, site, promise, resolve: lastResolve, reject: lastReject }
     let json: string
     try {
-      json = encodeArguments(args, this.#allowsBigInt)
+      json = encodeArguments(args, this.standIns.markerOf, this.#allowsBigInt)
     } catch (error) {
       fail(call, `Invalid arguments for ${name}: ${(error as Error | undefined)?.message}`)
       return promise
@@ -98,10 +97,12 @@ export class Calls {
     const call = this.#pending[settlement[0]] as PendingCall
     this.#pending[settlement[0]] = undefined
     this.#settled++
-    if (settlement[1] === 'planned')
-      call.resolve(createStandIn(`result of ${call.name}`, () => (this.usedPlanned = true)))
-    else if (settlement[1]) call.resolve(settlement[2])
-    else fail(call, settlement[2], settlement.length > 3 ? settlement[3] : undefined)
+    // Reading past the end of an array would find whatever a program put on its prototype.
+    const hasFourth = settlement.length > 3
+    if (settlement[1] === true) call.resolve(settlement[2])
+    else if (settlement[1] === false) fail(call, settlement[2], hasFourth ? settlement[3] : undefined)
+    else if (hasFourth) call.resolve(this.standIns.placeholder(settlement[3] as string))
+    else call.resolve(this.standIns.opaque(`result of ${call.name}`))
   }
 
   /** Gives `send` as many calls as the host takes now, joined by commas. If it throws, they stay unsent. */

@@ -32,8 +32,11 @@ interface Leniency {
   lossy(value: unknown, key: string): unknown
 }
 
+/** Gives the marker of a placeholder, and nothing for any other value. */
+type MarkerOf = (value: unknown) => string | undefined
+
 /** JSON text, with collections, errors and binary data turned into the plain data that their author means. */
-function encode(root: unknown, leniency: Leniency): string | undefined {
+function encode(root: unknown, markerOf: MarkerOf, leniency: Leniency): string | undefined {
   // Converting each object once lets `stringify` see a cycle that runs through a Map or a Set.
   let converted: Map<object, unknown> | undefined
 
@@ -41,7 +44,8 @@ function encode(root: unknown, leniency: Leniency): string | undefined {
     if (typeof value === 'string' || typeof value === 'boolean' || value === undefined || value === null) return value
     if (typeof value === 'bigint') return leniency.bigint(value, key)
     if (typeof value !== 'object') return isFiniteNumber(value) ? value : leniency.lossy(value, key)
-    if (isPlain(value)) return value
+    const marker = markerOf(value)
+    if (marker || isPlain(value)) return marker ?? value
     if (value instanceof NativePromise) return convert(leniency.promise(value, key), key)
     converted ??= new NativeMap()
     const data = mapGet(converted, value) ?? toData(value)
@@ -50,11 +54,11 @@ function encode(root: unknown, leniency: Leniency): string | undefined {
   }
 
   return stringify(root, function (this: Record<string, unknown>, key: string, value: unknown) {
-    // A `toJSON` that a program put on a built-in prototype has no say in what crosses the bridge.
     const original = this[key]
-    return convert(
-      original !== value && isPlain(original) && !hasOwn(original as object, 'toJSON') ? original : value,
-      key,
+    if (original === value) return convert(value, key)
+    // A `toJSON` that a program put on a built-in prototype has no say in what crosses the bridge.
+    return (
+      markerOf(original) ?? convert(isPlain(original) && !hasOwn(original as object, 'toJSON') ? original : value, key)
     )
   })
 }
@@ -98,9 +102,9 @@ const STRICT: Leniency = {
 const WITHOUT_BIGINT: Leniency = { ...STRICT, bigint: (_, key) => refuse('a BigInt. Pass a number or a string.', key) }
 
 /** A tool must not get something other than what was meant, so whatever JSON would lose is refused. */
-export function encodeArguments(args: unknown, allowsBigInt: boolean): string {
-  if (isFlat(args)) return stringify(args)
-  return args === undefined ? '{}' : (encode(args, allowsBigInt ? STRICT : WITHOUT_BIGINT) ?? '{}')
+export function encodeArguments(args: unknown, markerOf: MarkerOf, allowsBigInt: boolean): string {
+  if (!markerOf(args) && isFlat(args)) return stringify(args)
+  return args === undefined ? '{}' : (encode(args, markerOf, allowsBigInt ? STRICT : WITHOUT_BIGINT) ?? '{}')
 }
 
 /** Most arguments are a few plain fields, which need no conversion. */
@@ -115,8 +119,12 @@ function isFlat(value: unknown): boolean {
   return true
 }
 
-/** `standIn` gives what stands in for each promise. */
-export function encodeResult(result: unknown, standIn: (promise: Promise<unknown>) => unknown): string | undefined {
+/** `valueOf` gives what to write for each promise. */
+export function encodeResult(
+  result: unknown,
+  markerOf: MarkerOf,
+  valueOf: (promise: Promise<unknown>) => unknown,
+): string | undefined {
   if (typeof result === 'string' || typeof result === 'number') return stringify(result)
-  return encode(result, { bigint: (value) => toText(value), promise: standIn, lossy: (value) => value })
+  return encode(result, markerOf, { bigint: (value) => toText(value), promise: valueOf, lossy: (value) => value })
 }

@@ -16,11 +16,12 @@ export function encodeThrown(thrown: unknown, explain: (name: string, message: s
     if (typeof thrown !== 'object' || thrown === null) return encodeError('exception', 'Error', toText(thrown))
     const { name, message, stack } = thrown as Partial<Error>
     if (typeof name !== 'string' || typeof message !== 'string') {
-      return encodeError(
-        'exception',
-        'Error',
-        encodeResult(thrown, () => null),
+      const json = encodeResult(
+        thrown,
+        () => undefined,
+        () => null,
       )
+      return encodeError('exception', 'Error', json)
     }
     return encodeError('exception', name, explain(name, message), typeof stack === 'string' ? stack : '')
   } catch {

@@ -49,7 +49,9 @@ export default function createGuest(host: GuestHost): Guest {
       throw new NativeError(library.ask('explainImport', toText(specifier)) as string)
     }
     const program = host.evaluate(stringify(start.code), PROGRAM_FILE) as (support: ProgramSupport) => Promise<unknown>
-    run.follow(program({ watch, callee, refuse, state: global }))
+    const tested = <T>(value: T): T => (run.calls.standIns.noteTest(value), value)
+    const summed = <T>(value: T): T => (run.calls.standIns.noteSum(value), value)
+    run.follow(program({ watch, callee, refuse, tested, summed, state: global }))
   }
 
   return {

@@ -48,8 +48,9 @@ export class Run {
 
   /** The step's output, as JSON text. */
   report(droppedLogs: () => number): string {
+    const { standIns } = this.calls
     // Taken first: a planned result that is merely returned changes nothing in the plan.
-    const { usedPlanned } = this.calls
+    const { hasSteered } = standIns
     const isFinished = !this.#error && !this.#awaited && !this.calls.arePending
     const value = isFinished ? this.#encodeResult() : undefined
     // Promises were found in the result. One more step lets those that have settled say so.
@@ -63,6 +64,8 @@ export class Run {
     } else if (!this.#error) {
       return this.calls.take((calls) => `{"calls":[${calls}]${wakeAt === undefined ? '' : `,"wakeAt":${wakeAt}`}}`)
     }
+    // A marker may be what made the program fail, as in `new URL(ticket.url)`.
+    const usedPlanned = hasSteered || standIns.hasUnexplainedReads || (standIns.hasFlowed && Boolean(this.#error))
     const outcome = this.#error ? `,"error":${this.#error}` : value === undefined ? '' : `,"value":${value}`
     return `{"calls":[],"end":{"droppedLogs":${droppedLogs()},"usedPlanned":${usedPlanned}${outcome}}}`
   }
@@ -77,7 +80,7 @@ export class Run {
   }
 
   #encodeResult(): string | undefined {
-    const standIn = (promise: Promise<unknown>): unknown => {
+    const valueOf = (promise: Promise<unknown>): unknown => {
       const known = mapGet(this.#inner, promise)
       if (known) return known.value
       const box = { value: undefined as unknown }
@@ -86,7 +89,7 @@ export class Run {
       return undefined
     }
     try {
-      const json = encodeResult(this.#result, standIn)
+      const json = encodeResult(this.#result, this.calls.standIns.markerOf, valueOf)
       if (json && json.length > this.#valueChars) this.#error ??= encodeError('output-limit')
       return json
     } catch (error) {

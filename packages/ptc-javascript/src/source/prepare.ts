@@ -1,4 +1,5 @@
 import { watchAsyncFunction } from './async-functions.ts'
+import { watchBranches } from './branches.ts'
 import { Edits } from './edits.ts'
 import { locate, type Position } from './locate.ts'
 import { moduleSyntaxRemover } from './modules.ts'
@@ -22,14 +23,14 @@ export interface PreparedSource {
 const NEEDS_WALK = /async|import|export|```|tools/
 
 /** Turns a program as a model wrote it into code for a guest. Throws a `SourceError` if it cannot run. */
-export function prepareSource(text: string, format: 'function' | 'repl'): PreparedSource {
+export function prepareSource(text: string, format: 'function' | 'repl', isDryRun = false): PreparedSource {
   const names = namesFor(text)
   const { source, program } = readProgram(unwrap(text), names)
   const rewrite = { source, program, names, edits: new Edits(source) }
 
   const result = implicitResult(rewrite, format)
   const hoisted = format === 'repl' ? persistDeclarations(rewrite) : ''
-  if (NEEDS_WALK.test(source.text)) rewriteNodes(rewrite)
+  if (NEEDS_WALK.test(source.text)) rewriteNodes(rewrite, isDryRun)
 
   // Two functions, so that the program's `arguments` do not hold the support object.
   const prefix = `(${names('support')}=>(async function(){${isStrict(program.body) ? "'use strict';" : ''}${hoisted}`
@@ -37,10 +38,11 @@ export function prepareSource(text: string, format: 'function' | 'repl'): Prepar
   return { code: code.text, locate: (line, column) => locate(code, prefix.length, line, column) }
 }
 
-function rewriteNodes(rewrite: Rewrite): void {
+function rewriteNodes(rewrite: Rewrite, isDryRun: boolean): void {
   const { source, program } = rewrite
   const removeModuleSyntax = moduleSyntaxRemover(rewrite)
   walk(program, (node, parent) => {
+    if (isDryRun) watchBranches(rewrite, node)
     removeModuleSyntax(node, parent)
     if (node.type === 'CallExpression') markToolCallee(rewrite, node)
     if (isFunction(node)) watchAsyncFunction(rewrite, node, parent)

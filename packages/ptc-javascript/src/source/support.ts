@@ -6,6 +6,9 @@ export interface ProgramSupport {
   callee(value: unknown, site: number): unknown
   /** Throws the error that says there are no imports. */
   refuse(specifier: unknown): never
+  /** In a dry run, hear of each value that is tested and of what each `+` gives. Both return the value. */
+  tested<T>(value: T): T
+  summed<T>(value: T): T
   /** The guest's global object. In the repl format, top-level declarations are its properties. */
   readonly state: Record<string, unknown>
 }
