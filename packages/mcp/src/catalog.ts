@@ -20,6 +20,8 @@ export type ListedTool = z.output<typeof ListedTool>
 interface CatalogHost {
   /** Returns the function that unregisters the tool. */
   register(tool: ListedTool): () => unknown
+  /** Whether the config lets a tool of this name through. */
+  offers(name: string): boolean
   warn(problem: string): void
 }
 
@@ -41,6 +43,7 @@ export class Catalog {
   update(entries: readonly unknown[]): boolean {
     const problems: string[] = []
     const wanted = parseEntries(entries, problems)
+    for (const name of wanted.keys()) if (!this.#host.offers(name)) wanted.delete(name)
     let changed = false
 
     for (const [name, { signature, unregister }] of this.#registered) {

@@ -1,3 +1,4 @@
+import { SHARED_SETTINGS, Text, TextMap } from '@sluice/upstream/internal'
 import { z } from 'zod'
 
 const TRANSPORTS = {
@@ -15,29 +16,6 @@ const Transport = z.enum(Object.keys(TRANSPORTS) as (keyof typeof TRANSPORTS)[],
   error: 'expected "stdio", "http" or "sse"',
 })
 
-const Text = z.union([z.string(), z.number(), z.boolean()], { error: 'expected a string' }).transform(String)
-
-/** VS Code writes `null` for a variable that should stay unset. */
-const TextMap = z
-  .record(z.string(), Text.nullable(), { error: 'expected a map from names to strings' })
-  .transform((map) =>
-    Object.fromEntries(Object.entries(map).filter((entry): entry is [string, string] => entry[1] !== null)),
-  )
-
-const Milliseconds = z
-  .int({ error: 'expected a whole number of milliseconds' })
-  .min(1, 'expected at least 1 ms')
-  .max(2 ** 31 - 1, 'expected at most 2147483647 ms')
-
-const OAuthSettings = z.object({
-  clientId: Text.optional(),
-  clientSecret: z.string().optional(),
-  scopes: z.union([z.string(), z.array(z.string()).transform((scopes) => scopes.join(' '))]).optional(),
-  callbackPort: z.int().min(1).max(65_535).optional(),
-})
-
-export type OAuthSettings = z.output<typeof OAuthSettings>
-
 const Entry = z.object(
   {
     type: Transport.optional(),
@@ -50,15 +28,8 @@ const Entry = z.object(
     url: z.string().optional(),
     serverUrl: z.string().optional(),
     httpUrl: z.string().optional(),
-    headers: TextMap.default({}),
-    oauth: z
-      .preprocess((value) => (typeof value === 'boolean' ? undefined : value), OAuthSettings.optional())
-      .optional(),
-    disabled: z.boolean().default(false),
+    ...SHARED_SETTINGS,
     enabled: z.boolean().optional(),
-    trustAnnotations: z.boolean().default(true),
-    startupTimeoutMs: Milliseconds.default(30_000),
-    callTimeoutMs: Milliseconds.default(120_000),
   },
   { error: 'expected a server: an object with "command" or "url"' },
 )

@@ -1,13 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type CallToolResult, Client, type JSONRPCMessage, type Tool } from '@modelcontextprotocol/client'
+import {
+  type CallToolResult,
+  Client,
+  InsufficientScopeError,
+  type JSONRPCMessage,
+  ProtocolError,
+  SdkErrorCode,
+  SdkHttpError,
+  type Tool,
+} from '@modelcontextprotocol/client'
 import { type JsonObject, SluiceError } from '@sluice/core'
-import { onAbort } from '@sluice/core/internal'
+import { codeOf, messageOf, onAbort } from '@sluice/core/internal'
 import type { ToolProgress } from '@sluice/tools'
+import { neverConnected, reasonOf } from '@sluice/upstream/internal'
 import { z } from 'zod'
 import type { ListedTool } from './catalog.ts'
 import type { ServerConfig } from './config.ts'
-import { explainFailure } from './failure.ts'
-import { type Handshake, type Link, reasonOf } from './link/link.ts'
+import { type Handshake, type Link, STREAM_CUT } from './link/link.ts'
 
 const CLIENT_INFO = { name: 'sluice', version: '0.1.0' }
 const MAX_PAGES = 1000
@@ -133,4 +142,51 @@ export class Connection {
       await sleep(pauseMs, undefined, { ref: false })
     }
   }
+}
+
+interface Circumstances {
+  toolName: string
+  cancelled: boolean
+  timeoutMs: number
+  /** Why the link ended, if it has. */
+  linkEnded: unknown
+  hasSession: boolean
+}
+
+/**
+ * Decides what a failed call means. Its outcome is unknown unless there is proof: an answer, a refusal, or a
+ * connection that was never made. The message follows the words `MCP server "NAME"`.
+ */
+function explainFailure(error: unknown, circumstances: Circumstances): SluiceError {
+  const { toolName, cancelled, timeoutMs, linkEnded, hasSession } = circumstances
+  const notRun = (code: string, reason = reasonOf(error)): SluiceError =>
+    new SluiceError(`did not run ${toolName}: ${reason}`, code)
+  const unknown = (reason: string): SluiceError =>
+    new SluiceError(`gave no result for ${toolName}: ${reason}`, 'OUTCOME_UNKNOWN')
+
+  if (error instanceof ProtocolError && error.data !== STREAM_CUT) {
+    return new SluiceError(`answered ${toolName} with an error: ${error.message}`, 'TOOL_ERROR')
+  }
+  if (codeOf(error) === 'LOGIN_REQUIRED') return notRun('LOGIN_REQUIRED')
+  if (error instanceof InsufficientScopeError) {
+    return notRun('LOGIN_REQUIRED', `${reasonOf(error)} Add it to oauth.scopes and sign in again.`)
+  }
+  if (neverConnected(error)) return notRun('SERVER_UNAVAILABLE')
+
+  const status = httpStatusOf(error)
+  // The protocol says 404 for a session that the server has forgotten. Many servers say 400.
+  if (hasSession && (status === 404 || status === 400)) return notRun('SESSION_EXPIRED')
+  if (status >= 400 && status < 500 && status !== 408 && status !== 499) return notRun('CALL_REFUSED')
+
+  if (cancelled) return unknown('the call was cancelled after it was sent.')
+  if (codeOf(error) === SdkErrorCode.RequestTimeout) {
+    return unknown(`it was silent for its call timeout of ${timeoutMs} ms. Raise callTimeoutMs if it needs longer.`)
+  }
+  return unknown(reasonOf(linkEnded ?? error))
+}
+
+/** The SSE transport gives the status only in its message. */
+function httpStatusOf(error: unknown): number {
+  if (error instanceof SdkHttpError) return error.status
+  return Number(/^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error))?.[1])
 }

@@ -1,8 +1,60 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CallToolResult, ContentBlock as McpBlock } from '@modelcontextprotocol/client'
-import type { ContentBlock, JsonValue } from '@sluice/core'
+import type { ContentBlock, JsonObject, JsonValue } from '@sluice/core'
 import { isJsonObject, stringifyJson } from '@sluice/core/internal'
-import { EXTRAS, type Output } from './output.ts'
+
+/** The key under which a program finds whatever a result holds besides its value. */
+const EXTRAS = '_content'
+
+/** What a tool's declared output means for the values that a program gets. */
+interface Output {
+  /** The schema of those values. */
+  schema?: JsonObject
+  /** FastMCP sends a value that is not an object as `{ result }`. */
+  wrapped: boolean
+  /** Whether a value with `_content` still satisfies the schema. */
+  admitsExtras: boolean
+}
+
+/** Keywords that can refuse an extra key from somewhere that the root cannot overrule. */
+const CLOSING_KEYWORDS = [
+  '$ref',
+  'allOf',
+  'anyOf',
+  'oneOf',
+  'if',
+  'not',
+  'const',
+  'enum',
+  'propertyNames',
+  'maxProperties',
+]
+
+export function outputOf(declared: JsonObject | undefined): Output {
+  const wrapped = declared?.['x-fastmcp-wrap-result'] === true
+  const schema = declared && wrapped ? unwrapSchema(declared) : declared
+  if (!schema) return { wrapped, admitsExtras: true }
+  const hasOwnKey = isJsonObject(schema.properties) && EXTRAS in schema.properties
+  if (schema.type !== 'object' || hasOwnKey || CLOSING_KEYWORDS.some((keyword) => keyword in schema)) {
+    return { schema, wrapped, admitsExtras: false }
+  }
+  return { schema: admitExtras(schema), wrapped, admitsExtras: true }
+}
+
+function unwrapSchema({ properties, $schema, $defs, definitions }: JsonObject): JsonObject | undefined {
+  const inner = isJsonObject(properties) ? properties.result : undefined
+  if (!isJsonObject(inner)) return undefined
+  const schema = { ...($schema && { $schema }), ...($defs && { $defs }), ...(definitions && { definitions }), ...inner }
+  const pointsIntoWrapper = /"\$ref":"#(?!\/\$defs\/|\/definitions\/)/.test(stringifyJson(schema))
+  return pointsIntoWrapper ? undefined : schema
+}
+
+/** Only a schema that restricts other keys needs to name this one. */
+function admitExtras(schema: JsonObject): JsonObject {
+  if ((schema.additionalProperties ?? schema.unevaluatedProperties ?? true) === true) return schema
+  const properties = isJsonObject(schema.properties) ? schema.properties : {}
+  return { ...schema, properties: { ...properties, [EXTRAS]: { type: 'array' } } }
+}
 
 /** A text block is compared with this many of the value's fields, which keeps the work linear. */
 const MAX_FIELDS_COMPARED = 32

@@ -1,11 +1,10 @@
 import { type JsonObject, SluiceError } from '@sluice/core'
 import { defineTool, type Tool } from '@sluice/tools'
 import type { ListedTool } from './catalog.ts'
-import { outputOf } from './output.ts'
-import { errorTextOf, readResult } from './result.ts'
-import type { Upstream } from './upstream.ts'
+import { errorTextOf, outputOf, readResult } from './result.ts'
+import type { Server } from './server.ts'
 
-export function toTool(listed: ListedTool, upstream: Upstream): Tool {
+export function toTool(listed: ListedTool, upstream: Server): Tool {
   const { name: serverName, server, redactor } = upstream.entry
   const hints = server.trustAnnotations ? listed.annotations : undefined
   const output = outputOf(listed.outputSchema)

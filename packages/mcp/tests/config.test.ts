@@ -71,3 +71,11 @@ test('an unresolved value disables that server only, and is named', async () => 
   expect((await ctx.mcp.settled()).map(({ status }) => status)).toEqual(['disabled', 'disabled', 'disabled', 'ready'])
   expect(warnings).toEqual([expect.stringMatching(/"a".*NOT_SET/), expect.stringMatching(/"b".*\$\{input:api-key\}/)])
 })
+
+test('a server inherits the proxy and the certificates, unless it has its own', async () => {
+  vi.stubEnv('https_proxy', 'http://proxy.test')
+  vi.stubEnv('SSL_CERT_FILE', '/ours.pem')
+  const { server } = scripted({}, { env: { SSL_CERT_FILE: '/own.pem' } })
+  const { env } = await (await mount({ s: server })).value('s.env')
+  expect(env).toMatchObject({ https_proxy: 'http://proxy.test', SSL_CERT_FILE: '/own.pem' })
+})

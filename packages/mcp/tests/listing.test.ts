@@ -49,3 +49,10 @@ test('a silent server holds up no other', async () => {
   const { ctx } = await mount({ silent: scripted({ silent: true }).server, s: scripted().server })
   await vi.waitFor(() => expect(ctx.mcp.servers().map(({ status }) => status)).toEqual(['starting', 'ready']), 20_000)
 })
+
+test('tools that the entry leaves out are not offered, even when they appear later', async () => {
+  const { server } = scripted({}, { includeTools: ['re*'], excludeTools: ['reject', 'reveal'] })
+  const { value, toolNames } = await mount({ s: server })
+  await value('s.relist', { tools: [tool('reveal'), tool('read'), tool('other')] })
+  expect((await toolNames()).sort()).toEqual(['s.read', 's.relist', 's.reply'])
+})

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto'
 import { existsSync, renameSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { ensurePrivateFolder, sluiceHome } from '@sluice/core/internal'
+import { builtInValue, replaceVariables } from '@sluice/upstream/internal'
 import { importedServers, type ServerEntry } from './clients.ts'
 
 /** The copy is kept apart from the config, because entries may hold secrets and a config is often committed. */
@@ -23,8 +24,10 @@ export function copyServers(servers: ServerEntry[], configFile: string, warn: (m
 /** The entry, with what it took from the place of its file spelled out. */
 function detach({ server, workspaceFolder }: ServerEntry): unknown {
   const fill = (text: string): string =>
-    text.replace(/\$\{workspaceFolder(Basename)?\}/g, (_, isName) =>
-      isName ? basename(workspaceFolder) : workspaceFolder,
+    replaceVariables(
+      text,
+      (variable) =>
+        (variable.name.startsWith('workspaceFolder') && builtInValue(variable, workspaceFolder)) || variable.text,
     )
   return JSON.parse(JSON.stringify(server), (_, value) => (typeof value === 'string' ? fill(value) : value))
 }

@@ -1,5 +1,6 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions } from '@ai-sdk/provider'
 import { SluiceError } from '@sluice/core'
+import { proxiedFetch } from '@sluice/upstream/internal'
 import { z } from 'zod'
 import { type ModelChoice, ModelConfig } from '../config.ts'
 
@@ -30,7 +31,7 @@ const PROVIDERS: Record<ModelConfig['provider'], Provider> = {
     options: ['anthropic', { cacheControl: { type: 'ephemeral' } }],
     async connect({ name, baseURL }, apiKey) {
       const { createAnthropic } = await import('@ai-sdk/anthropic')
-      return createAnthropic({ baseURL, apiKey })(name)
+      return createAnthropic({ baseURL, apiKey, fetch: proxiedFetch })(name)
     },
   },
   openai: {
@@ -39,16 +40,15 @@ const PROVIDERS: Record<ModelConfig['provider'], Provider> = {
     options: ['openai', { store: false }],
     async connect({ name, baseURL, api = baseURL ? 'chat' : 'responses' }, apiKey) {
       const { createOpenAI } = await import('@ai-sdk/openai')
-      return createOpenAI({ baseURL, apiKey })[api](name)
+      return createOpenAI({ baseURL, apiKey, fetch: proxiedFetch })[api](name)
     },
   },
   'openai-compatible': {
     options: ['compatible', {}],
     async connect({ name, baseURL }, apiKey) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
-      return createOpenAICompatible({ name: 'compatible', baseURL: baseURL as string, apiKey, includeUsage: true })(
-        name,
-      )
+      const settings = { name: 'compatible', baseURL: baseURL as string, apiKey, includeUsage: true }
+      return createOpenAICompatible({ ...settings, fetch: proxiedFetch })(name)
     },
   },
 }

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import { messageOf } from '@sluice/core/internal'
+import { proxiedFetch } from '@sluice/upstream/internal'
 import { isInside, readBounded } from '../files.ts'
 import { isSecureUrl } from '../formats/launch.ts'
 
@@ -33,7 +34,7 @@ export async function readLocation(location: string, maxBytes: number, signal: A
     redirect: 'manual',
     signal: AbortSignal.any([signal, AbortSignal.timeout(FETCH_TIMEOUT_MS)]),
   } as const
-  const response = await fetch(location, options).catch((error: Error) => {
+  const response = await proxiedFetch(location, options).catch((error: Error) => {
     throw new Error(messageOf(error.cause ?? error) || error.message)
   })
   if (!response.ok) {

@@ -12,11 +12,9 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
 import { codeOf } from '@sluice/core/internal'
-import { authorizedFetch } from '../oauth/authorized-fetch.ts'
-import type { Redactor } from '../redactor.ts'
+import { authorizedFetch, boundedFetch, proxiedFetch, type Redactor } from '@sluice/upstream/internal'
 import type { RemoteTarget } from '../target.ts'
-import { boundedFetch } from './bounded-fetch.ts'
-import { type Handshake, type Link, MESSAGE_TOO_LARGE, STREAM_CUT } from './link.ts'
+import { type Handshake, type Link, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE, STREAM_CUT } from './link.ts'
 
 /** How long closing waits to tell the server that the session is over. */
 const FAREWELL_MS = 300
@@ -42,10 +40,13 @@ export class HttpLink implements Link {
   #transport: StreamableTransport | SSEClientTransport | undefined
 
   constructor(name: string, target: RemoteTarget, redactor: Redactor) {
-    const bounded = boundedFetch(() => this.#stop(MESSAGE_TOO_LARGE))
+    const bounded = boundedFetch(proxiedFetch, MAX_MESSAGE_BYTES, () => {
+      this.#stop(MESSAGE_TOO_LARGE)
+      return new Error(MESSAGE_TOO_LARGE)
+    })
     this.#target = target
     this.#options = {
-      fetch: authorizedFetch(bounded, { name, target, redactor }),
+      fetch: authorizedFetch(bounded, { name, remote: target, redactor }),
       requestInit: { headers: target.headers },
     }
   }

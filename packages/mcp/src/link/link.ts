@@ -1,5 +1,4 @@
 import type { Client, Transport } from '@modelcontextprotocol/client'
-import { messageOf } from '@sluice/core/internal'
 
 export const MAX_MESSAGE_BYTES = 64 * 2 ** 20
 export const MESSAGE_TOO_LARGE = `it sent a message of over ${MAX_MESSAGE_BYTES / 2 ** 20} MiB`
@@ -20,21 +19,4 @@ export interface Link {
   connect(handshake: Handshake): Promise<Client>
   stderr(): string
   close(): Promise<void>
-}
-
-/** The error and what caused it, outermost first. */
-export function causesOf(error: unknown): Error[] {
-  const causes: Error[] = []
-  for (let cause = error; cause instanceof Error && !causes.includes(cause); ) {
-    causes.push(cause)
-    cause = cause instanceof AggregateError ? cause.errors[0] : cause.cause
-  }
-  return causes
-}
-
-/** The root cause, with a full stop. `fetch` buries it under "fetch failed". */
-export function reasonOf(error: unknown): string {
-  const reason = messageOf(causesOf(error).at(-1) ?? error).trim()
-  const status = (error as { status?: unknown } | undefined)?.status
-  return `${typeof status === 'number' ? `HTTP ${status}: ` : ''}${reason}${/[.!?]$/.test(reason) ? '' : '.'}`
 }

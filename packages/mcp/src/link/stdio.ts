@@ -6,6 +6,7 @@ import type { Client, JSONRPCMessage, Transport } from '@modelcontextprotocol/cl
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio'
 import { type OwnedProcess, spawnOwned } from '@sluice/core'
 import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
+import { networkVariables } from '@sluice/upstream/internal'
 import spawn from 'cross-spawn'
 import type { LocalTarget } from '../target.ts'
 import { type Handshake, type Link, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './link.ts'
@@ -30,7 +31,7 @@ export class StdioLink implements Link {
   #lineBytes = 0
 
   constructor(target: LocalTarget) {
-    const options = { cwd: target.cwd, env: { ...getDefaultEnvironment(), ...target.env } }
+    const options = { cwd: target.cwd, env: { ...getDefaultEnvironment(), ...networkVariables(), ...target.env } }
     this.#process = spawnOwned(target.command, target.args, options, spawn)
     const child = this.#process.child as ChildProcessWithoutNullStreams
     this.#child = child

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os'
-import { basename, dirname, sep } from 'node:path'
+import { basename, dirname } from 'node:path'
 import type { JsonObject, JsonValue } from '@sluice/core'
 import { isJsonObject, messageOf } from '@sluice/core/internal'
 import { ServerConfig } from '@sluice/mcp'
+import { expander } from '@sluice/upstream/internal'
 import { readDocument } from './document.ts'
 import { ConfigError, parseOrThrow } from './error.ts'
 import { type LoadedConfig, resolvePath, type Source, sourceOf } from './source.ts'
@@ -58,13 +59,7 @@ export function importsOf({ config, folder }: Source): string[] {
 
 /** Where a server's `envFile` is, with its variables filled in as they are when the server starts. */
 export function envFileOf({ server: { envFile, cwd = '.' }, workspaceFolder }: ServerEntry): string | undefined {
-  const builtIns = { workspaceFolder, workspaceFolderBasename: basename(workspaceFolder), userHome: homedir() }
-  const values: NodeJS.Dict<string> = { ...process.env, ...builtIns, pathSeparator: sep, '/': sep }
-  const expand = (path: string): string =>
-    path.replace(
-      /\$\{(?:env:)?([\w./-]+)(?::-([^}]*))?\}/g,
-      (_, name: string, fallback = '') => values[name] || fallback,
-    )
+  const expand = expander({ workspaceFolder, missing: () => '' })
   return envFile && resolvePath(resolvePath('.', expand(cwd)), expand(envFile))
 }
 

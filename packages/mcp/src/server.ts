@@ -2,49 +2,45 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { CallToolResult } from '@modelcontextprotocol/client'
 import { SluiceError } from '@sluice/core'
 import { codeOf, untilAborted } from '@sluice/core/internal'
+import { type Redactor, reasonOf, type Status } from '@sluice/upstream/internal'
 import type { ServerConfig } from './config.ts'
 import type { Call, Connection } from './connection.ts'
 import { LISTS_ITSELF } from './lineage.ts'
-import { type Link, reasonOf } from './link/link.ts'
-import type { Redactor } from './redactor.ts'
-import type { ServerState } from './service.ts'
+import type { Link } from './link/link.ts'
 import type { Target } from './target.ts'
 
 /** How long runs and searches wait for a tool list that is being read again. */
 const RELIST_WAIT_MS = 1000
-const STDERR_LINES = 15
-const STDERR_CHARACTERS = 2000
 
 export interface Entry {
   name: string
   server: ServerConfig
   target: Target
   redactor: Redactor
+  status: Status
 }
 
-interface UpstreamHost {
+interface ServerHost {
   /** Returns whether the list differs from the last one. */
   onTools(entries: unknown[]): boolean
   expect(work: Promise<unknown>): void
-  warn(message: string): void
 }
 
 /** One server over its whole life: started once, and again on the first use after it was lost. */
-export class Upstream {
+export class Server {
   readonly entry: Entry
-  health: Pick<ServerState, 'status' | 'problem'> = { status: 'starting' }
-  readonly #host: UpstreamHost
+  readonly #host: ServerHost
   readonly #disposal = new AbortController()
   readonly #links = new Set<Link>()
   #current: Connection | undefined
   #opening: Promise<Connection> | undefined
 
-  constructor(entry: Entry, host: UpstreamHost) {
+  constructor(entry: Entry, host: ServerHost) {
     this.entry = entry
     this.#host = host
   }
 
-  /** Never rejects: a failure is in `health`, and has been reported. */
+  /** Never rejects: a failure is in the status, and has been reported. */
   async start(): Promise<void> {
     await this.#connection().catch(() => {})
   }
@@ -62,8 +58,8 @@ export class Upstream {
     } catch (error) {
       // The server turned the call away unread, so this is still the first time that it can run.
       if (codeOf(error) === 'SESSION_EXPIRED' && mayReconnect) return this.call(call, false)
-      const stderr = connection.link.ended.aborted ? this.#stderrOf(connection.link) : ''
-      throw new SluiceError(this.#describe(reasonOf(error)) + stderr, codeOf(error) ?? 'OUTCOME_UNKNOWN')
+      const stderr = connection.link.ended.aborted ? connection.link.stderr() : ''
+      throw new SluiceError(this.entry.status.describe(reasonOf(error), stderr), codeOf(error) ?? 'OUTCOME_UNKNOWN')
     }
   }
 
@@ -82,7 +78,7 @@ export class Upstream {
     const deadline = AbortSignal.timeout(startupTimeoutMs)
     const signal = AbortSignal.any([this.#disposal.signal, deadline])
     let link: Link | undefined
-    this.health = { status: 'starting' }
+    this.entry.status.health = { status: 'starting' }
     try {
       link = await this.#openLink(signal)
       // A local server boots while the rest of the SDK loads.
@@ -101,7 +97,10 @@ export class Upstream {
       if (link?.stderr().includes(LISTS_ITSELF)) this.#report('disabled', `is disabled: ${LISTS_ITSELF}`)
       else this.#report('failed', `did not start: ${reason}`, link)
       const code = codeOf(error) === 'LOGIN_REQUIRED' ? 'LOGIN_REQUIRED' : 'SERVER_UNAVAILABLE'
-      throw new SluiceError(`The call was not sent. ${this.health.problem}`, code)
+      throw new SluiceError(
+        `The call was not sent. ${this.entry.status.health.problem ?? this.entry.status.describe(reason)}`,
+        code,
+      )
     }
   }
 
@@ -132,7 +131,7 @@ export class Upstream {
     this.#disposal.signal.throwIfAborted()
     this.#host.onTools(entries)
     this.#current = connection
-    this.health = { status: 'ready' }
+    this.entry.status.health = { status: 'ready' }
     void this.#followTools(connection)
     void connection.link.closed.then(() => {
       if (this.#current !== connection || connection.retired) return
@@ -158,26 +157,12 @@ export class Upstream {
       const entries = await connection.listTools()
       return connection.usable && this.#host.onTools(entries)
     } catch (error) {
-      if (connection.usable)
-        this.#host.warn(this.#describe(`keeps its earlier tools, as listing failed: ${reasonOf(error)}`))
+      if (connection.usable) this.entry.status.warn(`keeps its earlier tools, as listing failed: ${reasonOf(error)}`)
       return false
     }
   }
 
   #report(status: 'failed' | 'disabled', what: string, link?: Link): void {
-    const problem = this.#describe(what) + (link ? this.#stderrOf(link) : '')
-    this.health = { status, problem }
-    if (!this.#disposal.signal.aborted) this.#host.warn(problem)
-  }
-
-  #describe(what: string): string {
-    return `MCP server "${this.entry.name}" ${this.entry.redactor.printable(what).slice(0, STDERR_CHARACTERS)}`
-  }
-
-  /** Secrets are removed before the text is cut, or the cut could leave half of one. */
-  #stderrOf(link: Link): string {
-    const tail = this.entry.redactor.printable(link.stderr()).trim().slice(-STDERR_CHARACTERS)
-    const lines = tail.split('\n').slice(-STDERR_LINES)
-    return tail && `\nThe end of its stderr:\n${lines.map((line) => `  ${line}`).join('\n')}`
+    if (!this.#disposal.signal.aborted) this.entry.status.report(status, what, link?.stderr())
   }
 }

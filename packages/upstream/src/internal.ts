@@ -1,0 +1,26 @@
+export { boundedFetch, causesOf, type Fetch, neverConnected, reasonOf } from './fetch.ts'
+export { parseJson, withIntegers } from './integers.ts'
+export { networkVariables, proxiedFetch } from './proxy.ts'
+export { isSecretName, Redactor } from './secrets.ts'
+export {
+  Milliseconds,
+  type OAuthSettings,
+  type Remote,
+  resolveRemote,
+  SHARED_SETTINGS,
+  Text,
+  TextMap,
+  toolFilter,
+} from './settings.ts'
+export { type Health, Status } from './status.ts'
+export { authorizedFetch } from './tokens.ts'
+export {
+  builtInValue,
+  type Expand,
+  expander,
+  expandHome,
+  expandValues,
+  replaceVariables,
+  unresolved,
+  type Variable,
+} from './variables.ts'

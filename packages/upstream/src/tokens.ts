@@ -1,0 +1,136 @@
+import { hash, randomUUID } from 'node:crypto'
+import { readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from '@modelcontextprotocol/client'
+import { SluiceError } from '@sluice/core'
+import { ensurePrivateFolder, sluiceHome } from '@sluice/core/internal'
+import { type Fetch, reasonOf } from './fetch.ts'
+import { proxiedFetch } from './proxy.ts'
+import type { Redactor } from './secrets.ts'
+import type { OAuthSettings, Remote } from './settings.ts'
+
+const REFRESH_TIMEOUT_MS = 15_000
+
+interface Service {
+  name: string
+  remote: Remote
+  redactor: Redactor
+}
+
+/**
+ * A `fetch` that sends the stored access token. After a 401, which proves that the request was not acted on,
+ * it renews the token and tries once more. It never starts a sign-in.
+ */
+export function authorizedFetch(base: Fetch, { name, remote, redactor }: Service): Fetch {
+  const hasOwnHeader = Object.keys(remote.headers).some((header) => header.toLowerCase() === 'authorization')
+  const remedy = hasOwnHeader
+    ? 'it refused the Authorization header in its config (HTTP 401).'
+    : `it needs a sign-in. Run \`sluice login ${name}\`.`
+  let current = hasOwnHeader ? undefined : loadCredentials(remote.url)
+  let renewal: Promise<Credentials | undefined> | undefined
+
+  const send = async (credentials: Credentials | undefined, ...[url, init]: Parameters<Fetch>): Promise<Response> => {
+    if (!credentials) return base(url, init)
+    redactor.add('access token', credentials.tokens.access_token)
+    redactor.add('refresh token', credentials.tokens.refresh_token ?? '')
+    const headers = new Headers(init?.headers)
+    headers.set('authorization', `Bearer ${credentials.tokens.access_token}`)
+    return base(url, { ...init, headers })
+  }
+
+  /** Requests that were refused together share one renewal, as a refresh token may work only once. */
+  const replace = async (refused: Credentials | undefined): Promise<Credentials | undefined> => {
+    if (current !== refused) return current
+    renewal ??= renew(remote, refused)
+      .then((renewed) => renewed && (current = renewed))
+      .finally(() => (renewal = undefined))
+    return renewal
+  }
+
+  return async (url, init) => {
+    const first = current
+    const response = await send(first, url, init)
+    if (response.status !== 401) return response
+    await response.body?.cancel()
+    const renewed = hasOwnHeader ? undefined : await replace(first)
+    const retried = renewed && (await send(renewed, url, init))
+    if (retried && retried.status !== 401) return retried
+    await retried?.body?.cancel()
+    throw new SluiceError(remedy, 'LOGIN_REQUIRED')
+  }
+}
+
+/** Another process may have signed in or refreshed, before this refresh or during it. */
+async function renew(remote: Remote, refused: Credentials | undefined): Promise<Credentials | undefined> {
+  const stored = loadCredentials(remote.url)
+  if (!stored) return undefined
+  if (stored.tokens.access_token !== refused?.tokens.access_token && !hasExpired(stored)) return stored
+  const refreshed = await refresh(remote, stored)
+  if (refreshed) return refreshed
+  const latest = loadCredentials(remote.url)
+  return latest?.tokens.access_token === refused?.tokens.access_token ? undefined : latest
+}
+
+function hasExpired({ tokens, issuedAt }: Credentials): boolean {
+  return Date.now() > issuedAt + 1000 * (tokens.expires_in ?? Number.POSITIVE_INFINITY)
+}
+
+async function refresh(remote: Remote, stored: Credentials): Promise<Credentials | undefined> {
+  const { discovery, tokens } = stored
+  const clientInformation = stored.registeredClient ?? configuredClient(remote.oauth)
+  if (!tokens.refresh_token || !clientInformation) return undefined
+  const { OAuthError, OAuthErrorCode, refreshAuthorization } = await import('@modelcontextprotocol/client')
+  try {
+    const fresh = await refreshAuthorization(discovery.authorizationServerUrl, {
+      metadata: discovery.authorizationServerMetadata,
+      resource: discovery.resourceMetadata?.resource,
+      clientInformation,
+      refreshToken: tokens.refresh_token,
+      fetchFn: (url, init) => proxiedFetch(url, { ...init, signal: AbortSignal.timeout(REFRESH_TIMEOUT_MS) }),
+    })
+    const credentials = { ...stored, tokens: fresh, issuedAt: Date.now() }
+    saveCredentials(remote.url, credentials)
+    return credentials
+  } catch (error) {
+    if (error instanceof OAuthError && error.code !== OAuthErrorCode.ServerError) return undefined
+    throw new SluiceError(`its sign-in could not be renewed: ${reasonOf(error)}`, 'LOGIN_REQUIRED')
+  }
+}
+
+/** What a sign-in leaves behind. */
+interface Credentials {
+  tokens: OAuthTokens
+  /** When the tokens were issued, in milliseconds since 1970. */
+  issuedAt: number
+  /** The authorization server that issued them. The refresh token goes to no other. */
+  discovery: OAuthDiscoveryState
+  /** Absent when the config names the client. */
+  registeredClient?: OAuthClientInformationMixed
+}
+
+/** Named after the whole URL, so a config that points the same server name elsewhere finds no tokens. */
+function fileOf(serverUrl: URL): string {
+  return join(sluiceHome(), 'oauth', `${hash('sha256', serverUrl.href)}.json`)
+}
+
+/** A missing or damaged file means the same: sign in again. */
+function loadCredentials(serverUrl: URL): Credentials | undefined {
+  try {
+    const credentials: Credentials = JSON.parse(readFileSync(fileOf(serverUrl), 'utf8'))
+    return typeof credentials.tokens.access_token === 'string' ? credentials : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Replaces the file in one step, as other processes may be reading it. */
+export function saveCredentials(serverUrl: URL, credentials: Credentials): void {
+  const file = fileOf(serverUrl)
+  const draft = join(ensurePrivateFolder(dirname(file)), `${randomUUID()}.tmp`)
+  writeFileSync(draft, JSON.stringify(credentials), { mode: 0o600, flush: true })
+  renameSync(draft, file)
+}
+
+export function configuredClient({ clientId, clientSecret }: OAuthSettings): OAuthClientInformationMixed | undefined {
+  return clientId ? { client_id: clientId, client_secret: clientSecret } : undefined
+}
