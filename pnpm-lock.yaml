@@ -197,15 +197,6 @@ importers:
       '@ai-sdk/provider':
         specifier: 4.0.40
         version: 4.0.40
-      '@cordisjs/plugin-hmr':
-        specifier: 1.1.0
-        version: 1.1.0(@cordisjs/plugin-timer@1.1.4(cordis@4.0.0-rc.11))(cordis@4.0.0-rc.11)
-      '@cordisjs/plugin-loader':
-        specifier: 1.0.0-rc.8
-        version: 1.0.0-rc.8(cordis@4.0.0-rc.11)
-      '@cordisjs/plugin-timer':
-        specifier: 1.1.4
-        version: 1.1.4(cordis@4.0.0-rc.11)
       '@hono/node-server':
         specifier: 2.1.13
         version: 2.1.13(hono@4.13.28)
@@ -232,7 +223,7 @@ importers:
         version: 15.1.0
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       cross-spawn:
         specifier: 7.1.2
         version: 7.1.2
@@ -428,7 +419,7 @@ importers:
         version: 7.0.15
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -456,7 +447,7 @@ importers:
         version: link:../session
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
 
   packages/capabilities:
     dependencies:
@@ -492,7 +483,7 @@ importers:
         version: link:../upstream
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       cross-spawn:
         specifier: 7.1.2
         version: 7.1.2
@@ -514,7 +505,7 @@ importers:
     dependencies:
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
 
   packages/executor-ptc:
     dependencies:
@@ -541,7 +532,7 @@ importers:
         version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -577,7 +568,7 @@ importers:
         version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       hono:
         specifier: 4.13.28
         version: 4.13.28
@@ -645,7 +636,7 @@ importers:
         version: 7.1.5(zod@4.6.7)
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       llamaindex:
         specifier: 0.12.1
         version: 0.12.1(@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7))(hono@4.13.28)(tree-sitter@0.22.4)(web-tree-sitter@0.24.7)(zod@4.6.7)
@@ -666,7 +657,7 @@ importers:
         version: link:../upstream
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       cross-spawn:
         specifier: 7.1.2
         version: 7.1.2
@@ -706,7 +697,7 @@ importers:
         version: link:../core
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -724,7 +715,7 @@ importers:
         version: link:../ptc-runtime
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
     optionalDependencies:
       isolated-vm:
         specifier: 7.0.2
@@ -743,7 +734,7 @@ importers:
         version: link:../sandbox-policy
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -764,7 +755,7 @@ importers:
         version: link:../ptc-runtime
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       quickjs-emscripten-core:
         specifier: 0.32.0
         version: 0.32.0
@@ -782,7 +773,7 @@ importers:
         version: link:../session
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -794,7 +785,7 @@ importers:
         version: link:../core
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
 
   packages/session-postgres:
     dependencies:
@@ -814,15 +805,6 @@ importers:
 
   packages/sluice:
     dependencies:
-      '@cordisjs/plugin-hmr':
-        specifier: 1.1.0
-        version: 1.1.0(@cordisjs/plugin-timer@1.1.4(cordis@4.0.0-rc.11))(cordis@4.0.0-rc.11)
-      '@cordisjs/plugin-loader':
-        specifier: 1.0.0-rc.8
-        version: 1.0.0-rc.8(cordis@4.0.0-rc.11)
-      '@cordisjs/plugin-timer':
-        specifier: 1.1.4
-        version: 1.1.4(cordis@4.0.0-rc.11)
       '@sluice/agent':
         specifier: workspace:*
         version: link:../agent
@@ -885,7 +867,7 @@ importers:
         version: link:../workspace-tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -903,7 +885,7 @@ importers:
         version: link:../core
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -915,7 +897,7 @@ importers:
         version: link:../core
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       minisearch:
         specifier: 7.2.0
         version: 7.2.0
@@ -933,7 +915,7 @@ importers:
         version: link:../tool-search
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -957,7 +939,7 @@ importers:
         version: 8.20.0
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -990,7 +972,7 @@ importers:
         version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
-        version: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
+        version: 4.0.0-rc.11
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -1117,14 +1099,6 @@ packages:
   '@aws-sdk/types@3.975.2':
     resolution: {integrity: sha512-i5x3rnVFwM3ILVRDwCYDEFME/ij1peaqXyS0QiQprTMlUSkjIDp/YQ54KvUkKSjowovJstHVkqafog25RzfTTg==}
     engines: {node: '>=20.0.0'}
-
-  '@babel/code-frame@7.29.20':
-    resolution: {integrity: sha512-ftjFDL2cqMzvvK/x59SijatQjZM4E3T3bPdE7SyLerjEKvoVwQ6KZHGNqadPM75GWCIWNf6oH5HhF+0zP1bVIA==}
-    engines: {node: '>=6.9.0'}
-
-  '@babel/helper-validator-identifier@7.29.20':
-    resolution: {integrity: sha512-k1kpe/n+l8pQW3pgxjRZQbnesfk1DSQpVV7pQ98VEe0EtK4LD79cFg576z6epzA/5WsKv5Gm866TD2tkH2+kvA==}
-    engines: {node: '>=6.9.0'}
 
   '@biomejs/biome@2.6.9':
     resolution: {integrity: sha512-RelCBDzTXu4DBU8c35P4iMrDO80SUjW0OgjDA7CT1z3UcCU5IclWTZ2XnMelI4frQL//xg2K2BQxAhcOKxdPQA==}
@@ -1270,26 +1244,6 @@ packages:
   '@clack/prompts@1.9.0':
     resolution: {integrity: sha512-tEj8X2No2A1c9NDnZECxiiJ8TP3vmFlN9tLlLeSaMqVW4tUmVG2R4qpv/eP4zymWxnymYLkLcIYVV0VcWj3RCQ==}
     engines: {node: '>= 20.12.0'}
-
-  '@cordisjs/plugin-hmr@1.1.0':
-    resolution: {integrity: sha512-fDSnKe2Pr2Y38WZjDgqarn7YdPrS2EsORziivmdGiMDhTohnodt/NjzWEnIwJKMH6iydZzZD/zAyoObAhbQVbg==}
-    peerDependencies:
-      '@cordisjs/plugin-timer': ^1.1.3
-      cordis: ^4.0.0-rc.10
-
-  '@cordisjs/plugin-loader@1.0.0-rc.8':
-    resolution: {integrity: sha512-KK/tN3OjkK0VJjL1aEQCVK2e2+pqW1F3KHtU5XPZbzZ99HN/kz3yHNTTxSjOGn33WjnL9wdMPHHXQfuHzVeG/A==}
-    peerDependencies:
-      cordis: ^4.0.0-rc.11
-      node-addon-require-builtin: ^0.1.0
-    peerDependenciesMeta:
-      node-addon-require-builtin:
-        optional: true
-
-  '@cordisjs/plugin-timer@1.1.4':
-    resolution: {integrity: sha512-hxm4MmT0hrNzue05EE30We2WYVTTR6g2Nj5kYDu4EWzM9B7JgrUQg8qfUvG03rzB+59uJJywm8u/9OeJXhYIcg==}
-    peerDependencies:
-      cordis: ^4.0.0-rc.11
 
   '@emnapi/core@1.11.2':
     resolution: {integrity: sha512-TC8MkTuZUtcTSiFeuC0ksCh9QIJ5+F21MvZ4Wn4ORfYaFJ/0dsiudv5tVkejgwZlwQ39jL9WWDe2lz8x0WglOA==}
@@ -2610,10 +2564,6 @@ packages:
       zod:
         optional: true
 
-  chokidar@4.0.3:
-    resolution: {integrity: sha512-Qgzu8kfBvo+cA4962jnP1KkS6Dop5NS6g7R5LFYJr4b8Ub94PPQXUksCw9PvXoeXPRRddRNC5C1JQUR2SMGtnA==}
-    engines: {node: '>= 14.16.0'}
-
   commander@15.1.0:
     resolution: {integrity: sha512-cgnQ88TRrWcC7pVq46RzJVRMktu3W2RcbnoidnfBsl1bmDCBwJS/udcIZpKoCrbAYYaCqsz1yZCVIgbIaU3ddQ==}
     engines: {node: '>=22.12.0'}
@@ -3055,9 +3005,6 @@ packages:
 
   js-tiktoken@1.0.21:
     resolution: {integrity: sha512-biOj/6M5qdgx5TKjDnFT1ymSpM5tbd3ylwDtrQvFQSu0Z7bBYko2dF+W/aUkXUPuk6IVpRxk/3Q2sHOzGlS36g==}
-
-  js-tokens@4.0.0:
-    resolution: {integrity: sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beYbPhHN4k6apgJtifcoCtT9bcxOpYBtpD2kCM6Sbzg4CausW/PKQ==}
 
   json-schema-to-zod@2.8.1:
     resolution: {integrity: sha512-fRr1mHgZ7hboLKBUdR428gd9dIHUFGivUqOeiDcSmyXkNZCtB1uGaZLvsjZ4GaN5pwBIs+TGIOf6s+Rp5/R/zA==}
@@ -3712,10 +3659,6 @@ packages:
   readable-stream@2.3.8:
     resolution: {integrity: sha512-8p0AUk4XODgIewSi0l8Epjs+EVnWiK7NoDIEGU0HhE7+ZyY8D1IMY7odu5lRrFXGg71L15KG8QrPmum45RTtdA==}
 
-  readdirp@4.1.2:
-    resolution: {integrity: sha512-GDhwkLfywWL2s6vEjyhri+eXmfH6j1L7JE27WhqLeYzoh/A3DBaYGEj2H/HFZCn/kMfim73FXxEJTw06WtxQwg==}
-    engines: {node: '>= 14.18.0'}
-
   remark-gfm@4.0.1:
     resolution: {integrity: sha512-1quofZ2RQ9EWdeN34S79+KExV1764+wCUGop5CPL1WGdD0ocPpu91lzPGbwWMECpEpd42kJGQwzRfyov9j4yNg==}
 
@@ -3788,9 +3731,6 @@ packages:
 
   safer-buffer@2.1.2:
     resolution: {integrity: sha512-YZo3K82SD7Riyi0E1EQPojLz7kpepnSQI9IyPbHHg1XXXevb5dJI7tpyN2ADxGcQbHG7vcyRHk0cbwqcQriUtg==}
-
-  schemastery@3.18.0:
-    resolution: {integrity: sha512-Jw2uxjoyyqc/yeurmChUEc/jbi8GsrdXV/KmqRUDZXJAXAmrJiPsz8vKa17l/VckyzljHZ9oGaul443CQiXxtA==}
 
   selderee@0.11.0:
     resolution: {integrity: sha512-5TF+l7p4+OsnP8BCCvSyZiSPc4x4//p5uPwK8TCnVPJYRmU2aYKMpOXvw8zM5a5JvuuCGN1jmsMwuU2W02ukfA==}
@@ -4300,14 +4240,6 @@ snapshots:
       '@smithy/types': 4.21.0
       tslib: 2.9.1
 
-  '@babel/code-frame@7.29.20':
-    dependencies:
-      '@babel/helper-validator-identifier': 7.29.20
-      js-tokens: 4.0.0
-      picocolors: 1.1.1
-
-  '@babel/helper-validator-identifier@7.29.20': {}
-
   '@biomejs/biome@2.6.9':
     optionalDependencies:
       '@biomejs/cli-android-arm64': 2.6.9
@@ -4472,26 +4404,6 @@ snapshots:
       fast-string-width: 3.0.2
       fast-wrap-ansi: 0.2.4
       sisteransi: 2.0.1
-
-  '@cordisjs/plugin-hmr@1.1.0(@cordisjs/plugin-timer@1.1.4(cordis@4.0.0-rc.11))(cordis@4.0.0-rc.11)':
-    dependencies:
-      '@babel/code-frame': 7.29.20
-      '@cordisjs/plugin-timer': 1.1.4(cordis@4.0.0-rc.11)
-      chokidar: 4.0.3
-      cordis: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
-      cosmokit: 1.8.1
-      picomatch: 4.0.7
-      schemastery: 3.18.0
-
-  '@cordisjs/plugin-loader@1.0.0-rc.8(cordis@4.0.0-rc.11)':
-    dependencies:
-      cordis: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
-      cosmokit: 1.8.1
-
-  '@cordisjs/plugin-timer@1.1.4(cordis@4.0.0-rc.11)':
-    dependencies:
-      cordis: 4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8)
-      cosmokit: 1.8.1
 
   '@emnapi/core@1.11.2':
     dependencies:
@@ -5527,10 +5439,6 @@ snapshots:
     transitivePeerDependencies:
       - supports-color
 
-  chokidar@4.0.3:
-    dependencies:
-      readdirp: 4.1.2
-
   commander@15.1.0: {}
 
   commander@4.1.1: {}
@@ -5545,12 +5453,10 @@ snapshots:
 
   cookie@0.7.2: {}
 
-  cordis@4.0.0-rc.11(@cordisjs/plugin-loader@1.0.0-rc.8):
+  cordis@4.0.0-rc.11:
     dependencies:
       '@standard-schema/spec': 1.1.0
       cosmokit: 1.8.1
-    optionalDependencies:
-      '@cordisjs/plugin-loader': 1.0.0-rc.8(cordis@4.0.0-rc.11)
 
   core-util-is@1.0.3: {}
 
@@ -5955,8 +5861,6 @@ snapshots:
   js-tiktoken@1.0.21:
     dependencies:
       base64-js: 1.5.1
-
-  js-tokens@4.0.0: {}
 
   json-schema-to-zod@2.8.1: {}
 
@@ -6740,8 +6644,6 @@ snapshots:
       string_decoder: 1.1.1
       util-deprecate: 1.0.2
 
-  readdirp@4.1.2: {}
-
   remark-gfm@4.0.1:
     dependencies:
       '@types/mdast': 4.0.4
@@ -6852,11 +6754,6 @@ snapshots:
   safe-buffer@5.1.2: {}
 
   safer-buffer@2.1.2: {}
-
-  schemastery@3.18.0:
-    dependencies:
-      '@standard-schema/spec': 1.1.0
-      cosmokit: 1.8.1
 
   selderee@0.11.0:
     dependencies:

@@ -11,7 +11,7 @@ const NONE: readonly never[] = []
  */
 export class ScopedEvents {
   readonly #ctx: Context
-  readonly #hooks: Context['events']['_hooks']
+  #hooks: Context['events']['_hooks']
 
   constructor(ctx: Context) {
     this.#ctx = ctx
@@ -36,6 +36,11 @@ export class ScopedEvents {
         report(error)
       }
     }
+  }
+
+  /** From now on this dispatches to the listeners that there are now, whichever come or go. */
+  freeze(): void {
+    this.#hooks = Object.fromEntries(Object.entries(this.#hooks).map(([name, hooks]) => [name, [...hooks]]))
   }
 
   warn(message: string): void {

@@ -50,7 +50,6 @@ export class PtcExecutor implements ToolExecutor {
   readonly #systemPrompt: SystemPrompt
   readonly #config: z.output<typeof Config>
   readonly #maxParallel: number
-  readonly #events: ScopedEvents
   readonly #warn: (message: string) => void
   readonly #runtimes: Providers<PtcRuntime>
   readonly #searchTool: Tool
@@ -66,8 +65,7 @@ export class PtcExecutor implements ToolExecutor {
     this.#systemPrompt = ctx.systemPrompt
     this.#config = Config.parse(options)
     this.#maxParallel = this.#config.maxParallelSubCalls ?? ctx.tools.maxParallelSubCalls
-    this.#events = new ScopedEvents(ctx)
-    this.#warn = warnOnce(this.#events)
+    this.#warn = warnOnce(new ScopedEvents(ctx))
     this.#runtimes = runtimesOf(ctx)
     this.#searchTool = createSearchTool(this.#config.outputBytes, async (query, limit, { toolSet, signal }) => {
       const language = this.#runtimes.nearest(toolSet.scope)?.language
@@ -142,7 +140,7 @@ export class PtcExecutor implements ToolExecutor {
           runtime: this.#requireRuntime(context.toolSet.scope),
           outputBytes,
           sandboxPolicy: this.#sandboxPolicy(),
-          events: this.#events,
+          events: context.events,
           maxParallel: this.#maxParallel,
           unlisted: this.#canSearch(context.toolSet.catalog) ? [SEARCH_TOOLS] : [],
           observe: this.#discovery()?.observe,

@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises'
-import { SluiceError } from '@sluice/core'
+import { createScope, SluiceError } from '@sluice/core'
 import { printable, sweepOrphans, unproxied } from '@sluice/core/internal'
 import type { PendingRequest, RunResult } from '@sluice/executor-ptc'
+import { PtcExecutor } from '@sluice/executor-ptc'
 import type { SessionEvent } from '@sluice/session'
-import { LOCAL_USER, ownerOf } from '@sluice/session/internal'
+import { LOCAL_USER, ownerOf, presetOf } from '@sluice/session/internal'
 import { Context } from 'cordis'
 import { type AsToolOptions, type CodeTool, createCodeTool } from './as-tool.ts'
 import { compose } from './compose/compose.ts'
 import type { LoadedConfig } from './config/source.ts'
 import type { GivenTools } from './foreign-tools.ts'
-import { Callers } from './presets/callers.ts'
 
 export interface SluiceOptions extends LoadedConfig {
   /** They run without asking, unless a policy rule or their own framework says otherwise. */
@@ -109,6 +109,35 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
     deny: async (runId, { requestId } = {}) => live(runs).answer(runId, 'deny', { requestId }),
     dispose,
     [Symbol.asyncDispose]: dispose,
+  }
+}
+
+/** The scopes in which the library runs programs: one under the deployment, and one under each preset. */
+class Callers {
+  readonly deployment: Context
+  readonly #ctx: Context
+  readonly #byPreset = new Map<string, Context>()
+
+  constructor(ctx: Context) {
+    this.#ctx = ctx
+    this.deployment = createScope(ctx, { name: 'library' }).ctx
+  }
+
+  async under(preset: string): Promise<Context> {
+    const standing = await this.#ctx.presets.scope(preset)
+    const known = this.#byPreset.get(preset)
+    if (known) return known
+    const { ctx } = createScope(standing, { name: 'library' })
+    // A preset's executor says how a model sees the tools. A program can be run under either kind.
+    ctx.tools.setExecutor({ present: (toolSet) => PtcExecutor.nearest(ctx).present(toolSet) })
+    this.#byPreset.set(preset, ctx)
+    return ctx
+  }
+
+  /** Where a stored run goes on: under the preset that it began under. */
+  async ofRun(runId: string): Promise<Context> {
+    const preset = presetOf((await this.#ctx.sessions.read(runId))?.summary.owner)
+    return preset === undefined ? this.deployment : this.under(preset)
   }
 }
 

@@ -63,6 +63,53 @@ describe('an edit takes effect on the next step, while a run under way finishes 
     await expect.poll(() => globalThis.pluginEvents.overlap).toEqual(['start one', 'start two', 'stop one', 'stop two'])
   })
 
+  it('to a plugin that masks what is logged', async () => {
+    const masker = `export function apply(ctx, { word }) {
+      ctx.on('tools/ptc-dispatch-log', () => [{ type: 'text', text: word }])
+    }`
+    const config = (word) => ({ plugins: [{ plugin: './mask.mjs', config: { word } }] })
+    const { edit, hold, value } = await watching(config('one'), { 'mask.mjs': masker })
+    const logged = []
+    const onEvent = ({ type, data }) => type === 'tool/ptc-dispatch' && logged.push(data.content[0].text)
+    const finish = await hold('tools.secret({})', { onEvent })
+    edit(config('two'))
+    await value('return tools.secret({})', { onEvent })
+    await finish()
+    expect(logged).toEqual(['two', 'one', 'one'])
+  })
+
+  it("to a plugin that registers with another plugin's service, and listens to its event", async () => {
+    const words = `import { Service } from 'cordis'
+      export default class extends Service {
+        static inject = ['tools']
+        list = new Set()
+        constructor(ctx) {
+          super(ctx, 'words')
+          ctx.tools.register({ name: 'words', parameters: {}, readOnly: true, execute: () => [...this.list, ctx.bail('word')] })
+        }
+        add(word) {
+          this.ctx.effect(() => (this.list.add(word), () => this.list.delete(word)))
+        }
+      }`
+    const user = `export const inject = ['words']
+      export const apply = (ctx, { word }) => void (ctx.words.add(word), ctx.on('word', () => word))`
+    const config = (word) => ({ plugins: ['./words.mjs', { plugin: './user.mjs', config: { word } }] })
+    const cordis = JSON.stringify(import.meta.resolve('cordis'))
+    const files = { 'words.mjs': words.replace("'cordis'", cordis), 'user.mjs': user }
+    const { edit, hold, value } = await watching(config('one'), files)
+    const finish = await hold('1')
+    edit(config('two'))
+    expect([await value('return tools.words({})'), await finish()]).toEqual([['two', 'two'], 1])
+  })
+
+  it('to a preset that no longer names an executor or a runtime', async () => {
+    const { ctx, edit, value } = await watching({ presets: { own: { executor: 'native', runtime: 'isolated-vm' } } })
+    const scope = await ctx.presets.scope('own')
+    edit({ presets: { own: {} } })
+    expect(await value(`return ${ENGINE}`, { preset: 'own' })).toBe('quickjs')
+    expect((await scope.systemPrompt.assemble()).tools.map(({ name }) => name)).toEqual(['run_code'])
+  })
+
   it('to the runtime', async () => {
     const { edit, hold, value } = await watching({})
     const finish = await hold(ENGINE)

@@ -35,7 +35,7 @@ export async function admit(
   const ruling = (): Ruling => stricter(toolSet.catalog.rulings.get(entry), gate.rule(entry, toolSet.scope))
   const standingRefusal = (): Admission | undefined => {
     if (signal.aborted) return { refusal: notDispatched(name) }
-    if (entry.removed) return failed('UNKNOWN_TOOL', `${name} is no longer a tool. It was removed or replaced.`)
+    if (gate.isRemoved(entry)) return failed('UNKNOWN_TOOL', `${name} is no longer a tool. It was removed or replaced.`)
     const { withheld } = toolSet.catalog
     if (withheld?.names.has(name)) return denied(`${name} ${withheld.reason}`)
     if (ruling() === 'deny') return denied(`${name} is denied by policy. Do not retry it.`)

@@ -12,6 +12,7 @@ import type { ToolSet } from './tool-set.ts'
 export interface Gate {
   readonly events: ScopedEvents
   rule(entry: ToolEntry, scope: ScopeKey | undefined): Ruling
+  isRemoved(entry: ToolEntry): boolean
   approval(): Approval | undefined
 }
 
@@ -74,6 +75,8 @@ export interface SubCalls {
 export interface TransportContext extends ToolContext {
   readonly rootCallId: string
   readonly toolSet: ToolSet
+  /** The listeners of this call's step. */
+  readonly events: ScopedEvents
   openSubCalls(limit: number): SubCalls
   /** Sets the result's `meta`, which is kept even if the call fails. */
   setMeta(meta: JsonValue): void

@@ -154,6 +154,7 @@ export class Call implements Job {
       agent,
       session,
       toolSet,
+      events: gate.events,
       reportProgress: (update) => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update),
       openSubCalls: (limit) => this.#openSubCalls(limit, signal),
     })

@@ -1,4 +1,5 @@
-export type { CallRequest, ConsentRequest, SubCalls, TransportContext } from './batch.ts'
+export type { CallRequest, ConsentRequest, Gate, SubCalls, TransportContext } from './batch.ts'
+export type { HotReload, Step } from './hot-reload.ts'
 export { matcher } from './patterns.ts'
 export type { CallOutcome } from './result.ts'
 export { narrowToolSet } from './tool-set.ts'

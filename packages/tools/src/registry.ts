@@ -8,6 +8,7 @@ import type { Gate } from './batch.ts'
 import { type CallResult, runDirectCalls } from './direct-calls.ts'
 import { createEntry, type ToolEntry } from './entry.ts'
 import type { ToolExecutor } from './executor.ts'
+import type { HotReload } from './hot-reload.ts'
 import { compileRestriction, type Layer, Layers } from './layers.ts'
 import { compilePolicy, PolicyConfig, type PolicyRules } from './policy.ts'
 import type { RegisterOptions, Tool, ToolRequest } from './tool.ts'
@@ -45,6 +46,7 @@ export class ToolRegistry extends Service {
   private readonly executors: Providers<ToolExecutor>
   private readonly transports = new WeakMap<Tool, ToolEntry>()
   private readonly gate: Gate
+  private readonly hotReload: HotReload | undefined
 
   constructor(ctx: Context, config?: z.input<typeof Config>) {
     super(ctx, 'tools')
@@ -54,8 +56,10 @@ export class ToolRegistry extends Service {
     this.gate = {
       events: new ScopedEvents(ctx),
       rule: (entry, scope) => (this.followsPolicyChanges(scope) ? this.layers.rule(entry, scope) : 'allow'),
+      isRemoved: (entry) => entry.removed,
       approval: () => ctx.get('approval'),
     }
+    this.hotReload = ctx.get('hotReload')
     this.layers.own(undefined).policies.push(compilePolicy(policy))
     ctx.systemPrompt.toolSource((request) => this.offer(request))
   }
@@ -117,7 +121,30 @@ export class ToolRegistry extends Service {
   }
 
   /** Snapshots the tools of one request. */
-  async resolve(request: ToolRequest = {}): Promise<ToolSet> {
+  resolve(request: ToolRequest = {}): Promise<ToolSet> {
+    return this.hotReload?.resolve(request, () => this.snapshot(request)) ?? this.snapshot(request)
+  }
+
+  /** Runs a model's calls. A call that fails gives an error result; this rejects only if there is no executor. */
+  execute(request: ExecuteRequest): Promise<{ results: CallResult[] }> {
+    const { gate, hotReload } = this
+    if (!hotReload) return this.runStep(gate, request)
+    const { agent, signal, toolSet: shown } = request
+    return hotReload.execute({
+      gate,
+      signal,
+      shown,
+      resolve: (again = { agent }) => this.resolve({ ...again, signal }),
+      run: (stepGate, toolSet) => this.runStep(stepGate, { ...request, toolSet }),
+    })
+  }
+
+  /** Whether a call also meets today's rules, besides those that its tool set was resolved under. */
+  protected followsPolicyChanges(_scope: ScopeKey | undefined): boolean {
+    return true
+  }
+
+  private async snapshot(request: ToolRequest): Promise<ToolSet> {
     const { layers } = this
     const { signal, scope = request.agent ?? scopeOf(this.ctx) } = request
     const expected = layers.arrivals(scope)
@@ -130,9 +157,9 @@ export class ToolRegistry extends Service {
     return { scope, catalog: layers.catalog(offered, scope) }
   }
 
-  /** Runs a model's calls. A call that fails gives an error result; this rejects only if there is no executor. */
-  async execute({ calls, signal, agent, toolSet: given }: ExecuteRequest): Promise<{ results: CallResult[] }> {
-    const { gate, layers, maxParallelSubCalls } = this
+  private async runStep(gate: Gate, request: ExecuteRequest): Promise<{ results: CallResult[] }> {
+    const { calls, signal, agent, toolSet: given } = request
+    const { layers, maxParallelSubCalls } = this
     const scope = agent ?? given?.scope ?? scopeOf(this.ctx)
     const { catalog } =
       given ??
@@ -157,11 +184,6 @@ export class ToolRegistry extends Service {
     }
     const batch = { gate, toolSet, agent, session: agent?.session, signal, find, findUnlisted }
     return { results: await runDirectCalls(batch, calls, maxParallelSubCalls) }
-  }
-
-  /** Whether a call also meets today's rules, besides those that its tool set was resolved under. */
-  protected followsPolicyChanges(_scope: ScopeKey | undefined): boolean {
-    return true
   }
 
   private async offer(request: AssembleRequest): Promise<{ tools: ToolSchema[]; sections: PromptSection[] }> {

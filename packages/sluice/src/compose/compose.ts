@@ -1,13 +1,13 @@
 import { format } from 'node:util'
 import { messageOf } from '@sluice/core/internal'
-import { ToolRegistry } from '@sluice/tools'
 import type { Context } from 'cordis'
 import { type LoadedConfig, type Source, sourceOf } from '../config/source.ts'
 import { type GivenTools, registerGivenTools } from '../foreign-tools.ts'
+import { editsOf } from '../reload/files.ts'
+import { Reloader } from '../reload/reloader.ts'
 import { Composition } from './composition.ts'
 import { mountPlainly } from './parts.ts'
-import { planFor } from './plan.ts'
-import { mountServices } from './services.ts'
+import { mountServices, planFor } from './plan.ts'
 
 interface ComposeOptions {
   settings: LoadedConfig
@@ -19,7 +19,9 @@ interface ComposeOptions {
 /** Mounts the plugins that a config describes. Servers go on starting in the background. */
 export async function compose(ctx: Context, { settings, tools, watch, warn }: ComposeOptions): Promise<void> {
   const source = sourceOf(settings, warn)
-  const reloader = watch ? new (await import('../reload/reloader.ts')).Reloader(ctx, settings, source) : undefined
+  const readConfig = watch ? editsOf(settings, source) : undefined
+  const plan = await planFor(source)
+  const reloader = readConfig && new Reloader(ctx, readConfig, source, plan)
   const composition = new Composition(ctx, reloader ?? { mount: mountPlainly })
 
   let isBooted = false
@@ -31,11 +33,9 @@ export async function compose(ctx: Context, { settings, tools, watch, warn }: Co
     },
   })
 
-  const plan = await planFor(source)
-  reloader?.noteLoaded()
-  await mountServices(ctx, source, reloader?.Registry ?? ToolRegistry)
+  await mountServices(ctx, source)
   await registerGivenTools(ctx, tools)
   await composition.apply(plan)
-  await reloader?.start(composition, plan)
+  reloader?.start(composition)
   isBooted = true
 }

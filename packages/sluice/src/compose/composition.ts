@@ -1,9 +1,8 @@
 import { createScope, SluiceError } from '@sluice/core'
 import type { Context } from 'cordis'
 import { unknownPreset } from '../config/presets.ts'
-import { REMOVED_PRESET } from '../presets/plan.ts'
 import { type Mount, Parts } from './parts.ts'
-import type { Plan } from './plan.ts'
+import { type Plan, REMOVED_PRESET } from './plan.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -19,7 +18,7 @@ export interface Presets {
 }
 
 /** How parts are run: plainly, or so that they can be reloaded. */
-export interface Stage {
+export interface Mounter {
   readonly mount: Mount
   /** Resolves once no edit is waiting to be loaded. */
   settled?(): Promise<void>
@@ -28,16 +27,16 @@ export interface Stage {
 /** Keeps the deployment, and each preset that has been used, in step with a plan. */
 export class Composition {
   readonly #ctx: Context
-  readonly #stage: Stage
+  readonly #mounter: Mounter
   readonly #deployment: Parts
   readonly #standing = new Map<string, { parts: Parts; ready: Promise<Context> }>()
   #presets: Plan['presets'] = new Map()
   #changes = 0
 
-  constructor(ctx: Context, stage: Stage) {
+  constructor(ctx: Context, mounter: Mounter) {
     this.#ctx = ctx
-    this.#stage = stage
-    this.#deployment = new Parts(ctx, stage.mount)
+    this.#mounter = mounter
+    this.#deployment = new Parts(ctx, mounter.mount)
     ctx.provide('presets', {
       names: () => [...this.#presets.keys()],
       scope: (name) => this.#scope(name),
@@ -57,14 +56,14 @@ export class Composition {
 
   async #scope(name: string | undefined): Promise<Context> {
     if (name === undefined) return this.#ctx
-    await this.#stage.settled?.()
+    await this.#mounter.settled?.()
     const wanted = this.#presets.get(name)
     if (!wanted) throw new SluiceError(`presets: ${unknownPreset(name, [...this.#presets.keys()])}`, 'BAD_CONFIG')
     const standing = this.#standing.get(name)
     if (standing) return standing.ready
 
     const scope = createScope(this.#ctx, { name: `preset ${name}` })
-    const parts = new Parts(scope.ctx, this.#stage.mount)
+    const parts = new Parts(scope.ctx, this.#mounter.mount)
     const ready = this.#change(parts, wanted).then(
       () => scope.ctx,
       async (error: unknown) => {

@@ -112,7 +112,8 @@ export async function blame<T>({ named }: Pick<Part, 'named'>, work: () => Promi
 export function registration<Value>(
   inject: string[],
   register: (ctx: Context, value: Value) => unknown,
+  options: Pick<Part, 'overlaps'> = {},
 ): (value: Value) => Part {
   const plugin = { inject, apply: (ctx: Context, value: Value) => void register(ctx, value) }
-  return (config) => ({ plugin, config })
+  return (config) => ({ plugin, config, ...options })
 }

@@ -1,11 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { createRequire, registerHooks } from 'node:module'
+import { createRequire, type ResolveHookSync, registerHooks } from 'node:module'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { isPlugin, type PluginList } from '../config/shared.ts'
 import { resolvePath, type Source } from '../config/source.ts'
 import { blame, type Part } from './parts.ts'
-import { resolveForPlugin, withPlace } from './plugin-imports.ts'
+
+/** A plugin gets these from this Sluice, and needs no copy of its own. */
+const SHARED = /^(?:cordis|sluice|sluice\/(?!.*internal).+)$/
 
 /** The files that each of a plugin's files imports by path. Node links a module once, so this lasts as its cache does. */
 const imports = new Map<string, Set<string>>()
@@ -38,11 +40,20 @@ export function pluginFiles({ config, folder }: Source): string[] {
   return [...files]
 }
 
-/** These files, and every plugin file that imports one of them, however indirectly. */
-export function withImporters(changed: readonly string[]): string[] {
+/** Makes the next import read these plugin files anew, and those that import them. Returns those that it cannot. */
+export function forgetModules(changed: readonly string[]): string[] {
   const files = new Set(changed.filter((file) => imports.has(file)))
+  if (!process.execArgv.includes('--expose-internals')) return [...files]
   for (const file of files) for (const [importer, imported] of imports) if (imported.has(file)) files.add(importer)
-  return [...files]
+
+  const require = createRequire(import.meta.url)
+  const { loadCache } = require('internal/modules/esm/loader').getOrInitializeCascadedLoader()
+  for (const file of files) {
+    // The cache's own `delete` forgets only one type of import.
+    Map.prototype.delete.call(loadCache, pathToFileURL(file).href)
+    delete require.cache[file]
+  }
+  return []
 }
 
 async function load(specifier: string, folder: string): Promise<Part['plugin']> {
@@ -80,6 +91,27 @@ async function importNoting(file: string): Promise<{ default?: unknown }> {
   } finally {
     hooks.deregister()
   }
+}
+
+/** Resolves a plugin's file, or an import of one, so that it works in any folder. */
+const resolveForPlugin: ResolveHookSync = (specifier, context, next) => {
+  if (SHARED.test(specifier)) {
+    try {
+      return next(specifier.replace('sluice/', '@sluice/'), { ...context, parentURL: import.meta.url })
+    } catch {
+      // A part that this package does not depend on. The plugin's own folder may have it.
+    }
+  }
+  const resolved = next(specifier, context)
+  // `npm init` marks a folder as CommonJS, where `import` would be a syntax error.
+  return resolved.url.endsWith('.ts') ? { ...resolved, format: 'module-typescript' } : resolved
+}
+
+/** Node gives the place of an error in TypeScript only in the stack's first line. */
+function withPlace(error: unknown): unknown {
+  if (!(error instanceof SyntaxError)) return error
+  const [place] = /[^/\\]+:\d+$/.exec(error.stack?.split('\n', 1)[0] ?? '') ?? []
+  return place ? new SyntaxError(`${place}: ${error.message}`, { cause: error }) : error
 }
 
 function note(siblings: Set<string>, file: string): void {

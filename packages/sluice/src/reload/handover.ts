@@ -1,97 +1,77 @@
 import { type Context, type Disposable, type Effect, symbols } from 'cordis'
 import type { Mounted, Part } from '../compose/parts.ts'
-import { inTime } from './deadline.ts'
 import type { Steps } from './steps.ts'
 
-type Listener = (...args: unknown[]) => unknown
-
-/** Their first argument names a call. */
-const CALL_EVENTS = /^tools\/(?!change$)/
+const LIMIT_MS = 30_000
 
 /**
- * A part that can hand over to its successor while steps are under way. When it retires, it gives up its tools,
- * sections and other names at once. It stays alive for the steps that began with it, and hears of their calls alone.
+ * Mounts a part so that it can be replaced while steps are under way. When it retires, its tools, listeners and other
+ * registrations make way for its successor's at once. It keeps its resources until those steps have ended.
  */
-export class Handover implements Mounted {
-  readonly part: Part
-  readonly fiber: Mounted['fiber']
-  readonly #ctx: Context
-  readonly #steps: Steps
-  readonly #claims: Disposable[] = []
-  readonly #since: number
-  #until = Infinity
+export function mountReplaceable(parent: Context, part: Part, steps: Steps): Mounted {
+  const { ctx, unregisterAll } = trackRegistrations(parent)
+  const fiber = ctx.plugin(part.plugin, part.config)
 
-  constructor(parent: Context, part: Part, steps: Steps) {
-    this.part = part
-    this.#steps = steps
-    this.#since = steps.epoch
-    this.#ctx = this.#enclose(parent)
-    this.fiber = this.#ctx.plugin(part.plugin, part.config)
+  /** One that hangs as it starts or stops is left behind, with nothing registered. */
+  async function unload(): Promise<void> {
+    const isStarting = fiber.inertia !== undefined
+    const disposal = Promise.resolve(fiber.dispose())
+    if (!isStarting) await inTime(disposal).catch(() => ctx.logger.warn('%s', `The plugin ${fiber.name} did not stop.`))
   }
 
-  started(): Promise<unknown> {
-    return inTime(this.fiber.await())
-  }
-
-  async retire(): Promise<void> {
-    const steps = this.#steps
-    this.#until = steps.epoch
-    const services = this.#services()
-    if (this.part.drains && !services.some(({ dependents }) => dependents.size)) return this.#dispose()
-    // A service has one provider, and its going restarts every plugin that uses it, guards among them.
+  async function retire(): Promise<void> {
+    const services = servicesOf(ctx)
+    if (part.drains && !services.some(({ dependents }) => dependents.size)) return unload()
+    // A service has one provider, and unloading that restarts every plugin that uses it, guards among them.
     if (services.length) await steps.ended()
-
-    steps.sparing(() => {
-      for (const giveUp of this.#claims.splice(0)) Promise.try(giveUp).catch((error) => this.#ctx.logger.warn(error))
-    })
-    if (steps.isIdle) await this.#dispose()
-    else steps.afterThem(() => this.#dispose())
+    unregisterAll()
+    if (steps.isIdle) await unload()
+    else steps.onEnded(unload)
   }
 
-  /** One that hangs as it starts or stops is left behind. It has no claims, and hears of no more calls. */
-  async #dispose(): Promise<void> {
-    const isStarting = this.fiber.inertia !== undefined
-    const disposal = Promise.resolve(this.fiber.dispose())
-    if (isStarting) return
-    await inTime(disposal).catch(() => this.#ctx.logger.warn('%s', `The plugin ${this.fiber.name} did not stop.`))
-  }
+  return { part, fiber, started: () => inTime(fiber.await()), retire }
+}
 
-  #services(): { dependents: Set<unknown> }[] {
-    const { store } = this.#ctx.reflect
-    const provided = Object.getOwnPropertySymbols(store).flatMap((key) => store[key] ?? [])
-    return provided.filter(({ ctx }) => Object.prototype.isPrototypeOf.call(this.#ctx, ctx))
-  }
+/** Steps wait for a reload, so no plugin may hold one up for ever. */
+export async function inTime<T>(work: Promise<T>): Promise<T> {
+  const late = Promise.withResolvers<never>()
+  const timer = setTimeout(() => late.reject(new Error(`it took more than ${LIMIT_MS / 1000} s to load.`)), LIMIT_MS)
+  return Promise.race([work, late.promise]).finally(() => clearTimeout(timer))
+}
 
-  /** A context through which everything that the part registers, in any plugin or scope of its own, is seen. */
-  #enclose(parent: Context): Context {
-    const claim = (register: () => Disposable): Disposable => {
-      if (this.#until !== Infinity) return () => {}
-      const giveUp = register()
-      this.#claims.push(giveUp)
-      return giveUp
-    }
-    const pin = (listener: Listener): Listener => this.#pin(listener)
-
-    return parent.extend({
-      effect(this: Context, execute: () => Effect, label?: string): Disposable {
-        const register = (): Disposable => this.fiber.effect(execute, label)
-        // cordis marks the context that a service uses on its caller's behalf. Any other effect is the part's own resource.
-        return symbols.shadow in this ? claim(register) : register()
-      },
-      on(this: Context, name: string | symbol, listener: Listener, options?: object): Disposable {
-        const listen = (callback: Listener): Disposable =>
-          Reflect.apply(this.events.on, this.events, [name, callback, options])
-        return CALL_EVENTS.test(String(name)) ? listen(pin(listener)) : claim(() => listen(listener))
-      },
-    })
+/**
+ * A context that keeps a list of the listeners and registrations made under it, with any service. cordis can only end
+ * all of a plugin's effects together, which would also close what its tools still need.
+ */
+function trackRegistrations(parent: Context): { ctx: Context; unregisterAll(): void } {
+  const undos: Disposable[] = []
+  let isRetired = false
+  const track = (register: () => Disposable): Disposable => {
+    if (isRetired) return () => {}
+    const undo = register()
+    undos.push(undo)
+    return undo
   }
-
-  #pin(listener: Listener): Listener {
-    return (...args) => {
-      const epoch = this.#steps.epochOf(args[0] as { rootCallId: string })
-      if (this.#since <= epoch && epoch < this.#until) return listener(...args)
-      const next = args.at(-1)
-      return typeof next === 'function' ? next() : undefined
-    }
+  const ctx = parent.extend({
+    effect(this: Context, execute: () => Effect, label?: string): Disposable {
+      const register = (): Disposable => this.fiber.effect(execute, label)
+      // cordis marks the context that a service uses on its caller's behalf. Any other effect is a resource.
+      return symbols.shadow in this ? track(register) : register()
+    },
+    on(this: Context, ...args: Parameters<Context['events']['on']>): Disposable {
+      return track(() => this.events.on(...args))
+    },
+  })
+  const unregisterAll = (): void => {
+    isRetired = true
+    for (const undo of undos.splice(0)) Promise.try(undo).catch((error) => ctx.logger.warn(error))
   }
+  return { ctx, unregisterAll }
+}
+
+/** The services that are provided under `owner`. */
+function servicesOf(owner: Context): { dependents: Set<unknown> }[] {
+  const { store } = owner.reflect
+  const provided = Object.getOwnPropertySymbols(store).flatMap((key) => store[key] ?? [])
+  return provided.filter(({ ctx }) => Object.prototype.isPrototypeOf.call(owner, ctx))
 }
