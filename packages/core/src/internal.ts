@@ -1,7 +1,7 @@
 export { onAbort, untilAborted } from './abort.ts'
 export { codeOf, messageOf } from './errors.ts'
 export { ScopedEvents, waterfall } from './events.ts'
-export { ensurePrivateFolder, sluiceHome } from './home.ts'
+export { ensurePrivateFolder, replaceFile, replacePrivateFile, sluiceHome } from './files.ts'
 export { formatJson, isJsonObject, snapshotJson, stringifyJson } from './json.ts'
 export { nearestName } from './nearest.ts'
 export { sweepOrphans } from './processes/index.ts'

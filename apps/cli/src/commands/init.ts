@@ -17,7 +17,7 @@ async function init(flags: InitFlags): Promise<void> {
     import('../setup/init.ts'),
     import('../setup/init-text.ts'),
   ])
-  const report = setUp(flags)
+  const report = await setUp(flags)
   if (flags.json) printJson(JSON.stringify(report))
   else printResult(describeSetUp(report))
 }

@@ -28,7 +28,7 @@ export interface SetUpReport {
   mcpServers: { sluice: Launch }
 }
 
-export function setUp({ config, copy, force }: InitFlags): SetUpReport {
+export async function setUp({ config, copy, force }: InitFlags): Promise<SetUpReport> {
   const configFile = resolve(config ?? DEFAULT_FILES.find((name) => existsSync(name)) ?? 'sluice.yml')
   const existing = lstatSync(configFile, { throwIfNoEntry: false })
   const mayWrite = force === true || !existing
@@ -45,7 +45,7 @@ export function setUp({ config, copy, force }: InitFlags): SetUpReport {
   // What a plain `init` wrote holds nothing of the user's, so `--copy` can finish the job.
   const isUnedited = (): boolean => readFileSync(configFile, 'utf8') === configText(configFile, clientFiles)
   const written = mayWrite || (copy === true && existing.isFile() && isUnedited())
-  if (copy) copyServers(servers, configFile, warn)
+  if (copy) await copyServers(servers, configFile, warn)
   if (written) {
     const files = [...(copy ? [] : clientFiles), ...(existsSync(copyFile) ? [copyFile] : [])]
     writeConfig(configFile, configText(configFile, files))

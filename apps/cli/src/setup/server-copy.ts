@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
-import { existsSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { ensurePrivateFolder, sluiceHome } from '@sluice/core/internal'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { replacePrivateFile, sluiceHome } from '@sluice/core/internal'
 import { builtInValue, replaceVariables } from '@sluice/upstream/internal'
 import { importedServers, type ServerEntry } from './clients.ts'
 
@@ -11,14 +11,15 @@ export function copyFileOf(configFile: string): string {
 }
 
 /** Adds servers to the config's copy, or updates them. It drops none: the copy may be all that is left of one. */
-export function copyServers(servers: ServerEntry[], configFile: string, warn: (message: string) => void): void {
+export async function copyServers(
+  servers: ServerEntry[],
+  configFile: string,
+  warn: (message: string) => void,
+): Promise<void> {
   const file = copyFileOf(configFile)
   const earlier = existsSync(file) ? importedServers(file, configFile, warn) : []
   const mcpServers = Object.fromEntries([...earlier, ...servers].map((entry) => [entry.name, detach(entry)]))
-  ensurePrivateFolder(dirname(file))
-  const draft = `${file}.${process.pid}`
-  writeFileSync(draft, `${JSON.stringify({ mcpServers }, null, 2)}\n`, { mode: 0o600 })
-  renameSync(draft, file)
+  await replacePrivateFile(file, `${JSON.stringify({ mcpServers }, null, 2)}\n`)
 }
 
 /** The entry, with what it took from the place of its file spelled out. */

@@ -1,6 +1,6 @@
 import { readdirSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ensurePrivateFolder, sluiceHome } from '../home.ts'
+import { ensurePrivateFolder, sluiceHome } from '../files.ts'
 import type { Identity } from './group.ts'
 import { processTable } from './table.ts'
 

@@ -1,5 +1,5 @@
-import { constants, type Dirent } from 'node:fs'
-import { type FileHandle, mkdir, open, readdir, readlink, realpath } from 'node:fs/promises'
+import { constants, type Dirent, type Stats } from 'node:fs'
+import { type FileHandle, lstat, mkdir, open, readdir, readlink, realpath } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { SluiceError } from '@sluice/core'
 import { codeOf } from '@sluice/core/internal'
@@ -64,9 +64,21 @@ export class Folder {
       await file.close()
     }
   }
+
+  /** The file that a write would replace, if there is one. Throws if it may not be replaced. */
+  async replaceable(name: string): Promise<Stats | undefined> {
+    const stats = await lstat(this.entry(name)).catch((error) => {
+      if (codeOf(error) !== 'ENOENT') throw error
+    })
+    if (!stats) return undefined
+    if (!stats.isFile()) throw notAFile(name, stats.isDirectory())
+    // The rename that replaces a file ignores its permissions.
+    if (!(stats.mode & constants.S_IWUSR)) throw new SluiceError(`${name} is marked read-only.`, 'EACCES')
+    return stats
+  }
 }
 
-export function notAFile(name: string, isFolder: boolean): SluiceError {
+function notAFile(name: string, isFolder: boolean): SluiceError {
   return new SluiceError(`${name} is ${isFolder ? 'a folder' : 'not a regular file'}. Name a file.`, 'NOT_A_FILE')
 }
 

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer'
 import { basename, dirname } from 'node:path'
 import { SluiceError } from '@sluice/core'
+import { replaceFile } from '@sluice/core/internal'
 import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
 import { Folder } from '../files/folder.ts'
-import { replaceable, replaceFile } from '../files/replace.ts'
 import { checkSize, isBinary, notText, readBytes } from '../files/text.ts'
 import type { Host } from '../host.ts'
 import { FilePath, FileText } from '../parameters.ts'
@@ -28,14 +28,14 @@ export function edit(host: Host): Tool {
         const real = workspace.locate(args.path, 'write')
         const name = basename(real)
         return Folder.use(dirname(real), async (folder) => {
-          const old = await replaceable(folder, name)
+          const old = await folder.replaceable(name)
           const bytes = await folder.read(name, (file, size) => {
             checkSize(args.path, size)
             return readBytes(file, size)
           })
           if (isBinary(bytes) || !isUtf8(bytes)) throw notText(args.path)
           const { text, replacements } = substitute(bytes.toString(), args)
-          await replaceFile(folder, name, text, old)
+          await replaceFile(folder.entry(name), text, old)
           return { path: workspace.display(real), replacements }
         })
       }),

@@ -1,8 +1,8 @@
 import { basename, dirname } from 'node:path'
+import { replaceFile } from '@sluice/core/internal'
 import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
 import { Folder } from '../files/folder.ts'
-import { replaceable, replaceFile } from '../files/replace.ts'
 import { BOM, BOM_BYTES, checkSize, readBytes } from '../files/text.ts'
 import type { Host } from '../host.ts'
 import { FilePath, FileText } from '../parameters.ts'
@@ -22,11 +22,11 @@ export function write(host: Host): Tool {
         checkSize(path, Buffer.byteLength(content))
         await Folder.make(dirname(real))
         return Folder.use(dirname(real), async (folder) => {
-          const old = await replaceable(folder, name)
+          const old = await folder.replaceable(name)
           // A read leaves the byte order mark out, so a write puts it back.
           const head = old && (await folder.read(name, (file) => readBytes(file, BOM_BYTES.length)))
           const text = head?.equals(BOM_BYTES) && !content.startsWith(BOM) ? BOM + content : content
-          await replaceFile(folder, name, text, old)
+          await replaceFile(folder.entry(name), text, old)
           return { path: workspace.display(real), size: Buffer.byteLength(text), created: !old }
         })
       }),
