@@ -1,7 +1,14 @@
 export type { Reply, ReplyBlock, SessionEvent, SessionEvents, SessionEventType } from './events.ts'
-export type { SessionHeader, SessionOptions, SessionSummary } from './header.ts'
-export { MemoryStore } from './memory/memory-store.ts'
+export { MemoryStore } from './memory-store.ts'
 export { type Agent, Session, type SessionMessage } from './session.ts'
 export { Sessions, Sessions as default } from './sessions.ts'
 export { SqliteStore } from './sqlite/sqlite-store.ts'
-export type { ListOptions, PruneOptions, SessionStore, StoredSession } from './store/store.ts'
+export type {
+  ListOptions,
+  PruneOptions,
+  SessionHeader,
+  SessionOptions,
+  SessionStore,
+  SessionSummary,
+  StoredSession,
+} from './store/store.ts'

@@ -2,12 +2,19 @@ import { SluiceError } from '@sluice/core'
 import { messageOf, ScopedEvents } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { SessionEvent } from './events.ts'
-import { INITIAL_STATUS, isName, newHeader, type SessionOptions, type SessionSummary } from './header.ts'
-import { MemoryStore } from './memory/memory-store.ts'
-import { Session } from './session.ts'
-import { sessionExists, sessionNotFound } from './store/errors.ts'
-import type { ListOptions, PruneOptions, SessionStore, StoredSession } from './store/store.ts'
-import { Writer, type WriterOwner } from './writer.ts'
+import { MemoryStore } from './memory-store.ts'
+import { checkName, INITIAL_STATUS, isName, Session, Writer, type WriterOwner } from './session.ts'
+import {
+  type ListOptions,
+  type PruneOptions,
+  type SessionHeader,
+  type SessionOptions,
+  type SessionStore,
+  type SessionSummary,
+  type StoredSession,
+  sessionExists,
+  sessionNotFound,
+} from './store/store.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -23,7 +30,7 @@ const disposed = (): SluiceError =>
 
 /**
  * Creates sessions and finds stored ones. A session is held, and stays in memory, until it is closed.
- * It is no cordis `Service`: it has no use for its caller's context, and that proxy costs more than a whole session.
+ * It does not extend cordis's `Service`: it never needs its caller's context, and the proxy costs more than a session.
  */
 export class Sessions {
   readonly #store: SessionStore
@@ -53,13 +60,13 @@ export class Sessions {
     const start = { id, status: INITIAL_STATUS, updatedAt: header.createdAt, eventCount: 0 }
     const writer = new Writer(this.#store.create(header), start, this.#owner)
     if (this.#isDisposed) writer.end(disposed())
-    // The store may not know of the first yet, and would let whichever writes first win.
+    // The earlier session with this id may not be saved yet, so the store cannot be relied on to refuse this one.
     else if (this.#writers.has(id)) writer.end(sessionExists(id))
     else {
       this.#writers.set(id, writer)
       writer.writeSoon()
     }
-    return this.#announce(new Session(header, [], writer))
+    return this.#forwardEvents(new Session(header, [], writer))
   }
 
   /** Takes hold of a stored session. Rejects with `SESSION_NOT_FOUND` or `SESSION_HELD`. */
@@ -71,7 +78,7 @@ export class Sessions {
       const writer = new Writer(hold, { id, status, updatedAt, eventCount: events.length }, this.#owner)
       // An earlier writer of this id has lost it, and finds that out from the store.
       this.#writers.set(id, writer)
-      return this.#announce(new Session(header, events, writer))
+      return this.#forwardEvents(new Session(header, events, writer))
     })
   }
 
@@ -98,15 +105,15 @@ export class Sessions {
     return this.#query([], () => this.#store.prune({ cutoff, keepStatuses }))
   }
 
-  #announce(session: Session): Session {
+  #forwardEvents(session: Session): Session {
     session.subscribe((event) => this.#events.notify('session/event', undefined, session, event))
     return session
   }
 
-  /** Asks the store once it has what the `concerned` sessions have appended so far. */
-  #query<T>(concerned: (Writer | undefined)[], ask: () => Promise<T>): Promise<T> {
+  /** Saves what `writers` have pending, and then asks the store. */
+  #query<T>(writers: (Writer | undefined)[], ask: () => Promise<T>): Promise<T> {
     if (this.#isDisposed) return Promise.reject(disposed())
-    const query: Promise<T> = Promise.all(concerned.map((writer) => writer?.settle()))
+    const query: Promise<T> = Promise.all(writers.map((writer) => writer?.settle()))
       .then(ask)
       .finally(() => this.#queries.delete(query))
     this.#queries.add(query)
@@ -124,5 +131,18 @@ export class Sessions {
     )
     await Promise.all(closing)
     await this.#store.close()
+  }
+}
+
+function newHeader(id: string, { cwd = process.cwd(), kind, owner, title }: SessionOptions): SessionHeader {
+  checkName('id', id)
+  if (kind !== undefined) checkName('kind', kind)
+  return {
+    id,
+    createdAt: Date.now(),
+    cwd,
+    ...(kind !== undefined && { kind }),
+    ...(owner !== undefined && { owner }),
+    ...(title !== undefined && { title }),
   }
 }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
 import { ensurePrivateFolder } from '@sluice/core/internal'
-import { isBusy, openDatabase } from './driver.ts'
+import { isBusy, openDatabase } from './database.ts'
 
 /**
  * Tells live holders from dead ones. Each keeps a file of its own locked, and the kernel drops the lock when the

@@ -2,12 +2,23 @@ import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { codeOf } from '@sluice/core/internal'
-import type { SessionHeader, SessionSummary } from '../header.ts'
-import { describeThisProcess, sessionExists, sessionHeld, sessionLost, sessionNotFound } from '../store/errors.ts'
 import { type Chunk, decodeEvents, decodeSummary, encodeEvents, type SessionRow } from '../store/format.ts'
-import type { HeldSession, Hold, ListQuery, PruneQuery, SessionStore, StoredSession } from '../store/store.ts'
-import { Connection } from './connection.ts'
-import { explain, isBusy } from './driver.ts'
+import {
+  describeThisProcess,
+  type HeldSession,
+  type Hold,
+  type ListQuery,
+  type PruneQuery,
+  type SessionHeader,
+  type SessionStore,
+  type SessionSummary,
+  type StoredSession,
+  sessionExists,
+  sessionHeld,
+  sessionLost,
+  sessionNotFound,
+} from '../store/store.ts'
+import { Connection, explain, isBusy } from './database.ts'
 import { Holders } from './holders.ts'
 
 const LOCK_WAIT_MS = 10_000
@@ -85,12 +96,12 @@ export class SqliteStore implements SessionStore {
     let count = 0
     for (let start = 0; start < candidates.length; start += PRUNE_PAGE) {
       count += await this.#transaction('write', (db, holders) => {
-        const doomed = candidates.slice(start, start + PRUNE_PAGE).filter(({ key }) => {
+        const expired = candidates.slice(start, start + PRUNE_PAGE).filter(({ key }) => {
           const row = db.get<Pick<Row, 'holder'>>(`${selectOld} AND key = ?3`, ...values, key)
           return row && !holders.isAlive(row.holder)
         })
-        for (const { key } of doomed) db.run('DELETE FROM sessions WHERE key = ?', key)
-        return doomed.length
+        for (const { key } of expired) db.run('DELETE FROM sessions WHERE key = ?', key)
+        return expired.length
       })
       await nextTurn()
     }

@@ -2,8 +2,7 @@ import { crc32 } from 'node:zlib'
 import { SluiceError } from '@sluice/core'
 import { messageOf, stringifyJson } from '@sluice/core/internal'
 import type { SessionEvent } from '../events.ts'
-import type { SessionSummary } from '../header.ts'
-import { sessionDamaged } from './errors.ts'
+import { type SessionSummary, sessionDamaged } from './store.ts'
 
 /** A chunk ends with the event that takes it past this size, so a long log never has to fit in one string. */
 const CHUNK_CHARS = 1 << 20

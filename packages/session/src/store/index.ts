@@ -1,12 +1,19 @@
 // What it takes to write a store.
+
+export { type Chunk, decodeEvents, decodeSummary, encodeEvents, type SessionRow } from './format.ts'
 export {
+  type Batch,
   describeThisProcess,
+  type HeldSession,
+  type Hold,
+  type ListQuery,
   newerStore,
+  type PruneQuery,
+  type SessionStore,
+  type StoredSession,
   sessionExists,
   sessionHeld,
   sessionLost,
   sessionNotFound,
   storeFailed,
-} from './errors.ts'
-export { type Chunk, decodeEvents, decodeSummary, encodeEvents, type SessionRow } from './format.ts'
-export type { Batch, HeldSession, Hold, ListQuery, PruneQuery, SessionStore, StoredSession } from './store.ts'
+} from './store.ts'

@@ -1,13 +1,25 @@
-import type { SessionEvent } from '../events.ts'
-import type { SessionHeader, SessionSummary } from '../header.ts'
-import { sessionExists, sessionHeld, sessionNotFound } from '../store/errors.ts'
-import type { Batch, HeldSession, Hold, ListQuery, PruneQuery, SessionStore, StoredSession } from '../store/store.ts'
-import { estimateBytes } from './estimate-bytes.ts'
-import { Shelf } from './shelf.ts'
+import type { SessionEvent } from './events.ts'
+import {
+  type Batch,
+  type HeldSession,
+  type Hold,
+  type ListQuery,
+  type PruneQuery,
+  type SessionHeader,
+  type SessionStore,
+  type SessionSummary,
+  type StoredSession,
+  sessionExists,
+  sessionHeld,
+  sessionNotFound,
+} from './store/store.ts'
 
 const MB = 1 << 20
 const EVENT_BYTES = 80
-/** Someone is expected to come back for these. */
+const VALUE_BYTES = 16
+const MAX_DEPTH = 12
+const ARRAY_SAMPLES = 16
+/** Sessions that wait for a person are kept longer. */
 const WAITING_STATUSES = new Set(['paused', 'planned'])
 
 interface Entry {
@@ -22,8 +34,8 @@ interface Entry {
 /** Keeps sessions for the life of the process, and forgets the oldest closed ones. */
 export class MemoryStore implements SessionStore {
   readonly #entries = new Map<string, Entry>()
-  readonly #finished = new Shelf(100, 16 * MB, (id) => this.#entries.delete(id))
-  readonly #waiting = new Shelf(1000, 128 * MB, (id) => this.#entries.delete(id))
+  readonly #finished = new Retention(100, 16 * MB, (id) => this.#entries.delete(id))
+  readonly #waiting = new Retention(1000, 128 * MB, (id) => this.#entries.delete(id))
 
   create(header: SessionHeader): Hold {
     let entry: Entry | undefined
@@ -35,7 +47,7 @@ export class MemoryStore implements SessionStore {
     if (!entry) throw sessionNotFound(id)
     if (entry.isHeld) throw sessionHeld(id, 'this process')
     entry.isHeld = true
-    this.#shelfOf(entry).remove(id)
+    this.#retentionOf(entry).remove(id)
     return { ...snapshot(entry), hold: { write: async (batch) => this.#write(entry, batch) } }
   }
 
@@ -58,7 +70,7 @@ export class MemoryStore implements SessionStore {
     const count = this.#entries.size
     for (const [id, entry] of this.#entries) {
       if (entry.isHeld || entry.updatedAt > cutoff || keepStatuses.includes(entry.status)) continue
-      this.#shelfOf(entry).remove(id)
+      this.#retentionOf(entry).remove(id)
       this.#entries.delete(id)
     }
     return count - this.#entries.size
@@ -81,10 +93,10 @@ export class MemoryStore implements SessionStore {
     entry.status = status
     entry.updatedAt = updatedAt
     entry.isHeld = !isLast
-    if (isLast) this.#shelfOf(entry).add(entry.header.id, entry.bytes)
+    if (isLast) this.#retentionOf(entry).add(entry.header.id, entry.bytes)
   }
 
-  #shelfOf({ status }: Entry): Shelf {
+  #retentionOf({ status }: Entry): Retention {
     return WAITING_STATUSES.has(status) ? this.#waiting : this.#finished
   }
 }
@@ -95,4 +107,48 @@ function summarize({ header, status, updatedAt, isHeld }: Entry): SessionSummary
 
 function snapshot(entry: Entry): StoredSession {
   return { summary: summarize(entry), events: [...entry.events] }
+}
+
+/** Evicts the oldest closed sessions once there are too many, or they are too large. The newest always stays. */
+class Retention {
+  readonly #sizes = new Map<string, number>()
+  readonly #maxCount: number
+  readonly #maxBytes: number
+  readonly #evict: (id: string) => void
+  #bytes = 0
+
+  constructor(maxCount: number, maxBytes: number, evict: (id: string) => void) {
+    this.#maxCount = maxCount
+    this.#maxBytes = maxBytes
+    this.#evict = evict
+  }
+
+  add(id: string, bytes: number): void {
+    for (const oldest of this.#sizes.keys()) {
+      if (this.#sizes.size < this.#maxCount && this.#bytes + bytes <= this.#maxBytes) break
+      this.remove(oldest)
+      this.#evict(oldest)
+    }
+    this.#sizes.set(id, bytes)
+    this.#bytes += bytes
+  }
+
+  remove(id: string): void {
+    this.#bytes -= this.#sizes.get(id) ?? 0
+    this.#sizes.delete(id)
+  }
+}
+
+/** Roughly the memory that a JSON value takes. Long arrays are sampled and deep levels skipped, to keep it cheap. */
+function estimateBytes(value: unknown, depth = 0): number {
+  if (typeof value === 'string') return VALUE_BYTES + value.length
+  if (typeof value !== 'object' || value === null || depth === MAX_DEPTH) return VALUE_BYTES
+  let bytes = VALUE_BYTES
+  if (Array.isArray(value)) {
+    const step = Math.ceil(value.length / ARRAY_SAMPLES)
+    for (let index = 0; index < value.length; index += step) bytes += step * estimateBytes(value[index], depth + 1)
+  } else {
+    for (const key in value) bytes += key.length + estimateBytes((value as Record<string, unknown>)[key], depth + 1)
+  }
+  return bytes
 }
