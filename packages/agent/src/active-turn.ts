@@ -3,15 +3,13 @@ import { textContent, type UserMessage } from '@sluice/core'
 import type { ScopedEvents } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
 import type { Events } from 'cordis'
-import type { ModelAgent } from './agent.ts'
 import type { AgentConfig, ModelChoice } from './config.ts'
 import type { ContextWindow } from './context-window.ts'
 import type { Groups } from './contract.ts'
-import type { Notice } from './events.ts'
-import type { CancelCause, Turn, Usage } from './turn.ts'
+import type { CancelCause, ModelAgent, Notice, Turn, Usage } from './turn.ts'
 
-/** What an agent's turns draw on. The functions give what holds at the time. */
-export interface Surroundings {
+/** What an agent gets from the service. `model` and `groups` are functions, because a reload may change them. */
+export interface Environment {
   readonly config: AgentConfig
   readonly events: ScopedEvents
   model(agent: ModelAgent): ModelChoice
@@ -27,18 +25,18 @@ export class ActiveTurn implements Turn {
   readonly agent: ModelAgent
   readonly message: UserMessage
   readonly unattended: boolean
-  readonly surroundings: Surroundings
+  readonly environment: Environment
   readonly window: ContextWindow
   readonly usage: Usage = { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 }
   steps = 0
   cancelledBy: CancelCause | undefined
   readonly #controller = new AbortController()
 
-  constructor(parts: Pick<ActiveTurn, 'agent' | 'message' | 'unattended' | 'surroundings' | 'window'>) {
+  constructor(parts: Pick<ActiveTurn, 'agent' | 'message' | 'unattended' | 'environment' | 'window'>) {
     this.agent = parts.agent
     this.message = parts.message
     this.unattended = parts.unattended
-    this.surroundings = parts.surroundings
+    this.environment = parts.environment
     this.window = parts.window
   }
 
@@ -51,7 +49,7 @@ export class ActiveTurn implements Turn {
   }
 
   get config(): AgentConfig {
-    return this.surroundings.config
+    return this.environment.config
   }
 
   cancel(cause: CancelCause): void {
@@ -61,12 +59,12 @@ export class ActiveTurn implements Turn {
 
   notify<Name extends TurnEvent>(name: Name, ...args: AfterTurn<Name>): void {
     const all: unknown[] = [this, ...args]
-    this.surroundings.events.notify(name, this.agent, ...(all as Parameters<Events[Name]>))
+    this.environment.events.notify(name, this.agent, ...(all as Parameters<Events[Name]>))
   }
 
   /** The listeners of a hook, each ready to be called. */
   hooks<Name extends TurnEvent>(name: Name, ...args: AfterTurn<Name>): (() => Promise<void>)[] {
-    const listeners = this.surroundings.events.listeners(name, this.agent)
+    const listeners = this.environment.events.listeners(name, this.agent)
     return listeners.map((listener) => async () => Reflect.apply(listener, undefined, [this, ...args]))
   }
 
@@ -74,7 +72,7 @@ export class ActiveTurn implements Turn {
     this.notify('agent/notice', { kind, message })
   }
 
-  /** Tells the person why, and the model also what to do now. */
+  /** Shows the person `reason`, and sends the model `reason` and `instruction`. */
   steer(kind: Notice['kind'], reason: string, instruction: string): void {
     this.notice(kind, reason)
     this.session.append('user/message', {

@@ -4,11 +4,11 @@ import { ScopedEvents, ScopeMap } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 import type { z } from 'zod'
-import type { Surroundings } from './active-turn.ts'
-import type { ModelAgent } from './agent.ts'
+import type { Environment } from './active-turn.ts'
 import { AgentConfig, type ModelChoice } from './config.ts'
 import type { Groups } from './contract.ts'
 import { checkModelChoice, loadModel } from './model/load.ts'
+import type { ModelAgent } from './turn.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -44,12 +44,12 @@ export class Agents extends Service {
   private readonly groups = new ScopeMap<Groups[]>(() => [])
   private readonly live = new Set<ModelAgent>()
   private readonly sessions: Context['sessions']
-  private readonly surroundings: Surroundings
+  private readonly environment: Environment
 
   constructor(ctx: Context, config?: z.input<typeof AgentConfig>) {
     super(ctx, 'agents')
     this.sessions = ctx.sessions
-    this.surroundings = {
+    this.environment = {
       config: AgentConfig.parse(config),
       events: new ScopedEvents(ctx),
       model: (agent) => this.modelOf(agent),
@@ -74,12 +74,12 @@ export class Agents extends Service {
   }
 
   async create({ scope, ...options }: CreateAgentOptions): Promise<ModelAgent> {
-    const { live, surroundings } = this
+    const { live, environment } = this
     // Most commands mount this service and never make an agent.
-    const { ModelAgent } = await import('./agent.ts')
+    const { ActiveAgent } = await import('./agent.ts')
     const session = await this.holdSession(options)
     try {
-      const agent = new ModelAgent(scope, session, surroundings)
+      const agent = new ActiveAgent(scope, session, environment)
       agent.ctx.effect(() => {
         live.add(agent)
         return () => live.delete(agent)

@@ -25,7 +25,7 @@ export class Breaker {
   }
 
   /** Why the calls must not run, if so. One new call is progress, so a test may be run again after each edit. */
-  objectionTo(calls: readonly ToolCall[]): string | undefined {
+  reasonToRefuse(calls: readonly ToolCall[]): string | undefined {
     const seenBefore = this.#seen.size
     const work = calls.filter(({ name }) => !CONTROL_TOOLS.includes(name))
     for (const call of work) this.#seen.add(fingerprint(call))

@@ -18,7 +18,7 @@ export interface ToolSelection {
 }
 
 type Names = readonly string[]
-type Terms = Omit<TurnContract, 'permits' | 'rejection'>
+type ContractFields = Omit<TurnContract, 'permits' | 'rejection'>
 
 const LISTED_TOOLS = 20
 
@@ -37,7 +37,7 @@ export class TurnContract {
   readonly schemas: readonly ToolSchema[]
   readonly #offered: ReadonlySet<string>
 
-  constructor({ capabilities, withheld, required, offered, executable, unavailable, schemas }: Terms) {
+  constructor({ capabilities, withheld, required, offered, executable, unavailable, schemas }: ContractFields) {
     const described = schemas.map(({ name }) => name)
     checkWithin(required, offered, 'is required but not offered')
     checkWithin(offered, executable, 'is offered but not executable')
@@ -58,7 +58,7 @@ export class TurnContract {
 
   readonly permits = (name: string): boolean => this.#offered.has(name)
 
-  /** What follows the name of a tool that is not permitted. */
+  /** The message for a tool that is not permitted. It goes after the tool's name. */
   get rejection(): string {
     const work = this.offered.filter(doesWork)
     if (!work.length) return 'is not offered in this turn, nor is any other tool that could do the work.'

@@ -1,15 +1,32 @@
+import { type ToolCall, textContent } from '@sluice/core'
+import { untilAborted } from '@sluice/core/internal'
+import { renderPrompt } from '@sluice/system-prompt'
+import { RUN_CODE, type ToolSet } from '@sluice/tools'
+import { narrowToolSet } from '@sluice/tools/internal'
 import type { ActiveTurn } from './active-turn.ts'
 import { BREAKER_REASONS, Breaker } from './breaker.ts'
-import type { TurnContract } from './contract.ts'
-import { executeCalls, refuseCalls } from './execute.ts'
+import { inGroups, type TurnContract } from './contract.ts'
+import { ASK_USER } from './control-tools.ts'
+import { loadModel, type Model } from './model/load.ts'
+import type { Step } from './model/prompt.ts'
 import { requestReply } from './model/request.ts'
-import { assembleStep } from './step.ts'
 import type { Ending } from './turn.ts'
 import { handsBack } from './wording/hand-back.ts'
 
 const FINAL_ANSWER = 'You have no more tools in this turn. Give your final answer, and say what is left undone.'
 const GO_ON = 'Go on with what you have, and state the assumption that you make.'
 const CUT_OFF = 'Your reply reached the output limit. Send less at once.'
+
+/** What came of one reply's calls. */
+interface Executed {
+  /** The tools that were called, directly or from a program. */
+  called: ReadonlySet<string>
+  concludesTurn: boolean
+  /** What `ask_user` asked. */
+  question?: string | undefined
+}
+
+const NOTHING: Executed = { called: new Set(), concludesTurn: false }
 
 /** Assemble, stream, execute, repeat. All that the model knows of earlier steps comes from the session's log. */
 export async function runLoop(turn: ActiveTurn, contract: TurnContract): Promise<Ending> {
@@ -30,7 +47,7 @@ export async function runLoop(turn: ActiveTurn, contract: TurnContract): Promise
     }
     if (finishReason === 'length' && !calls.length) return { status: 'stopped', cause: 'output-limit', text }
 
-    const refusal = finishReason === 'length' ? CUT_OFF : breaker.objectionTo(calls)
+    const refusal = finishReason === 'length' ? CUT_OFF : breaker.reasonToRefuse(calls)
     const done = refusal ? refuseCalls(turn, calls, refusal) : await executeCalls(turn, calls, step.toolSet)
     turn.signal.throwIfAborted()
     breaker.record(done.called)
@@ -44,4 +61,62 @@ export async function runLoop(turn: ActiveTurn, contract: TurnContract): Promise
     }
     if (breaker.cause) turn.steer('breaker', BREAKER_REASONS[breaker.cause], FINAL_ANSWER)
   }
+}
+
+/** The model and the tools as they are now. */
+export async function resolveTools({ agent, environment, signal }: ActiveTurn): Promise<[Model, ToolSet]> {
+  signal.throwIfAborted()
+  const model = await loadModel(environment.model(agent))
+  const modelSelection = { provider: model.provider, name: model.name }
+  return [model, await untilAborted(agent.ctx.tools.resolve({ agent, modelSelection, signal }), signal)]
+}
+
+/** Everything is read anew, so that a reload takes effect on the next step, within the turn's contract. */
+async function assembleStep(
+  turn: ActiveTurn,
+  contract: TurnContract,
+  { mayCall }: Pick<Step, 'mayCall'>,
+): Promise<Step> {
+  const { agent, signal } = turn
+  const [model, resolved] = await resolveTools(turn)
+  // A tool that has joined a withheld group since the turn began is withheld too.
+  const isWithheld = inGroups(turn.environment.groups(agent), contract.withheld)
+  const toolSet = narrowToolSet(resolved, (name) => contract.permits(name) && !isWithheld(name), contract.rejection)
+  const prompt = await untilAborted(agent.ctx.systemPrompt.assemble({ agent, toolSet }), signal)
+  return { model, toolSet, system: renderPrompt(prompt), tools: prompt.tools, mayCall }
+}
+
+/** Takes the calls to the gate, which logs each with its result. */
+async function executeCalls(turn: ActiveTurn, calls: ToolCall[], toolSet: ToolSet): Promise<Executed> {
+  if (!calls.length) return NOTHING
+  const { agent, session, signal } = turn
+  const called = new Set<string>()
+  const questions: string[] = []
+  const stopListening = agent.ctx.on('tools/result', ({ name, arguments: args, agent: caller }, { isError }) => {
+    if (caller !== agent || name === RUN_CODE) return
+    called.add(name)
+    if (name === ASK_USER && !isError) questions.push((args as { question: string }).question)
+  })
+  try {
+    const batch = await agent.ctx.tools.execute({ calls, signal, agent, toolSet })
+    const results = batch.results.map(({ result }) => result)
+    // After all the results, because providers allow nothing between a call and its result.
+    for (const message of results.flatMap((result) => result.additionalContexts ?? [])) {
+      session.append('user/message', { ...message, source: message.source ?? 'tool' })
+    }
+    const concludesTurn = results.some((result) => result.concludesTurn)
+    return { called, concludesTurn, question: questions.length ? questions.join('\n') : undefined }
+  } finally {
+    stopListening()
+  }
+}
+
+/** Gives each call a result without running it. */
+function refuseCalls({ session }: ActiveTurn, calls: ToolCall[], reason: string): Executed {
+  for (const { id: callId, name, arguments: args } of calls) {
+    const error = { name: 'AbortError', code: 'ABORTED_BEFORE_DISPATCH' }
+    session.append('tool/call', { callId, name, arguments: args })
+    session.append('tool/result', { callId, isError: true, error, content: textContent(`This did not run. ${reason}`) })
+  }
+  return NOTHING
 }

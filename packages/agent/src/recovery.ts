@@ -31,12 +31,8 @@ const ARGUMENT_BYTES = 200
  */
 export function closeOpenCalls(session: Session, isReadOnly: (name: string) => boolean): number {
   const events = session.snapshotEvents()
-  const sinceReply = events.slice(
-    Math.max(
-      0,
-      events.findLastIndex(({ type }) => type === 'assistant/message'),
-    ),
-  )
+  const lastReply = events.findLastIndex(({ type }) => type === 'assistant/message')
+  const sinceReply = events.slice(Math.max(0, lastReply))
   const open = new Map<string, ToolCall>()
   for (const { type, data } of sinceReply) {
     if (type === 'tool/result') open.delete(data.callId)

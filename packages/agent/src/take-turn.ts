@@ -2,10 +2,9 @@ import { SluiceError, textOf } from '@sluice/core'
 import { codeOf, exceedsBytes, messageOf, untilAborted } from '@sluice/core/internal'
 import type { ActiveTurn } from './active-turn.ts'
 import { buildContract, type ToolSelection, type TurnContract } from './contract.ts'
-import { runLoop } from './loop.ts'
+import { resolveTools, runLoop } from './loop.ts'
 import type { Model } from './model/load.ts'
 import { closeOpenCalls } from './recovery.ts'
-import { resolveTools } from './step.ts'
 import type { Ending, TurnOutcome } from './turn.ts'
 import { rulesOutWeb } from './wording/web.ts'
 
@@ -22,7 +21,7 @@ export async function takeTurn(turn: ActiveTurn, selection: ToolSelection): Prom
 
   let outcome = conclude(await run(turn, selection).catch((error: unknown) => endingOf(turn, error)))
   for (const hook of turn.hooks('agent/after-turn', outcome)) {
-    await hook().catch((error) => turn.surroundings.events.warn(`An agent/after-turn hook failed: ${messageOf(error)}`))
+    await hook().catch((error) => turn.environment.events.warn(`An agent/after-turn hook failed: ${messageOf(error)}`))
   }
   session.append('turn/ended', outcome)
   session.setStatus(outcome.status)
@@ -47,7 +46,7 @@ async function run(turn: ActiveTurn, selection: ToolSelection): Promise<Ending> 
   const closed = closeOpenCalls(session, isReadOnly)
   if (closed) turn.notice('recovered', 'The last turn was cut off. The model is told what its open calls had done.')
 
-  const contract = buildContract(catalog.schemas, turn.surroundings.groups(agent), withWording(turn, selection))
+  const contract = buildContract(catalog.schemas, turn.environment.groups(agent), applyWebOptOut(turn, selection))
   requireAvailable(contract)
   requireRoom(turn, model)
   await runHooks(turn.hooks('agent/tools-resolved', contract))
@@ -60,12 +59,12 @@ async function run(turn: ActiveTurn, selection: ToolSelection): Promise<Ending> 
   }
 }
 
-/** Only what the user wrote for this turn counts, and only where the caller has not decided. */
-function withWording(turn: ActiveTurn, selection: ToolSelection): ToolSelection {
-  const { agent, message, surroundings } = turn
+/** Withholds the web tools if the user's message says not to use the web, unless the caller set `groups.web`. */
+function applyWebOptOut(turn: ActiveTurn, selection: ToolSelection): ToolSelection {
+  const { agent, message, environment } = turn
   const isRuledOut = selection.groups?.web === undefined && !message.source && rulesOutWeb(textOf(message.content))
   if (!isRuledOut && selection.groups?.web !== false) return selection
-  if (!surroundings.groups(agent).web) {
+  if (!environment.groups(agent).web) {
     turn.notice('withheld', 'The web is ruled out, but no tool is withheld: name the web tools under groups.web.')
   } else if (isRuledOut) {
     turn.notice('withheld', 'The message rules out the web, so the web tools are withheld in this turn.')

@@ -10,7 +10,7 @@ export interface Failure {
   /** What a person can do, if Sluice cannot get past it. */
   remedy: string
   isRetryable: boolean
-  /** How long the provider asked to be left alone. */
+  /** How long the provider asked to wait before a retry. */
   waitMs?: number | undefined
 }
 

@@ -4,12 +4,21 @@ import type {
   LanguageModelV4Message,
   LanguageModelV4TextPart,
 } from '@ai-sdk/provider'
-import { type ContentBlock, textOf } from '@sluice/core'
+import { type ContentBlock, type ToolSchema, textOf } from '@sluice/core'
 import { isJsonObject } from '@sluice/core/internal'
 import type { Reply, SessionMessage } from '@sluice/session'
-import type { Step } from '../step.ts'
+import type { ToolSet } from '@sluice/tools'
 import type { Model } from './load.ts'
 import type { ToolNames } from './tool-names.ts'
+
+/** What one request is made of, besides the conversation. */
+export interface Step {
+  model: Model
+  toolSet: ToolSet
+  system: string
+  tools: readonly ToolSchema[]
+  mayCall: boolean
+}
 
 type UserPart = LanguageModelV4TextPart | LanguageModelV4FilePart
 type AssistantPart = Extract<LanguageModelV4Message, { role: 'assistant' }>['content'][number]

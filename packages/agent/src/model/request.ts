@@ -4,9 +4,8 @@ import { SluiceError, type ToolCall } from '@sluice/core'
 import { stringifyJson } from '@sluice/core/internal'
 import type { ReplyBlock, Session } from '@sluice/session'
 import type { ActiveTurn } from '../active-turn.ts'
-import type { Step } from '../step.ts'
 import { diagnose, type Failure } from './failure.ts'
-import { authorOf, toCallOptions } from './prompt.ts'
+import { authorOf, type Step, toCallOptions } from './prompt.ts'
 import { type Streamed, streamReply } from './stream.ts'
 import { isWireSafe, ToolNames } from './tool-names.ts'
 
@@ -21,7 +20,7 @@ const MAX_WAIT_MS = 60_000
 /** The share of the context that is kept free for the reply, unless `maxOutputTokens` asks for more. */
 const REPLY_SHARE = 0.2
 
-/** Gets the model's next reply and logs it. It makes room in the context first, and retries what may pass. */
+/** Gets the model's next reply and logs it. It makes room in the context first, and retries transient failures. */
 export async function requestReply(turn: ActiveTurn, step: Step): Promise<ModelReply> {
   const { window, config, signal } = turn
   const { contextTokens, settings } = step.model
