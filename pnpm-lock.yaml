@@ -487,9 +487,6 @@ importers:
       cross-spawn:
         specifier: 7.1.2
         version: 7.1.2
-      stemmer:
-        specifier: 2.0.1
-        version: 2.0.1
       yaml:
         specifier: 2.9.1
         version: 2.9.1

@@ -1,2 +1,2 @@
-export { ToolSearch } from './service.ts'
-export type { Ranker, SearchDocument, SearchHit, SearchOptions } from './types.ts'
+export type { SearchDocument } from './keyword-index.ts'
+export { type Ranker, type SearchHit, type SearchOptions, ToolSearch } from './service.ts'

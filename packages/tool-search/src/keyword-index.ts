@@ -1,6 +1,11 @@
 import MiniSearch from 'minisearch'
 import { spellingOf, termsOf } from './terms.ts'
-import type { SearchDocument } from './types.ts'
+
+export interface SearchDocument {
+  readonly id: string
+  readonly name: string
+  readonly description: string
+}
 
 const MAX_QUERY_TERMS = 48
 /** Shorter words are too near to unrelated ones to be corrected. */

@@ -1,8 +1,27 @@
 import { messageOf, untilAborted } from '@sluice/core/internal'
 import { type Context, Service } from 'cordis'
-import { blend, type Ranking, topPositions } from './blend.ts'
-import { KeywordIndex } from './keyword-index.ts'
-import type { Ranker, SearchDocument, SearchHit, SearchOptions } from './types.ts'
+import { KeywordIndex, type SearchDocument } from './keyword-index.ts'
+
+export interface SearchHit {
+  id: string
+  /** Higher is better: up to 1, and above that for a document that the query names. */
+  score: number
+}
+
+export interface SearchOptions {
+  /** The most hits to return. The default is 10. */
+  limit?: number
+  signal?: AbortSignal
+}
+
+/** Another ranking, to blend with the keywords'. */
+export interface Ranker {
+  readonly name: string
+  /** Its share of the blend, where the keywords have 1. */
+  readonly weight: number
+  /** One score for each document, in order, on any scale on which 0 is no match. `undefined` skips this search. */
+  score(documents: readonly SearchDocument[], query: string): Promise<ArrayLike<number> | undefined>
+}
 
 declare module 'cordis' {
   interface Context {
@@ -44,8 +63,8 @@ export class ToolSearch extends Service {
     const text = query.trim().slice(0, MAX_QUERY_CHARS)
     if (text === '' || documents.length === 0) return []
 
-    const opinions = Promise.all([...this.rankers].map((ranker) => this.consult(ranker, documents, text)))
-    const work = Promise.all([this.indexOf(documents), opinions])
+    const rankings = Promise.all([...this.rankers].map((ranker) => this.consult(ranker, documents, text)))
+    const work = Promise.all([this.indexOf(documents), rankings])
     const [index, others] = await (signal ? untilAborted(work, signal) : work)
     const scores = blend([{ weight: 1, scores: index.scores(text) }, ...others.flat()], documents.length)
     for (const [position, exactness] of index.named(text)) scores[position] = 2 * exactness + (scores[position] ?? 0)
@@ -73,4 +92,32 @@ export class ToolSearch extends Service {
       return []
     }
   }
+}
+
+interface Ranking {
+  readonly weight: number
+  readonly scores: ArrayLike<number>
+}
+
+/** The weighted mean of the rankings, each scaled so that its best score is 1. */
+function blend(rankings: readonly Ranking[], length: number): Float64Array {
+  const totalWeight = rankings.reduce((sum, { weight }) => sum + weight, 0)
+  const blended = new Float64Array(length)
+  for (const { weight, scores } of rankings) {
+    const matches = new Float64Array(scores).map((score) => (score > 0 && score < Infinity ? score : 0))
+    const best = matches.reduce((a, b) => Math.max(a, b), 0)
+    if (best === 0) continue
+    for (let position = 0; position < length; position++) {
+      blended[position] = (blended[position] ?? 0) + ((matches[position] ?? 0) / best) * (weight / totalWeight)
+    }
+  }
+  return blended
+}
+
+/** The positions of the highest positive scores, best first. Ties keep their order. */
+function topPositions(scores: Float64Array, limit: number): number[] {
+  const lowest = Math.max(scores.toSorted().at(-limit) ?? 0, Number.MIN_VALUE)
+  const at = (position: number): number => scores[position] ?? 0
+  const positions = [...scores.keys()].filter((position) => at(position) >= lowest)
+  return positions.sort((a, b) => at(b) - at(a)).slice(0, limit)
 }

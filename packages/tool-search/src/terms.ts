@@ -19,13 +19,22 @@ const RUN = new RegExp(`([${LETTERS}&&[${UNSPACED}]]+)|[${LETTERS}--[${UNSPACED}
 /** Inside `readFile`, `HTTPServer` and `web3`, but not `URLs`. */
 const WORD_BOUNDARY = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L})(?=\p{N})|(?<=\p{N})(?=\p{L})/u
 
-/** The terms of a name, a description or a query: stemmed words, without case, accents or stop words. */
-export function termsOf(text: string): string[] {
-  const terms: string[] = []
+/** The words of a name, a description or a query, without case, accents or stop words. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = []
   for (const [run, unspaced] of withoutAccents(text).matchAll(RUN)) {
-    for (const term of unspaced ? pairsOf(run) : stemsOf(run.slice(0, MAX_WORD_CHARS))) terms.push(term)
+    for (const word of unspaced ? pairsOf(run) : partsOf(run.slice(0, MAX_WORD_CHARS))) words.push(word)
   }
-  return terms
+  return words
+}
+
+/** The stem of a word. Two words match if they have the same term. */
+export function termOf(word: string): string {
+  return stemmer(word)
+}
+
+export function termsOf(text: string): string[] {
+  return wordsOf(text).map(termOf)
 }
 
 /** A name without its case and punctuation, so `read file` and `readFile` both spell `read_file`. */
@@ -40,11 +49,11 @@ function withoutAccents(text: string): string {
     .normalize('NFC')
 }
 
-function stemsOf(run: string): string[] {
+function partsOf(run: string): string[] {
   const parts = run.split(WORD_BOUNDARY)
   // The whole stays too, so that `github` finds `GitHub`.
   const words = (parts.length > 1 ? [run, ...parts] : parts).map((word) => word.toLowerCase())
-  return words.filter((word) => !STOP_WORDS.has(word)).map((word) => stemmer(word))
+  return words.filter((word) => !STOP_WORDS.has(word))
 }
 
 /** Where spaces do not mark words, overlapping pairs of characters stand in for them. */

@@ -1,0 +1,1 @@
+export { termOf, termsOf, wordsOf } from './terms.ts'
