@@ -1,5 +1,5 @@
 import { codeOf, messageOf, untilAborted } from '@sluice/core/internal'
-import type { Skipped } from './catalog/collector.ts'
+import type { Skipped } from './catalog/entry.ts'
 import { type Catalog, loadCatalog } from './catalog/load.ts'
 import type { Identity, Plan, Row } from './plan.ts'
 import { type Circumstances, degradedPlan, Planner } from './planner/planner.ts'

@@ -6,8 +6,8 @@ import { messageOf, nearestName, scopeChain, sluiceHome } from '@sluice/core/int
 import { type Context, Service } from 'cordis'
 import type { z } from 'zod'
 import { CatalogConfig } from './config.ts'
+import { ActionRunner } from './host/action-runner.ts'
 import { Conversation, type Deployment } from './host/conversation.ts'
-import { Host } from './host/host.ts'
 import { Library } from './library.ts'
 import { identityOf, type Kind, type Plan, type Row } from './plan.ts'
 import { planOf, rowOf } from './planner/planner.ts'
@@ -112,8 +112,8 @@ export class Capabilities extends Service {
     const row = rowOf(entry, library.isInstalled)
     if (row.actionability === 'load') return 'present'
 
-    const problem = await this.manage(row, signal, (host) =>
-      host.dispatch({ type: 'ReassessmentRequested', owner: 'user', exposure: 'user', ids: [id] }),
+    const problem = await this.manage(row, signal, (runner) =>
+      runner.dispatch({ type: 'ReassessmentRequested', owner: 'user', exposure: 'user', ids: [id] }),
     )
     if (library.isInstalled(row)) return 'installed'
     if (problem && problem.code !== 'action-expired') throw new SluiceError(problem.message, 'NOT_INSTALLED')
@@ -132,19 +132,23 @@ export class Capabilities extends Service {
       )
     const { description, source, version } = record
     const row: Row = { ...identityOf(record), actionability: 'load', description, disclosure: { source, version } }
-    const problem = await this.manage(row, signal, (host) =>
-      host.dispatch({ type: 'UserDecision', decision: { kind: 'remove', capabilityId: id } }),
+    const problem = await this.manage(row, signal, (runner) =>
+      runner.dispatch({ type: 'UserDecision', decision: { kind: 'remove', capabilityId: id } }),
     )
     signal.throwIfAborted()
     if (problem) throw new SluiceError(problem.message, 'FAILED')
   }
 
   /** A person's own request goes through the reducer too, in a session of its own. Returns what went wrong. */
-  private async manage(row: Row, signal: AbortSignal, request: (host: Host) => void): Promise<Diagnostic | undefined> {
+  private async manage(
+    row: Row,
+    signal: AbortSignal,
+    request: (runner: ActionRunner) => void,
+  ): Promise<Diagnostic | undefined> {
     const { ctx, library } = this.deployment
     const session = ctx.sessions.create(randomUUID(), { kind: 'capabilities', title: row.id.slice(0, 200) })
     let problem: Diagnostic | undefined
-    const host = new Host({
+    const runner = new ActionRunner({
       ctx,
       library,
       session,
@@ -152,10 +156,10 @@ export class Capabilities extends Service {
       report: (diagnostic) => (problem ??= diagnostic),
     })
     try {
-      host.dispatch({ type: 'IntentObserved', plan: planOf([row]) })
-      request(host)
-      await host.settle(signal)
-      host.dispatch({ type: 'SessionEnded' })
+      runner.dispatch({ type: 'IntentObserved', plan: planOf([row]) })
+      request(runner)
+      await runner.settle(signal)
+      runner.dispatch({ type: 'SessionEnded' })
       session.setStatus(problem ? 'failed' : 'ok')
       return problem
     } finally {

@@ -1,3 +1,3 @@
-export { isPlaceholder } from './linux/placeholder.ts'
+export { isPlaceholder } from './linux/guards.ts'
 export { describeSandbox, looksDenied } from './report.ts'
 export { WIDENING_PARAMETERS } from './widening.ts'

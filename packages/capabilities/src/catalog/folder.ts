@@ -6,8 +6,7 @@ import { DEFINITION_FILES, MAX_DEFINITION_BYTES, parseJson, parseYaml } from '..
 import { parseServer } from '../formats/server.ts'
 import { parseSkill } from '../formats/skill.ts'
 import type { Kind } from '../plan.ts'
-import type { Collector } from './collector.ts'
-import { summariseAgent, summariseServer, summariseSkill } from './entry.ts'
+import { type Collector, summariseAgent, summariseServer, summariseSkill } from './entry.ts'
 
 const MAX_DEPTH = 8
 

@@ -17,8 +17,7 @@ import {
 } from '../formats/common.ts'
 import { parseServer } from '../formats/server.ts'
 import { Digest, type Kind } from '../plan.ts'
-import type { Collector } from './collector.ts'
-import { summariseAgent, summariseServer, summariseSkill } from './entry.ts'
+import { type Collector, summariseAgent, summariseServer, summariseSkill } from './entry.ts'
 import { collectFile } from './folder.ts'
 import { beside, isUrl, labelOf, readLocation } from './location.ts'
 

@@ -5,7 +5,7 @@ import type { Context } from 'cordis'
 import type { Library } from '../library.ts'
 import type { Plan, Row } from '../plan.ts'
 import type { HostLevel } from '../reducer/events.ts'
-import { Host } from './host.ts'
+import { ActionRunner } from './action-runner.ts'
 import type { ServerCounts } from './mount-server.ts'
 import { Mounts } from './mounts.ts'
 
@@ -31,7 +31,7 @@ export class Conversation {
   readonly #deployment: Deployment
   readonly #agent: ModelAgent
   readonly #scope: Scope
-  readonly #host: Host
+  readonly #runner: ActionRunner
   readonly #events: ScopedEvents
   readonly #ending = new AbortController()
   #preparing = Promise.resolve()
@@ -46,7 +46,7 @@ export class Conversation {
     this.#events = new ScopedEvents(ctx)
     this.#scope = createScope(agent.ctx, agent)
     const mounts = new Mounts(this.#scope.ctx, counts)
-    this.#host = new Host({
+    this.#runner = new ActionRunner({
       ctx,
       library,
       level,
@@ -70,33 +70,33 @@ export class Conversation {
   async end(): Promise<void> {
     this.#ending.abort()
     await this.#preparing
-    this.#host.dispatch({ type: 'SessionEnded' })
-    await this.#host.settle(this.#ending.signal).finally(this.#scope.dispose)
+    this.#runner.dispatch({ type: 'SessionEnded' })
+    await this.#runner.settle(this.#ending.signal).finally(this.#scope.dispose)
   }
 
   async #prepare(turn: Turn): Promise<void> {
-    const host = this.#host
+    const runner = this.#runner
     const { message } = (this.#turn = turn)
     const signal = AbortSignal.any([turn.signal, this.#ending.signal])
     const exposure = this.#agent.id
     // What a plugin or a program wrote is not the person's intent.
     if (message.source) return
     const plan = await this.#planFor(textOf(message.content), signal)
-    host.dispatch({ type: 'IntentObserved', plan })
+    runner.dispatch({ type: 'IntentObserved', plan })
     if (plan.status !== 'degraded' && this.#deployment.level === 'managing') {
       const ids = plan.capabilities.flatMap(({ id, actionability }) => (actionability === 'manual' ? [] : id))
-      host.dispatch({ type: 'ReassessmentRequested', owner: exposure, exposure, ids })
+      runner.dispatch({ type: 'ReassessmentRequested', owner: exposure, exposure, ids })
     }
-    await host.settle(signal)
+    await runner.settle(signal)
     if (signal.aborted) return
-    host.dispatch({ type: 'TurnStarting', exposure })
-    await host.settle(signal)
+    runner.dispatch({ type: 'TurnStarting', exposure })
+    await runner.settle(signal)
   }
 
   /** A message that picks nothing, such as "yes, do that", is taken as a follow-up to the one before it. */
   async #planFor(task: string, signal: AbortSignal): Promise<Plan> {
     const { ctx, library } = this.#deployment
-    const { evidence, capabilities } = this.#host.state
+    const { evidence, capabilities } = this.#runner.state
     const activeRow = (id: string): Row | undefined => capabilities[id]?.active && capabilities[id].wanted
     const circumstances = { search: ctx.toolSearch, signal, canRunAgents: true, evidence, activeRow }
     const plan = await library.plan(task, circumstances)
@@ -111,24 +111,25 @@ export class Conversation {
   }
 
   #observe(mounts: Mounts): void {
-    const host = this.#host
+    const runner = this.#runner
     const { ctx } = this.#scope
     ctx.on('agent/request-start', ({ agent }) => {
-      const exposures = Object.values(host.state.capabilities).flatMap((capability) => capability.exposures)
-      const isNews = agent === this.#agent && host.state.level && exposures.some(({ status }) => status === 'prepared')
-      if (isNews) host.dispatch({ type: 'ProviderSubmissionObserved', exposure: agent.id })
+      const exposures = Object.values(runner.state.capabilities).flatMap((capability) => capability.exposures)
+      const isNews =
+        agent === this.#agent && runner.state.level && exposures.some(({ status }) => status === 'prepared')
+      if (isNews) runner.dispatch({ type: 'ProviderSubmissionObserved', exposure: agent.id })
     })
     // The first success and failure of a turn are enough, so a program with a thousand calls does not flood the log.
     const recorded = new WeakMap<Turn, Set<string>>()
     ctx.on('tools/result', ({ name }, result) => {
       const capabilityId = mounts.ownerOf(name)
       const ok = !result.isError
-      if (!capabilityId || !host.state.level) return
+      if (!capabilityId || !runner.state.level) return
       if (result.error && !FAULTS_OF_THE_TOOL.includes(result.error.info.code)) return
       const seen = recorded.get(this.#turn) ?? new Set()
       if (seen.has(`${ok} ${capabilityId}`)) return
       recorded.set(this.#turn, seen.add(`${ok} ${capabilityId}`))
-      host.dispatch({ type: 'ToolCallObserved', capabilityId, ok })
+      runner.dispatch({ type: 'ToolCallObserved', capabilityId, ok })
     })
   }
 
@@ -136,7 +137,7 @@ export class Conversation {
     this.#events.notify('capabilities/plan', this.#agent, this.#turn, plan)
     for (const { id, actionability, advice } of plan.capabilities) {
       if (actionability === 'manual') this.#notice(`${id} may help. ${advice}`)
-      else if (!this.#host.state.capabilities[id]?.active) this.#notice(`Picked ${id} for this task.`)
+      else if (!this.#runner.state.capabilities[id]?.active) this.#notice(`Picked ${id} for this task.`)
     }
     for (const { id, reason } of plan.audit.dropped) this.#notice(`${id} may help, but cannot be used: ${reason}.`)
   }

@@ -1,8 +1,7 @@
 import { digestOf } from '../digest.ts'
 import { identityOf } from '../plan.ts'
 import type { Decision, Receipt } from './events.ts'
-import { type Capability, openQuestion, type Pending, subjectsOf } from './state.ts'
-import { reject, type Transition } from './transition.ts'
+import { type Capability, openQuestion, type Pending, reject, subjectsOf, type Transition } from './state.ts'
 
 export function applyDecision(next: Transition, decision: Decision): void {
   if (decision.kind === 'remove') {

@@ -1,7 +1,6 @@
 import { digestOf } from '../digest.ts'
 import { identityOf, MAX_ROWS, type Row } from '../plan.ts'
-import { type Capability, openQuestion, type Work } from './state.ts'
-import type { Transition } from './transition.ts'
+import { type Capability, openQuestion, type Transition, type Work } from './state.ts'
 
 export function installOf(row: Row): Work {
   return { type: 'InstallCapability', capability: identityOf(row), disclosure: row.disclosure }

@@ -1,3 +1,5 @@
+import { SluiceError } from '@sluice/core'
+import { digestOf } from '../digest.ts'
 import type { Disclosure, Identity, Plan, Row } from '../plan.ts'
 import type { HostLevel, Receipt } from './events.ts'
 
@@ -72,4 +74,49 @@ export function subjectsOf(work: Work): Identity[] {
 
 export function openQuestion({ pending }: State): Pending<'RequestConsent'> | undefined {
   return pending.find((action) => action.type === 'RequestConsent')
+}
+
+export function reject(problem: string): never {
+  throw new SluiceError(`The event was rejected: ${problem}.`, 'INVALID_EVENT')
+}
+
+/** One event's work in progress, on a copy of the state. */
+export class Transition {
+  readonly state: State
+  readonly actions: Action[] = []
+  readonly diagnostics: Diagnostic[] = []
+
+  constructor(before: State) {
+    this.state = { ...structuredClone(before), revision: before.revision + 1 }
+  }
+
+  issue(work: Work): void {
+    const action = { ...work, id: `${this.state.revision}.${this.actions.length}`, digest: digestOf(work) }
+    this.state.pending.push(action)
+    this.actions.push(action)
+  }
+
+  /** Ends a pending action. */
+  take(id: string): Pending {
+    const action = this.state.pending.find((pending) => pending.id === id) ?? reject(`no action ${id} is pending`)
+    this.state.pending = this.state.pending.filter((pending) => pending !== action)
+    return action
+  }
+
+  note(code: Diagnostic['code'], message: string): void {
+    this.diagnostics.push({ code, message })
+  }
+
+  capability(id: string): Capability {
+    const { capabilities } = this.state
+    return (Object.hasOwn(capabilities, id) && capabilities[id]) || reject(`${id} is not in the committed plan`)
+  }
+
+  pendingFor(id: string): Pending | undefined {
+    return this.state.pending.find((action) => subjectsOf(action).some((subject) => subject.id === id))
+  }
+
+  isBlocked(work: Work): boolean {
+    return this.state.blocks.includes(digestOf(work))
+  }
 }

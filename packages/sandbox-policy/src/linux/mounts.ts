@@ -2,8 +2,7 @@ import { readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Access, Layout } from '../layout.ts'
 import { contains, nearest, outermostFirst, statsOf } from '../paths.ts'
-import type { Guards } from './guards.ts'
-import { isPlaceholder } from './placeholder.ts'
+import { type Guards, isPlaceholder } from './guards.ts'
 
 /** Each mount slows a launch. A frozen folder with more entries than this stays read-only all the way down. */
 const MAX_THAWED_ENTRIES = 200

@@ -1,13 +1,13 @@
-import type { JsonObject } from '@sluice/core'
+import { type JsonObject, SluiceError } from '@sluice/core'
 import { messageOf } from '@sluice/core/internal'
 import type { Agent, Session } from '@sluice/session'
 import type { Context } from 'cordis'
 import type { Library } from '../library.ts'
 import type { Identity, Plan, Row } from '../plan.ts'
-import type { EventBody, HostLevel, Receipt } from '../reducer/events.ts'
+import type { CapabilityEvent, EventBody, HostLevel, Receipt } from '../reducer/events.ts'
+import { type Reduction, reduce, replay } from '../reducer/reduce.ts'
 import { type Diagnostic, openQuestion, type Pending, type State } from '../reducer/state.ts'
 import type { Installed } from '../store/store.ts'
-import { Journal } from './journal.ts'
 import { skillText } from './mount-skill.ts'
 import type { Mounts } from './mounts.ts'
 
@@ -16,7 +16,7 @@ const INSTALL_QUESTION = 'capabilities.install'
 
 type Physical = Exclude<Pending, { type: 'RequestConsent' }>
 
-export interface HostOptions {
+export interface RunnerOptions {
   ctx: Context
   library: Library
   session: Session
@@ -28,12 +28,12 @@ export interface HostOptions {
   report(diagnostic: Diagnostic): void
 }
 
-/** Performs the reducer's actions for one session, and answers each with what it then finds on disk or mounted. */
-export class Host {
-  readonly #options: HostOptions
+/** Performs the reducer's actions for one session, and reports for each what is then on disk or mounted. */
+export class ActionRunner {
+  readonly #options: RunnerOptions
   readonly #journal: Journal
 
-  constructor(options: HostOptions) {
+  constructor(options: RunnerOptions) {
     this.#options = options
     this.#journal = new Journal(options.session)
     this.dispatch({ type: 'SessionStarted', level: options.level })
@@ -154,5 +154,46 @@ export class Host {
     return kind === 'skill'
       ? skillText(installed)
       : `${id} is installed, but not in use: ${this.#rowOf(id).description}`
+  }
+}
+
+declare module '@sluice/session' {
+  interface SessionEvents {
+    'capabilities/event': { format: number; event: CapabilityEvent }
+  }
+}
+
+const FORMAT = 1
+
+/** The reducer's state for one session, whose log holds its events. */
+class Journal {
+  readonly #session: Session
+  #state: State
+
+  constructor(session: Session) {
+    const stored = session.snapshotEvents().flatMap(({ type, data }) => (type === 'capabilities/event' ? [data] : []))
+    if (stored.some(({ format }) => format !== FORMAT)) {
+      throw new SluiceError('A later Sluice recorded the capabilities of this conversation. Upgrade.', 'NEWER_FORMAT')
+    }
+    this.#session = session
+    this.#state = replay(
+      session.header.id,
+      stored.map(({ event }) => event),
+    )
+  }
+
+  get state(): State {
+    return this.#state
+  }
+
+  /** An event that the reducer rejects throws, and is not logged. */
+  dispatch(body: EventBody): Reduction {
+    const { scope, revision } = this.#state
+    // The reducer gets the event as a replay would.
+    const event: CapabilityEvent = JSON.parse(JSON.stringify({ ...body, scope, revision }))
+    const reduction = reduce(this.#state, event)
+    this.#state = reduction.state
+    this.#session.append('capabilities/event', { format: FORMAT, event })
+    return reduction
   }
 }
