@@ -7,7 +7,8 @@ const ROWS = [
   ['approval', 'session-postgres', 'tool-search'],
   ['tools', 'sandbox-policy', 'ptc-javascript'],
   [
-    'executor-ptc',
+    'runs',
+    'sdk',
     'agent',
     'mcp',
     'workspace-tools',
@@ -16,6 +17,7 @@ const ROWS = [
     'ptc-runtime-isolated-vm',
     'ptc-runtime-python',
   ],
+  ['executor-ptc'],
   ['gateway', 'capabilities', 'integrations'],
   ['sluice'],
   ['inspector'],

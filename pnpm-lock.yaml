@@ -512,9 +512,15 @@ importers:
       '@sluice/ptc-runtime':
         specifier: workspace:*
         version: link:../ptc-runtime
+      '@sluice/runs':
+        specifier: workspace:*
+        version: link:../runs
       '@sluice/sandbox-policy':
         specifier: workspace:*
         version: link:../sandbox-policy
+      '@sluice/sdk':
+        specifier: workspace:*
+        version: link:../sdk
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
@@ -554,6 +560,9 @@ importers:
       '@sluice/ptc-runtime':
         specifier: workspace:*
         version: link:../ptc-runtime
+      '@sluice/runs':
+        specifier: workspace:*
+        version: link:../runs
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
@@ -619,9 +628,9 @@ importers:
       '@sluice/approval':
         specifier: workspace:*
         version: link:../approval
-      '@sluice/executor-ptc':
+      '@sluice/runs':
         specifier: workspace:*
-        version: link:../executor-ptc
+        version: link:../runs
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
@@ -757,6 +766,30 @@ importers:
         specifier: 0.32.0
         version: 0.32.0
 
+  packages/runs:
+    dependencies:
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../approval
+      '@sluice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sluice/ptc-runtime':
+        specifier: workspace:*
+        version: link:../ptc-runtime
+      '@sluice/session':
+        specifier: workspace:*
+        version: link:../session
+      '@sluice/tools':
+        specifier: workspace:*
+        version: link:../tools
+      cordis:
+        specifier: 4.0.0-rc.11
+        version: 4.0.0-rc.11
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/sandbox-policy:
     dependencies:
       '@sluice/approval':
@@ -768,6 +801,27 @@ importers:
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
+      cordis:
+        specifier: 4.0.0-rc.11
+        version: 4.0.0-rc.11
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/sdk:
+    dependencies:
+      '@sluice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sluice/ptc-runtime':
+        specifier: workspace:*
+        version: link:../ptc-runtime
+      '@sluice/tool-search':
+        specifier: workspace:*
+        version: link:../tool-search
+      '@sluice/tools':
+        specifier: workspace:*
+        version: link:../tools
       cordis:
         specifier: 4.0.0-rc.11
         version: 4.0.0-rc.11
@@ -835,9 +889,15 @@ importers:
       '@sluice/ptc-runtime-quickjs':
         specifier: workspace:*
         version: link:../ptc-runtime-quickjs
+      '@sluice/runs':
+        specifier: workspace:*
+        version: link:../runs
       '@sluice/sandbox-policy':
         specifier: workspace:*
         version: link:../sandbox-policy
+      '@sluice/sdk':
+        specifier: workspace:*
+        version: link:../sdk
       '@sluice/session':
         specifier: workspace:*
         version: link:../session

@@ -15,3 +15,12 @@ export function printable(text: string): string {
 export function exceedsBytes(text: string, maxBytes: number): boolean {
   return text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes
 }
+
+/** `text`, or as much of its start as fits with a note of how much is missing. */
+export function fitText(text: string, maxBytes: number): string {
+  const size = Buffer.byteLength(text)
+  if (size <= maxBytes) return text
+  const note = (bytes: number): string => `… [${bytes} more bytes left out]`
+  const kept = truncateBytes(text, maxBytes - Buffer.byteLength(note(size)))
+  return kept + note(size - Buffer.byteLength(kept))
+}

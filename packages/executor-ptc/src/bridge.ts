@@ -1,11 +1,10 @@
 import type { JsonValue, ToolSchema } from '@sluice/core'
 import { messageOf, type ScopedEvents, snapshotJson } from '@sluice/core/internal'
 import type { Binding, BindingCall, BindingFunction } from '@sluice/ptc-runtime'
+import type { DispatchStart } from '@sluice/runs'
+import type { CallRecord, Journal } from '@sluice/runs/internal'
 import type { CallOutcome, SubCalls, TransportContext } from '@sluice/tools/internal'
-import type { CallRecord } from './call-record.ts'
 import { DispatchLog } from './dispatch-log.ts'
-import type { Journal } from './durable/journal.ts'
-import type { DispatchStart } from './events.ts'
 
 export interface BridgeOptions {
   events: ScopedEvents

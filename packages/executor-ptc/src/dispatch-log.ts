@@ -1,8 +1,8 @@
 import type { ContentBlock, ScopeKey } from '@sluice/core'
 import { messageOf, type ScopedEvents, waterfall } from '@sluice/core/internal'
+import type { Dispatch, DispatchStart } from '@sluice/runs'
 import type { Session } from '@sluice/session'
 import type { ToolResult } from '@sluice/tools'
-import type { Dispatch, DispatchStart } from './events.ts'
 
 /** Writes one run's calls to its session, in order, by way of any listener that redacts them. */
 export class DispatchLog {

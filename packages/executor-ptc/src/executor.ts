@@ -2,16 +2,23 @@ import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import { optionalService, Providers, ScopedEvents } from '@sluice/core/internal'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import { runtimesOf } from '@sluice/ptc-runtime/internal'
+import type { Discovery } from '@sluice/sdk'
+import {
+  createSdkSection,
+  createSearchTool,
+  findLanguage,
+  type Language,
+  requireLanguage,
+  type SdkSection,
+  SEARCH_TOOLS,
+  warnOnce,
+} from '@sluice/sdk/internal'
 import type { PromptSection, SystemPrompt } from '@sluice/system-prompt'
 import { type Catalog, type Presentation, RUN_CODE, type Tool, type ToolExecutor, type ToolSet } from '@sluice/tools'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
-import { type Discovery, warnOnce } from './discovery.ts'
-import { findLanguage, type Language, requireLanguage } from './languages.ts'
 import { createRunCodeTool } from './run-code-tool.ts'
 import { runProgram } from './run-program.ts'
-import { createSdkSection, type SdkSection } from './sdk-section.ts'
-import { createSearchTool, SEARCH_TOOLS } from './search-tool.ts'
 
 declare module 'cordis' {
   interface Events {

@@ -1,8 +1,16 @@
-export { Discovery, type DiscoveryOptions, type ToolListing } from './discovery.ts'
-export type { Decision } from './durable/events.ts'
-export type { RunDetails, RunSummary } from './durable/inspect.ts'
-export type { PendingRequest, RunReport, RunResult } from './durable/report.ts'
-export { type ResumeRequest, Runs, type StartRequest } from './durable/runs.ts'
-export type { Dispatch, DispatchStart } from './events.ts'
+export {
+  type Decision,
+  type Dispatch,
+  type DispatchStart,
+  type PendingRequest,
+  type ResumeRequest,
+  type RunDetails,
+  type RunReport,
+  type RunResult,
+  type RunSummary,
+  Runs,
+  type StartRequest,
+} from '@sluice/runs'
+export { Discovery, type DiscoveryOptions, type ToolListing } from '@sluice/sdk'
 export { PtcExecutor, PtcExecutor as default, type PtcOptions } from './executor.ts'
 export { CodeRunFailedError } from './run-program.ts'

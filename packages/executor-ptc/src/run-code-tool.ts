@@ -1,11 +1,11 @@
-import type { JsonValue, SandboxMode, SandboxReport } from '@sluice/core'
+import type { SandboxMode } from '@sluice/core'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
+import { describeSuccess, type RunCodeValue } from '@sluice/runs/internal'
 import { WIDENING_PARAMETERS } from '@sluice/sandbox-policy/internal'
+import { findLanguage } from '@sluice/sdk/internal'
 import { defineTool, RUN_CODE, type Tool } from '@sluice/tools'
 import type { TransportContext } from '@sluice/tools/internal'
 import { z } from 'zod'
-import { findLanguage } from './languages.ts'
-import { describeSuccess } from './model-text.ts'
 
 export type RunCodeArguments = {
   code: string
@@ -14,8 +14,6 @@ export type RunCodeArguments = {
   sandbox_permissions?: SandboxMode
   justification?: string
 }
-
-export type RunCodeValue = { logs: string[]; result?: JsonValue; sandbox?: SandboxReport }
 
 /** What the model should read after a value, and that is no part of the value. */
 const notes = new WeakMap<RunCodeValue, string>()

@@ -1,15 +1,14 @@
-import { type SandboxReport, type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
+import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import { messageOf } from '@sluice/core/internal'
 import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
+import { describeDoubts, describeFailure, journalOf, type RunCodeValue, type RunMeta } from '@sluice/runs/internal'
 import type { Authorization, SandboxPolicyService } from '@sluice/sandbox-policy'
 import { describeSandbox } from '@sluice/sandbox-policy/internal'
 import type { Agent } from '@sluice/session'
-import { type CallStatus, RUN_CODE } from '@sluice/tools'
+import { RUN_CODE } from '@sluice/tools'
 import type { TransportContext } from '@sluice/tools/internal'
 import { Bridge, type BridgeOptions } from './bridge.ts'
-import { journalOf } from './durable/journal.ts'
-import { describeDoubts, describeFailure } from './model-text.ts'
-import { type RunCodeArguments, type RunCodeValue, withNotes } from './run-code-tool.ts'
+import { type RunCodeArguments, withNotes } from './run-code-tool.ts'
 
 /** A program that did not reach its end. The message is what the model reads. */
 export class CodeRunFailedError extends SluiceError {
@@ -18,14 +17,6 @@ export class CodeRunFailedError extends SluiceError {
   constructor(message: string) {
     super(message, 'CODE_RUN_FAILED')
   }
-}
-
-/** The `meta` of a `run_code` result. */
-export type RunMeta = {
-  calls: { name: string; status: CallStatus }[]
-  sandbox?: SandboxReport
-  /** For a run that failed, which has no value to hold these. */
-  failure?: { error: RunError; logs: string[] }
 }
 
 export interface RunOptions extends BridgeOptions {

@@ -1,6 +1,6 @@
 import type { Turn, TurnOutcome, Usage } from '@sluice/agent'
 import type {} from '@sluice/approval'
-import type { Dispatch } from '@sluice/executor-ptc'
+import type { Dispatch } from '@sluice/runs'
 import type { SessionEvent } from '@sluice/session'
 import type { Context } from 'cordis'
 import { Backlog } from './backlog.ts'

@@ -1,5 +1,5 @@
 import { scopeOf, textOf } from '@sluice/core'
-import type { RunReport, RunResult, StartRequest } from '@sluice/executor-ptc'
+import type { RunReport, RunResult, StartRequest } from '@sluice/runs'
 import { renderPrompt } from '@sluice/system-prompt'
 import { RUN_CODE } from '@sluice/tools'
 import type { Context } from 'cordis'

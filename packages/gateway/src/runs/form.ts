@@ -1,6 +1,6 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server'
 import { formatJson, printable } from '@sluice/core/internal'
-import type { Decision, PendingRequest } from '@sluice/executor-ptc'
+import type { Decision, PendingRequest } from '@sluice/runs'
 import { z } from 'zod'
 
 const INDENTED_LEVELS = 8

@@ -1,7 +1,7 @@
 import type { ServerContext } from '@modelcontextprotocol/server'
 import type { ApprovalOutcome, ApprovalRequest } from '@sluice/approval'
 import { onAbort } from '@sluice/core/internal'
-import type { Decision } from '@sluice/executor-ptc'
+import type { Decision } from '@sluice/runs'
 import { decisionOf, formOf, type Question } from './form.ts'
 
 /** A run pauses only once its earlier calls have ended, and one of those may hang. */

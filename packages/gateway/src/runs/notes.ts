@@ -1,4 +1,4 @@
-import type { PendingRequest } from '@sluice/executor-ptc'
+import type { PendingRequest } from '@sluice/runs'
 import { RESUME_RUN } from './arguments.ts'
 
 /** For the model. It must never name a command that answers. */

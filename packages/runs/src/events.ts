@@ -1,4 +1,4 @@
-import type { JsonValue } from '@sluice/core'
+import type { ContentBlock, ErrorInfo, JsonValue } from '@sluice/core'
 import type { RecordedStep } from '@sluice/ptc-runtime'
 import type { CallStatus } from '@sluice/tools'
 import type { RunResult } from './report.ts'
@@ -56,5 +56,40 @@ declare module '@sluice/session' {
     'run/resumed': Record<string, never>
     /** The end of one attempt. A paused run has more to come. */
     'run/ended': { result: RunResult; text: string }
+  }
+}
+
+/** A call from inside a program, as it reaches the gate. */
+export interface DispatchStart {
+  rootCallId: string
+  parentCallId: string
+  /** `PARENT:ptc:N`, from 1. */
+  subCallId: string
+  name: string
+  arguments: JsonValue
+}
+
+/** The same call, once it has ended. */
+export interface Dispatch extends DispatchStart {
+  isError: boolean
+  content: ContentBlock[]
+  error?: ErrorInfo
+  meta?: JsonValue
+}
+
+declare module '@sluice/session' {
+  interface SessionEvents {
+    'tool/ptc-dispatch-start': DispatchStart
+    'tool/ptc-dispatch': Dispatch
+  }
+}
+
+declare module 'cordis' {
+  interface Events {
+    /** Gives the content to log for a call. The program's value is not affected. */
+    'tools/ptc-dispatch-log'(
+      entry: Readonly<Dispatch>,
+      next: () => Promise<ContentBlock[]>,
+    ): ContentBlock[] | Promise<ContentBlock[]>
   }
 }

@@ -3,8 +3,8 @@ import { stringifyJson } from '@sluice/core/internal'
 import type { RecordedStep } from '@sluice/ptc-runtime'
 import type { SessionEvent, SessionEvents } from '@sluice/session'
 import type { CallStatus } from '@sluice/tools'
-import type { CallRecord } from '../call-record.ts'
 import type { Answer, CallQuestion, PlannedWrite, Question, RunStart, StoredOutcome } from './events.ts'
+import type { CallRecord } from './model-text.ts'
 
 export interface CallHistory {
   readonly number: number

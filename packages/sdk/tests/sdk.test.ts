@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, it, vi } from 'vitest'
-import { callPath, renderIndex, renderSdk, renderSignature } from '../src/sdk/typescript.ts'
+import { callPath, renderIndex, renderSdk, renderSignature } from '../src/typescript.ts'
 
 const TSC = join(import.meta.dirname, '../../../node_modules/typescript/bin/tsc')
 const string = { type: 'string' }

@@ -1,10 +1,18 @@
 import { type ContentBlock, type JsonValue, type SandboxReport, textContent } from '@sluice/core'
+import type { RunError } from '@sluice/ptc-runtime'
 import type { CallStatus, ToolResult } from '@sluice/tools'
-import type { CallRecord } from '../call-record.ts'
-import { describeCall, withProgress } from '../model-text.ts'
-import type { RunCodeValue } from '../run-code-tool.ts'
-import type { RunMeta } from '../run-program.ts'
 import type { Question } from './events.ts'
+import { type CallRecord, describeCall, withProgress } from './model-text.ts'
+
+export type RunCodeValue = { logs: string[]; result?: JsonValue; sandbox?: SandboxReport }
+
+/** The `meta` of a `run_code` result. */
+export type RunMeta = {
+  calls: { name: string; status: CallStatus }[]
+  sandbox?: SandboxReport
+  /** For a run that failed, which has no value to hold these. */
+  failure?: { error: RunError; logs: string[] }
+}
 
 export type PendingRequest = { id: string; kind: Question['kind']; name: string; arguments: JsonValue; reason: string }
 

@@ -1,7 +1,7 @@
 import type { ToolSchema } from '@sluice/core'
 import type { ProgramFormat } from '@sluice/ptc-runtime'
-import * as python from './sdk/python.ts'
-import { renderSdk, renderSignature, type SdkOptions } from './sdk/typescript.ts'
+import * as python from './python.ts'
+import { renderSdk, renderSignature, type SdkOptions } from './typescript.ts'
 
 /** Everything that the model reads and that depends on the runtime's language. */
 export interface Language {

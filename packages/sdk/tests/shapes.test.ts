@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest'
 import { z } from 'zod'
-import { renderSignature } from '../src/sdk/typescript.ts'
 import { ShapeStore } from '../src/shapes/store.ts'
+import { renderSignature } from '../src/typescript.ts'
 
 const tool = { name: 't', description: 'A tool', parameters: { type: 'object' }, readOnly: true }
 const keyed = (keys, value) => Object.fromEntries(keys.map((key) => [key, value]))

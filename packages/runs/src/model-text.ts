@@ -1,12 +1,21 @@
 import type { JsonValue } from '@sluice/core'
-import { stringifyJson } from '@sluice/core/internal'
+import { fitText, stringifyJson } from '@sluice/core/internal'
 import type { RunError } from '@sluice/ptc-runtime'
-import type { CallRecord } from './call-record.ts'
-import { fitJson, fitText } from './fit-json.ts'
+import type { CallStatus } from '@sluice/tools'
+import { fitJson } from './fit-json.ts'
 
 const LISTED_WRITES = 40
 const ARGUMENT_BYTES = 160
 const LEFT_OUT_NOTE_BYTES = 40
+
+/** What became of one call of a program. */
+export interface CallRecord {
+  name: string
+  arguments: JsonValue
+  status: CallStatus
+  /** It is a write, and its tool was run. */
+  wrote: boolean
+}
 
 const size = (text: string): number => Buffer.byteLength(text)
 

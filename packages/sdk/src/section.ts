@@ -1,6 +1,6 @@
 import type { Catalog } from '@sluice/tools'
+import { renderIndex } from './catalog-index.ts'
 import type { Language } from './languages.ts'
-import { renderIndex } from './sdk/catalog-index.ts'
 import { SEARCH_TOOLS } from './search-tool.ts'
 
 const INDEX_CHARS = 2400

@@ -1,8 +1,8 @@
+import { fitText } from '@sluice/core/internal'
 import { defineTool, type Tool } from '@sluice/tools'
 import type { TransportContext } from '@sluice/tools/internal'
 import { z } from 'zod'
 import type { ToolListing } from './discovery.ts'
-import { fitText } from './fit-json.ts'
 
 export const SEARCH_TOOLS = 'search_tools'
 

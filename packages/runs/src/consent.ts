@@ -1,6 +1,6 @@
 import type { Session } from '@sluice/session'
 import type { ConsentRequest } from '@sluice/tools/internal'
-import type { DispatchStart } from '../events.ts'
+import type { DispatchStart } from './events.ts'
 import { type History, isSameCall } from './history.ts'
 
 type Outcome = Awaited<ReturnType<ConsentRequest['ask']>>

@@ -1,5 +1,5 @@
 import type { JsonValue } from '@sluice/core'
-import { formatJson, stringifyJson, truncateBytes } from '@sluice/core/internal'
+import { fitText, formatJson, stringifyJson } from '@sluice/core/internal'
 
 const INDENTED_LEVELS = 12
 const MAX_DEPTH = 32
@@ -26,15 +26,6 @@ export function fitJson(value: JsonValue, maxBytes: number): string {
     else high = items - 1
   }
   return best
-}
-
-/** `text`, or as much of its start as fits with a note of how much is missing. */
-export function fitText(text: string, maxBytes: number): string {
-  const size = Buffer.byteLength(text)
-  if (size <= maxBytes) return text
-  const note = (bytes: number): string => `… [${bytes} more bytes left out]`
-  const kept = truncateBytes(text, maxBytes - Buffer.byteLength(note(size)))
-  return kept + note(size - Buffer.byteLength(kept))
 }
 
 /** Gives up, with `undefined`, as soon as the copy is sure to pass `budget`. So its cost does not grow with the data. */

@@ -5,8 +5,8 @@ import type { Catalog } from '@sluice/tools'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
 import { requireLanguage } from './languages.ts'
-import type { SdkOptions } from './sdk/typescript.ts'
 import { ShapeStore } from './shapes/store.ts'
+import type { SdkOptions } from './typescript.ts'
 
 declare module 'cordis' {
   interface Context {

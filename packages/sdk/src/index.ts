@@ -1,0 +1,1 @@
+export { Discovery, type DiscoveryOptions, type ToolListing } from './discovery.ts'
