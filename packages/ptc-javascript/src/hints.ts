@@ -9,9 +9,10 @@ const HOST_GLOBALS =
 const LISTED_NAMES = 12
 
 function pathTo(global: string, name: string): string {
-  const step = (part: string): string => (/^[A-Za-z_$][\w$]*$/.test(part) ? `.${part}` : `[${JSON.stringify(part)}]`)
+  const accessor = (part: string): string =>
+    /^[A-Za-z_$][\w$]*$/.test(part) ? `.${part}` : `[${JSON.stringify(part)}]`
   const [first = '', ...rest] = name.split('.')
-  return global + (step(first).startsWith('.') ? [first, ...rest].map(step).join('') : step(name))
+  return global + (accessor(first).startsWith('.') ? [first, ...rest].map(accessor).join('') : accessor(name))
 }
 
 export function explainMiss(global: string, name: string, names: readonly string[]): string {

@@ -4,11 +4,17 @@ import { Socket, type SocketConstructorOpts } from 'node:net'
 import { Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core/internal'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/internal/engine'
-import { createPatience, encodeFrame, FrameReader, REPLY_FD, StayAwake } from '@sluice/ptc-runtime/internal/pipe'
-import { type ChildSettings, Frame, type FrameType } from './frames.ts'
+import { createSpinBudgets, encodeFrame, FrameReader, REPLY_FD, StayAwake } from '@sluice/ptc-runtime/internal/pipe'
+import {
+  type ChildSettings,
+  Frame,
+  type FrameType,
+  killSelf,
+  stopAtLimit,
+  Vital,
+  type WatchdogSettings,
+} from './protocol.ts'
 import { Sandbox } from './sandbox.ts'
-import { killSelf, stopAtLimit } from './self-kill.ts'
-import { Vital, type WatchdogSettings } from './vitals.ts'
 
 const { memoryMb, valueBytes, locale, hostPid } = JSON.parse(process.argv[2] as string) as ChildSettings
 const vitals = new Int32Array(new SharedArrayBuffer(16))
@@ -41,13 +47,13 @@ function step(sandbox: Sandbox, input: string): void {
   if (Atomics.load(vitals, Vital.isAsleep)) Atomics.notify(vitals, Vital.activity)
   const output = sandbox.step(input)
   Atomics.add(vitals, Vital.activity, 1)
-  if (Atomics.exchange(vitals, Vital.isWorn, 0)) send(Frame.worn)
+  if (Atomics.exchange(vitals, Vital.recycle, 0)) send(Frame.recycle)
   send(Frame.output, output)
 }
 
 function serve(sandbox: Sandbox): void {
   const awake = new StayAwake()
-  const patience = createPatience().call
+  const budget = createSpinBudgets().call
   let mayPoll = false
   const reader = new FrameReader((type, body) => {
     if (type === Frame.reset) return sandbox.reset()
@@ -62,7 +68,7 @@ function serve(sandbox: Sandbox): void {
     } catch (error) {
       return sandbox.isOutOfMemory ? stopAtLimit('memory-limit') : killSelf(messageOf(error))
     }
-    if (mayPoll) awake.start(patience)
+    if (mayPoll) awake.start(budget)
     return true
   }
   // `onread` skips the stream machinery, and a new buffer for each read.

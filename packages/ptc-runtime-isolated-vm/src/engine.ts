@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url'
 import type { Engine, EngineEvents, EngineExit, RunLimits } from '@sluice/ptc-runtime'
 import { ProcessLink } from '@sluice/ptc-runtime/internal'
-import { createPatience, StayAwake } from '@sluice/ptc-runtime/internal/pipe'
-import { type ChildSettings, Frame, LIMIT_MARK } from './frames.ts'
+import { createSpinBudgets, StayAwake } from '@sluice/ptc-runtime/internal/pipe'
+import { type ChildSettings, Frame, LIMIT_MARK } from './protocol.ts'
 
 // By way of the package's root, because this file also runs from `src`.
 const CHILD = fileURLToPath(new URL('../dist/child.js', import.meta.url))
@@ -16,7 +16,7 @@ export class IsolatedVmEngine implements Engine {
   isWorn = false
   readonly #link: ProcessLink
   readonly #awake = new StayAwake()
-  readonly #patience = createPatience()
+  readonly #spinBudgets = createSpinBudgets()
   readonly #events: EngineEvents
   #isFresh = true
 
@@ -39,7 +39,7 @@ export class IsolatedVmEngine implements Engine {
 
   step(input: string, mayPoll: boolean): void {
     this.#link.send(mayPoll ? Frame.polledStep : Frame.step, input)
-    if (mayPoll) this.#awake.start(this.#patience[this.#isFresh ? 'start' : 'call'])
+    if (mayPoll) this.#awake.start(this.#spinBudgets[this.#isFresh ? 'start' : 'call'])
     this.#isFresh = false
   }
 
@@ -56,7 +56,7 @@ export class IsolatedVmEngine implements Engine {
     this.#awake.stop()
     if (type === Frame.output) this.#events.output(body.toString())
     else if (type === Frame.log) this.#events.log(body.toString())
-    else if (type === Frame.worn) this.isWorn = true
+    else if (type === Frame.recycle) this.isWorn = true
     else if (type === Frame.ready) {
       this.#link.unref()
       this.#events.ready()

@@ -1,6 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads'
-import { killSelf, stopAtLimit } from './self-kill.ts'
-import { Vital, type WatchdogSettings } from './vitals.ts'
+import { killSelf, stopAtLimit, Vital, type WatchdogSettings } from './protocol.ts'
 
 // A thread of the child that does what a guest can keep the main thread from doing: it ends the process when its
 // memory passes the limit, which V8 checks only between allocations, and when the host is gone.
@@ -10,7 +9,7 @@ const INTERVAL_MS = 10
 /** Garbage, code and the copies of a step's text come on top of what the guest holds. */
 const overhead = (memoryMb: number): number => memoryMb + 48
 /** V8 is slow to give memory back, so a process that grew by this much is replaced. */
-const WORN_MB = 96
+const RECYCLE_MB = 96
 
 const { vitals, memoryMb, hostPid } = workerData as WatchdogSettings
 const pause = new Int32Array(new SharedArrayBuffer(4))
@@ -24,7 +23,7 @@ for (;;) {
   if (process.ppid !== hostPid) killSelf()
   const grownMb = (process.memoryUsage.rss() - baseline) / MB
   if (grownMb > memoryMb + overhead(memoryMb) && Atomics.load(vitals, Vital.activity) % 2) stopAtLimit('memory-limit')
-  if (grownMb > Math.min(WORN_MB, overhead(memoryMb))) Atomics.store(vitals, Vital.isWorn, 1)
+  if (grownMb > Math.min(RECYCLE_MB, overhead(memoryMb))) Atomics.store(vitals, Vital.recycle, 1)
 
   if (activity % 2) continue
   // Returns at once unless nothing has happened since the last look. An idle engine then uses no CPU.

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core/internal'
 import type { Engine, EngineEvents, RunLimits } from '@sluice/ptc-runtime'
-import { createPatience, type Patience } from '@sluice/ptc-runtime/internal/pipe'
+import { createSpinBudgets, type SpinBudget } from '@sluice/ptc-runtime/internal/pipe'
 import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 
 // By way of the package's root, because this file also runs from `src`.
@@ -29,7 +29,7 @@ function hasTimeInThisTurn(): boolean {
 /** The host's end of one QuickJS worker. */
 export class QuickJsEngine implements Engine {
   readonly #mailbox = new Mailbox()
-  readonly #patience = createPatience()
+  readonly #spinBudgets = createSpinBudgets()
   readonly #events: EngineEvents
   readonly #port: MessagePort
   readonly #worker: Worker
@@ -65,7 +65,7 @@ export class QuickJsEngine implements Engine {
   }
 
   get isWorn(): boolean {
-    return Atomics.load(this.#mailbox.words, Word.worn) === 1
+    return Atomics.load(this.#mailbox.words, Word.recycle) === 1
   }
 
   step(input: string, mayPoll: boolean): void {
@@ -81,11 +81,11 @@ export class QuickJsEngine implements Engine {
 
   poll(): void {
     const step = ++this.#steps
-    const patience = this.#patience[this.#isFresh ? 'start' : 'call']
+    const budget = this.#spinBudgets[this.#isFresh ? 'start' : 'call']
     this.#isFresh = false
     if (!Atomics.load(this.#mailbox.words, Word.mayPoll)) return
-    if (hasTimeInThisTurn()) this.#awaitReply(patience)
-    else setImmediate(() => step === this.#steps && this.#awaitReply(patience))
+    if (hasTimeInThisTurn()) this.#awaitReply(budget)
+    else setImmediate(() => step === this.#steps && this.#awaitReply(budget))
   }
 
   reset(): void {
@@ -99,9 +99,9 @@ export class QuickJsEngine implements Engine {
     await this.#worker.terminate()
   }
 
-  #awaitReply(patience: Patience): void {
+  #awaitReply(budget: SpinBudget): void {
     const { words, bytes } = this.#mailbox
-    this.#mailbox.poll(Word.reply, POLLING, patience)
+    this.#mailbox.poll(Word.reply, POLLING, budget)
     Atomics.wait(words, Word.reply, POLLING, WAIT_MS)
     // A reply that comes after this goes by port.
     const size = Atomics.exchange(words, Word.reply, BY_PORT)

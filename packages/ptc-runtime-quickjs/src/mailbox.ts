@@ -1,5 +1,5 @@
 import type { MessagePort } from 'node:worker_threads'
-import type { Patience } from '@sluice/ptc-runtime/internal/pipe'
+import type { SpinBudget } from '@sluice/ptc-runtime/internal/pipe'
 
 // A step's text goes through shared memory when it fits and someone is polling for it, and else through a port.
 // Waking a sleeping thread costs more than a whole step, so both sides poll briefly before they sleep.
@@ -16,7 +16,7 @@ export const Word = {
   /** `POLLING`, `BY_PORT`, or the size of the reply. */
   reply: 2,
   reset: 3,
-  worn: 4,
+  recycle: 4,
   /** Whether there is a processor to spare for polling. */
   mayPoll: 5,
 } as const
@@ -53,14 +53,14 @@ export class Mailbox {
   }
 
   /** Spins for a moment while a word keeps its value, unless that has not paid lately. */
-  poll(word: number, value: number, patience: Patience): void {
-    const ms = patience.next()
+  poll(word: number, value: number, budget: SpinBudget): void {
+    const ms = budget.next()
     if (!ms) return
     const end = performance.now() + ms
     for (let spins = 1; Atomics.load(this.words, word) === value; spins++) {
-      if (spins % 64 === 0 && performance.now() > end) return patience.report(false)
+      if (spins % 64 === 0 && performance.now() > end) return budget.report(false)
     }
     // A spinner that was put off its processor finds the message waiting, and has gained nothing.
-    patience.report(performance.now() <= end)
+    budget.report(performance.now() <= end)
   }
 }

@@ -1,16 +1,16 @@
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/internal/engine'
-import { createPatience } from '@sluice/ptc-runtime/internal/pipe'
+import { createSpinBudgets } from '@sluice/ptc-runtime/internal/pipe'
 import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 import { createSandbox } from './sandbox.ts'
 
 /** Pages that were touched stay resident, so a worker whose heap got this large is replaced. */
-const WORN_BYTES = 64 * 2 ** 20
+const RECYCLE_BYTES = 64 * 2 ** 20
 
 const settings = workerData as WorkerSettings
 const mailbox = new Mailbox(settings.mailbox)
 const { words } = mailbox
-const patience = createPatience()
+const spinBudgets = createSpinBudgets()
 
 /** Whatever follows a message by port goes by port too, which keeps them in order. */
 function post(message: WorkerMessage): void {
@@ -36,7 +36,7 @@ const sandbox = await createSandbox({
 
 function reply(output: Buffer): void {
   if (isOversized(output.length, settings.valueBytes)) stop('output-limit')
-  if (sandbox.heapBytes > WORN_BYTES) Atomics.store(words, Word.worn, 1)
+  if (sandbox.heapBytes > RECYCLE_BYTES) Atomics.store(words, Word.recycle, 1)
   if (output.length > 0 && output.length <= mailbox.bytes.length) {
     mailbox.bytes.set(output)
     if (Atomics.compareExchange(words, Word.reply, POLLING, output.length) === POLLING)
@@ -53,6 +53,6 @@ for (;;) {
   if (Atomics.exchange(words, Word.reset, 0)) sandbox.reset()
   if (request === BY_PORT) sandbox.step(receiveMessageOnPort(settings.port)?.message, reply)
   else if (request) sandbox.step(mailbox.bytes.subarray(0, request), reply)
-  if (Atomics.load(words, Word.mayPoll)) mailbox.poll(Word.doorbell, rung, patience[request ? 'call' : 'start'])
+  if (Atomics.load(words, Word.mayPoll)) mailbox.poll(Word.doorbell, rung, spinBudgets[request ? 'call' : 'start'])
   Atomics.wait(words, Word.doorbell, rung)
 }

@@ -19,7 +19,7 @@ export interface EngineEvents {
 
 /** A thread or process that holds one guest at a time. Once ready, it must not keep the host process alive. */
 export interface Engine {
-  /** It used so much memory that a new engine is cheaper than keeping this one. */
+  /** Whether to recycle it: it used so much memory that a new engine is cheaper than keeping this one. */
   readonly isWorn: boolean
   /** A reset can fail, so after each it reports `ready` again, or `exit`. */
   readonly confirmsReset?: boolean

@@ -1,16 +1,20 @@
 import { randomUUID } from 'node:crypto'
 import { availableParallelism } from 'node:os'
 import { onAbort } from '@sluice/core/internal'
-import { describeBinding, invoke } from './bindings.ts'
 import type { RunLimits } from './config.ts'
-import { Deadlines } from './deadlines.ts'
 import type { EngineExit } from './engine.ts'
-import { failures } from './failures.ts'
-import { GuestClock } from './guest-clock.ts'
-import { LogBuffer } from './log-buffer.ts'
+import { Deadlines, failures, LogBuffer } from './limits.ts'
 import type { PooledEngine } from './pool.ts'
-import { encodeStepInput, type GuestCall, type GuestError, parseStepOutput, type StepOutput } from './protocol.ts'
-import { Replay } from './replay.ts'
+import {
+  describeBinding,
+  encodeStepInput,
+  type GuestCall,
+  type GuestError,
+  invoke,
+  parseStepOutput,
+  type StepOutput,
+} from './protocol.ts'
+import { GuestClock, Replay } from './replay.ts'
 import type { Binding, RecordedStep, RunError, RunOutcome, RunSpec } from './run-request.ts'
 
 /** Further calls wait inside the guest, in its memory and not in the host's. */

@@ -4,8 +4,8 @@ import { type Context, Service } from 'cordis'
 import type { z } from 'zod'
 import { type RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'
 import type { Engine, EngineEvents, EngineKind, EngineSite } from './engine.ts'
-import { failures } from './failures.ts'
 import { KeptEngines } from './kept-engines.ts'
+import { failures } from './limits.ts'
 import { EnginePool, type PooledEngine } from './pool.ts'
 import type { RunError, RunOutcome, RunSpec } from './run-request.ts'
 import { type ProgramFormat, PtcRuntime } from './runtime.ts'
@@ -82,8 +82,9 @@ export abstract class SupervisedRuntime extends PtcRuntime {
       return concluded
     }
     try {
-      if (stateOwner && this.programFormat === 'repl') return await kept.use(stateOwner, kind, signal, runOn)
-      const pooled = await kept.acquire(kind, signal)
+      const isRepl = this.programFormat === 'repl'
+      if (isRepl && stateOwner) return await kept.use(stateOwner, kind, signal, runOn)
+      const pooled = await (isRepl ? kept : pool).acquire(kind, signal)
       return await runOn(pooled).finally(() => pool.release(pooled))
     } catch (error) {
       if (signal.aborted) return { logs: [], error: failures.aborted(signal.reason) }

@@ -1,14 +1,13 @@
 import type { Settlement, StepInput, StepStart } from '@sluice/ptc-runtime'
-import type { ProgramSupport } from '../source/support.ts'
+import type { ProgramSupport } from '../source/instrument.ts'
 import { installBindings } from './bindings.ts'
 import { BATCH_CALLS } from './calls.ts'
 import { advanceClock, installClock, seedRandom } from './clock.ts'
 import { type Guest, type GuestHost, PROGRAM_FILE } from './host.ts'
-import { global, NativeError, parse, stringify, toText } from './intrinsics.ts'
+import { define, deleteProperty, global, NativeError, parse, stringify, toText } from './intrinsics.ts'
 import { installLibrary } from './library.ts'
 import { forgetRejections, installPromiseTracking, watch } from './promises.ts'
 import { Run } from './run.ts'
-import { levelBuiltIns } from './standard.ts'
 import { clearTimers, fireDueTimer, installTimers, postponeTimers } from './timers.ts'
 
 /** Sets up a fresh JavaScript realm as a guest. It calls the host only once a step has begun. */
@@ -70,4 +69,28 @@ export default function createGuest(host: GuestHost): Guest {
     },
     collect: () => run.report(library.droppedLogs),
   }
+}
+
+/** They escape the memory limit, block the thread, or run code at times that step input does not decide. */
+const REMOVED_GLOBALS = ['WebAssembly', 'SharedArrayBuffer', 'Atomics', 'FinalizationRegistry']
+
+/** Gives both engines the same language. */
+function levelBuiltIns(): void {
+  for (const name of REMOVED_GLOBALS) deleteProperty(global, name)
+  // QuickJS builds template literals with whatever `concat` is, and the bridge writes its messages with them.
+  Object.defineProperty(String.prototype, 'concat', { writable: false, configurable: false })
+  if (!('captureStackTrace' in Error)) define(Error, 'captureStackTrace', () => {})
+  if (!('fromAsync' in Array)) define(Array, 'fromAsync', fromAsync)
+}
+
+async function fromAsync(
+  source: AsyncIterable<unknown> | Iterable<unknown> | ArrayLike<unknown>,
+  map?: (item: unknown, index: number) => unknown,
+): Promise<unknown[]> {
+  const items: unknown[] = []
+  const iterable = Symbol.asyncIterator in Object(source) || Symbol.iterator in Object(source)
+  for await (const item of iterable ? (source as AsyncIterable<unknown>) : Array.from(source as ArrayLike<unknown>)) {
+    items.push(map ? await map(item, items.length) : item)
+  }
+  return items
 }

@@ -1,7 +1,6 @@
 import type { StepStart } from '@sluice/ptc-runtime'
 import { Calls } from './calls.ts'
-import { encodeResult } from './encode.ts'
-import { encodeError, encodeThrown } from './failure.ts'
+import { encodeError, encodeResult, encodeThrown } from './encode.ts'
 import type { GuestHost } from './host.ts'
 import { mapGet, mapSet, NativeError, NativeMap, promiseThen } from './intrinsics.ts'
 import { firstUnhandled } from './promises.ts'

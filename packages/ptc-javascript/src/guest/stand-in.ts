@@ -1,5 +1,5 @@
 import { create, indexOf, mapGet, mapSet, NativeMap, NativeProxy, stringify } from './intrinsics.ts'
-import { INSPECT } from './library/members.ts'
+import { INSPECT } from './library/environment.ts'
 
 const TO_PRIMITIVE = Symbol.toPrimitive
 const { isNaN: isNotANumber } = Number

@@ -57,3 +57,89 @@ export class MappedText {
     return this.#copies[low - 1]
   }
 }
+
+interface Edit {
+  start: number
+  end: number
+  text: string
+  /** Orders the edits at one offset: what closes, innermost first; what opens, outermost first; what replaces. */
+  rank: number
+}
+
+/** Changes to a text, addressed by its own offsets. Edit a node before the nodes inside it. */
+export class Edits {
+  readonly #source: MappedText
+  readonly #edits: Edit[] = []
+
+  constructor(source: MappedText) {
+    this.#source = source
+  }
+
+  /** Inserts text that belongs to the node starting at `offset`. */
+  open(offset: number, text: string): this {
+    this.#edits.push({ start: offset, end: offset, text, rank: 0 })
+    return this
+  }
+
+  /** Inserts text that belongs to the node ending at `offset`. */
+  close(offset: number, text: string): this {
+    this.#edits.push({ start: offset, end: offset, text, rank: -1 - this.#edits.length })
+    return this
+  }
+
+  /** Replaces a range, but keeps its line breaks. */
+  replace(start: number, end: number, text: string): this {
+    const lineBreaks = lineBreaksOf(this.#source.text.slice(start, end))
+    this.#edits.push({ start, end, text: text + lineBreaks, rank: 1 })
+    return this
+  }
+
+  apply(prefix = '', suffix = ''): MappedText {
+    const original = this.#source.text
+    const copies: Copy[] = []
+    let text = prefix
+    let from = 0
+    const copyUntil = (end: number): void => {
+      if (end > from) copies.push({ at: text.length, from, length: end - from })
+      text += original.slice(from, end)
+    }
+    for (const edit of this.#edits.sort((a, b) => a.start - b.start || a.rank - b.rank)) {
+      copyUntil(edit.start)
+      text += edit.text
+      from = edit.end
+    }
+    copyUntil(original.length)
+    return new MappedText(text + suffix, this.#source, copies)
+  }
+}
+
+export function lineBreaksOf(text: string): string {
+  return text.replace(/[^\n]+/g, '')
+}
+
+export interface Position {
+  line: number
+  column?: number
+}
+
+/** Maps a position in prepared code to the text as sent. `prefixLength` characters of the wrapper share line 1. */
+export function locate(code: MappedText, prefixLength: number, line: number, column?: number): Position | undefined {
+  const { text } = code
+  if (!Number.isInteger(line) || line < 1) return undefined
+  let start = 0
+  let end = text.indexOf('\n')
+  for (let current = 1; current < line && end !== -1; current++) {
+    start = end + 1
+    end = text.indexOf('\n', start)
+  }
+  // The last line holds only the end of the wrapper.
+  if (end === -1) return undefined
+  if (column === undefined || column < 1) return { line }
+
+  const offset = start + column - 1
+  // V8 counts UTF-16 units and QuickJS does not, so their columns agree only over ASCII.
+  if (offset >= end || /[^\0-\x7f]/.test(text.slice(start, offset))) return { line }
+  if (offset < prefixLength) return undefined
+  const origin = code.origin(offset)
+  return origin.exact ? { line, column: origin.column } : { line }
+}

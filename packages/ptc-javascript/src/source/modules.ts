@@ -1,7 +1,13 @@
 import type { AnyNode, ExportDefaultDeclaration, ExportNamedDeclaration, ImportExpression } from 'acorn'
-import { DEFINE_PROPERTY } from './names.ts'
-import type { Rewrite } from './rewrite.ts'
-import { declaredNames, endBeforeSemicolon, isFunction, isNamedDeclaration, skipTrivia } from './tree.ts'
+import {
+  DEFINE_PROPERTY,
+  declaredNames,
+  endBeforeSemicolon,
+  isFunction,
+  isNamedDeclaration,
+  type Rewrite,
+  skipTrivia,
+} from './rewrite.ts'
 
 export const NO_IMPORTS =
   'A program cannot import anything: there are no modules here. Use the tools instead, as in `await tools.name(args)`.'

@@ -1,16 +1,10 @@
-import { watchAsyncFunction } from './async-functions.ts'
-import { watchBranches } from './branches.ts'
-import { Edits } from './edits.ts'
-import { locate, type Position } from './locate.ts'
+import { markToolCallee, watchAsyncFunction, watchBranches } from './instrument.ts'
+import { Edits, locate, type Position } from './mapped-text.ts'
 import { moduleSyntaxRemover } from './modules.ts'
-import { namesFor } from './names.ts'
-import { readProgram } from './read.ts'
+import { readProgram, unwrap } from './parse.ts'
 import { persistDeclarations } from './repl.ts'
 import { implicitResult } from './result.ts'
-import type { Rewrite } from './rewrite.ts'
-import { markToolCallee } from './tool-calls.ts'
-import { isFunction, isStrict, walk } from './tree.ts'
-import { unwrap } from './unwrap.ts'
+import { isFunction, isStrict, namesFor, type Rewrite, walk } from './rewrite.ts'
 
 export interface PreparedSource {
   /** One expression, with the lines of the source. It yields a function from `ProgramSupport` to a promise. */

@@ -1,7 +1,13 @@
 import type { AnyNode, VariableDeclaration } from 'acorn'
-import { DEFINE_PROPERTY } from './names.ts'
-import type { Rewrite } from './rewrite.ts'
-import { declaredNames, endBeforeSemicolon, isFunction, walk, withoutExport } from './tree.ts'
+import {
+  DEFINE_PROPERTY,
+  declaredNames,
+  endBeforeSemicolon,
+  isFunction,
+  type Rewrite,
+  walk,
+  withoutExport,
+} from './rewrite.ts'
 
 /** No global object lets these be assigned, so a program that shadows one does so for its own run. */
 const READ_ONLY_GLOBALS = new Set(['undefined', 'NaN', 'Infinity'])

@@ -1,15 +1,16 @@
 import type { AnyNode, Expression, ExpressionStatement, Program } from 'acorn'
-import { type TopLevelFunction, type TopLevelFunctions, topLevelFunctions } from './references.ts'
-import type { Rewrite } from './rewrite.ts'
 import {
   type AnyFunction,
   arityOf,
   boundNames,
+  declaredNames,
   endBeforeSemicolon,
   isFunction,
+  type Rewrite,
   someOutsideFunctions,
+  walk,
   withoutExport,
-} from './tree.ts'
+} from './rewrite.ts'
 
 const ENTRY_NAMES = ['main', 'run']
 const TIMERS = new Set(['setTimeout', 'setInterval', 'setImmediate'])
@@ -19,8 +20,8 @@ export function implicitResult(rewrite: Rewrite, format: 'function' | 'repl'): s
   const { program } = rewrite
   if (program.body.some((statement) => statement.type === 'ReturnStatement')) return undefined
 
-  const steps = program.body.filter((statement) => !isInert(rewrite, statement))
-  const last = steps.at(-1)
+  const actions = program.body.filter((statement) => !isInert(rewrite, statement))
+  const last = actions.at(-1)
   const trailing = last?.type === 'ExpressionStatement' && hasValue(last.expression) ? last : undefined
   const functions = topLevelFunctions(program)
 
@@ -34,10 +35,10 @@ export function implicitResult(rewrite: Rewrite, format: 'function' | 'repl'): s
   const value = trailing && significant(trailing.expression)
   if (trailing && isFunction(value)) return call(capture(rewrite, trailing), value)
   // In a repl, a named function is there for later runs.
-  const entry = format === 'function' ? uncalledEntry(program, steps, value, functions) : undefined
+  const entry = format === 'function' ? uncalledEntry(program, actions, value, functions) : undefined
   if (entry) return call(entry.name, entry.node)
 
-  const statement = trailing ?? steps.findLast((step) => startsEntry(step))
+  const statement = trailing ?? actions.findLast((action) => startsEntry(action))
   return statement && capture(rewrite, statement)
 }
 
@@ -99,7 +100,7 @@ function exportedValue({ names }: Rewrite, exported: AnyNode): string {
 /** The function that the author defined as the program, and left for the runtime to call. */
 function uncalledEntry(
   program: Program,
-  steps: AnyNode[],
+  actions: AnyNode[],
   trailing: Expression | undefined,
   functions: TopLevelFunctions,
 ): TopLevelFunction | undefined {
@@ -108,7 +109,7 @@ function uncalledEntry(
   const mentioned = idle.find(({ name }) => name === nameOf(trailing))
   if (mentioned) return mentioned
 
-  const onlyDefines = steps.every(isDefinition)
+  const onlyDefines = actions.every(isDefinition)
   // Beside code that does the work itself, a `run(query)` is a helper that was not needed.
   const conventional = ENTRY_NAMES.flatMap((wanted) =>
     idle.filter(({ name, node }) => name === wanted && (onlyDefines || !needsArguments(node))),
@@ -165,4 +166,97 @@ function toolsArgument(node: AnyFunction | undefined): string | undefined {
 
 function needsArguments(node: AnyFunction): boolean {
   return arityOf(node) > (toolsArgument(node) ? 1 : 0)
+}
+
+/** A function declared at the top level. Generators are left out, since calling one runs nothing. */
+interface TopLevelFunction {
+  name: string
+  node: AnyFunction
+  /** Whether anything but the function itself uses it. */
+  referenced: boolean
+  /** Whether the top level uses it, directly or through other functions. */
+  reached: boolean
+}
+
+type TopLevelFunctions = ReadonlyMap<string, TopLevelFunction>
+
+function topLevelFunctions(program: Program): TopLevelFunctions {
+  const functions = new Map<string, TopLevelFunction>()
+  const add = (id: AnyNode | null | undefined, node: AnyNode | null | undefined): void => {
+    if (id?.type !== 'Identifier' || !isFunction(node) || node.generator) return
+    functions.set(id.name, { name: id.name, node, referenced: false, reached: false })
+  }
+  for (const statement of program.body) {
+    const node = withoutExport(statement)
+    if (node.type === 'FunctionDeclaration') add(node.id, node)
+    if (node.type === 'VariableDeclaration') for (const { id, init } of node.declarations) add(id, init)
+  }
+  if (functions.size === 0) return functions
+
+  const uses = Map.groupBy(findUses(program, functions), ({ user }) => user)
+  const pending = uses.get(undefined) ?? []
+  for (const { used } of pending) {
+    if (!used.reached) for (const use of uses.get(used) ?? []) pending.push(use)
+    used.reached = true
+  }
+  return functions
+}
+
+interface Use {
+  /** Undefined for the top level itself. */
+  user: TopLevelFunction | undefined
+  used: TopLevelFunction
+}
+
+/** Also marks what is referenced. An export, a bare mention or a local of the same name is no use. */
+function findUses(program: Program, functions: TopLevelFunctions): Use[] {
+  const byNode = new Map<AnyNode, TopLevelFunction>(functions.values().map((entry) => [entry.node, entry]))
+  const uses: Use[] = []
+  // The walk follows the text, so a name is shadowed up to the end of the outermost node that binds it again.
+  const shadowedUntil = new Map<string, number>()
+  let latest: TopLevelFunction | undefined
+  walk(program, (node, parent) => {
+    latest = byNode.get(node) ?? latest
+    for (const name of namesBoundBy(node)) shadowedUntil.set(name, Math.max(node.end, shadowedUntil.get(name) ?? 0))
+    if (node.type !== 'Identifier' || node.start < (shadowedUntil.get(node.name) ?? 0)) return
+    const user = latest && node.start < latest.node.end ? latest : undefined
+    const used = functions.get(node.name)
+    if (!used || used === user || !isUse(node, parent)) return
+    used.referenced = true
+    uses.push({ user, used })
+  })
+  return uses
+}
+
+function namesBoundBy(node: AnyNode): string[] {
+  if (isFunction(node)) {
+    const ownName = node.type === 'FunctionExpression' ? boundNames(node.id) : []
+    return [...ownName, ...node.params.flatMap((param) => boundNames(param))]
+  }
+  if (node.type === 'BlockStatement') return node.body.flatMap(declaredNames)
+  if (node.type === 'CatchClause') return boundNames(node.param)
+  if (node.type === 'ForStatement') return declaredNames(node.init)
+  return node.type === 'ForOfStatement' || node.type === 'ForInStatement' ? declaredNames(node.left) : []
+}
+
+function isUse(identifier: AnyNode, parent: AnyNode): boolean {
+  switch (parent.type) {
+    case 'MemberExpression':
+      return parent.computed || parent.object === identifier
+    case 'Property':
+    case 'PropertyDefinition':
+    case 'MethodDefinition':
+      return parent.computed || parent.value === identifier
+    case 'VariableDeclarator':
+      return parent.init === identifier
+    case 'ExportSpecifier':
+    case 'ExportDefaultDeclaration':
+    case 'ExpressionStatement':
+    case 'LabeledStatement':
+    case 'BreakStatement':
+    case 'ContinueStatement':
+      return false
+    default:
+      return true
+  }
 }

@@ -1,4 +1,4 @@
-import { INSPECT } from './members.ts'
+import { INSPECT } from './environment.ts'
 
 const MAX_DEPTH = 32
 const ERROR_HEADER = ['name', 'message', 'stack']

@@ -1,14 +1,10 @@
 import type { SucraseContext } from 'sucrase'
-import { lineBreaksOf } from '../edits.ts'
-import { Failure, tooDeep } from '../failure.ts'
-import { type Copy, MappedText } from '../mapped-text.ts'
+import { type Copy, lineBreaksOf, MappedText } from '../mapped-text.ts'
 import { NO_IMPORTS } from '../modules.ts'
-import type { Names } from '../names.ts'
-import { SourceError } from '../source-error.ts'
-import { Budget } from './budget.ts'
+import type { Names } from '../rewrite.ts'
+import { Failure, SourceError, tooDeep } from '../source-error.ts'
 import { lowerNamespaces } from './namespaces.ts'
-import { lazy, sucrase, type Token } from './sucrase.ts'
-import { tokenize } from './tokenize.ts'
+import { Budget, lazy, sucrase, type Token, tokenize } from './tokenize.ts'
 
 /** An enum grows tenfold, and what it grows to still has to be parsed. */
 const MAX_GROWTH = 1_000_000

@@ -1,6 +1,5 @@
-import type { Names } from '../names.ts'
-import { sucrase, type Token } from './sucrase.ts'
-import type { Tokenized } from './tokenize.ts'
+import type { Names } from '../rewrite.ts'
+import { sucrase, type Token, type Tokenized } from './tokenize.ts'
 
 interface Block {
   /** The names of the classes, functions and enums declared so far, which a namespace adds to. */

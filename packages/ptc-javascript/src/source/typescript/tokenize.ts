@@ -1,9 +1,75 @@
+import { createRequire } from 'node:module'
+import type * as Tokenizer from 'sucrase/dist/types/parser/tokenizer/index.d.ts'
+import type * as Keywords from 'sucrase/dist/types/parser/tokenizer/keywords.d.ts'
+import type State from 'sucrase/dist/types/parser/tokenizer/state.d.ts'
 import type { StateSnapshot } from 'sucrase/dist/types/parser/tokenizer/state.d.ts'
-import { Failure, tooDeep } from '../failure.ts'
+import type * as Types from 'sucrase/dist/types/parser/tokenizer/types.d.ts'
+import type * as Base from 'sucrase/dist/types/parser/traverser/base.d.ts'
+import type * as Traverser from 'sucrase/dist/types/parser/traverser/index.d.ts'
+import type TokenProcessor from 'sucrase/dist/types/TokenProcessor.d.ts'
+import type RootTransformer from 'sucrase/dist/types/transformers/RootTransformer.d.ts'
 import type { MappedText } from '../mapped-text.ts'
-import { SourceError } from '../source-error.ts'
-import type { Budget } from './budget.ts'
-import { lazy, sucrase, type Token } from './sucrase.ts'
+import { Failure, SourceError, tooDeep } from '../source-error.ts'
+
+export type Token = Tokenizer.Token
+
+/**
+ * The stages of sucrase's `transform`. They are run one by one, because `transform` itself has no bound on its
+ * backtracking, drops namespaces, and misplaces errors inside arrow functions. The version is pinned for this.
+ */
+interface Sucrase {
+  parser: { initParser: typeof Base.initParser; state: State }
+  parseFile: typeof Traverser.parseFile
+  State: typeof State
+  TokenProcessor: typeof TokenProcessor
+  RootTransformer: typeof RootTransformer
+  type: typeof Types.TokenType
+  keyword: typeof Keywords.ContextualKeyword
+}
+
+/** Defers `create` to first use. Loading sucrase takes tens of milliseconds, and plain JavaScript never needs it. */
+export function lazy<T>(create: () => T): () => T {
+  let value: T | undefined
+  return () => (value ??= create())
+}
+
+export const sucrase = lazy((): Sucrase => {
+  const require = createRequire(import.meta.url)
+  return {
+    parser: require('sucrase/dist/parser/traverser/base.js'),
+    parseFile: require('sucrase/dist/parser/traverser/index.js').parseFile,
+    State: require('sucrase/dist/parser/tokenizer/state.js').default,
+    TokenProcessor: require('sucrase/dist/TokenProcessor.js').default,
+    RootTransformer: require('sucrase/dist/transformers/RootTransformer.js').default,
+    type: require('sucrase/dist/parser/tokenizer/types.js').TokenType,
+    keyword: require('sucrase/dist/parser/tokenizer/keywords.js').ContextualKeyword,
+  }
+})
+
+/** Ordinary TypeScript takes under 10 units of work a character. */
+const WORK_PER_CHARACTER = 50
+const FREE_WORK = 500_000
+
+/** Keeps sucrase's work linear in the text. It counts operations and not time, so a text always meets the same fate. */
+export class Budget {
+  readonly #source: MappedText
+  #left: number
+
+  constructor(source: MappedText) {
+    this.#source = source
+    this.#left = FREE_WORK + WORK_PER_CHARACTER * source.text.length
+  }
+
+  spend(work: number, offset: number): void {
+    this.#left -= work
+    if (this.#left >= 0) return
+    throw this.#source.errorAt(
+      offset,
+      'The TypeScript here nests too deeply to read. Split nested casts, generics, arrow functions and classes ' +
+        'into separate statements.',
+    )
+  }
+}
 
 export interface Tokenized {
   tokens: Token[]
@@ -13,8 +79,8 @@ export interface Tokenized {
 
 type ParserError = Error & { pos: number }
 
-/** A failed guess builds an Error, which takes as long as this many steps. */
-const STEPS_PER_FAILED_GUESS = 200
+/** A failed guess builds an Error, which takes as long as this many units of work. */
+const WORK_PER_FAILED_GUESS = 200
 
 /** sucrase's parser keeps all its state in one object, so that object can watch and steer it. */
 const watchedState = lazy(() => {
@@ -73,7 +139,7 @@ const watchedState = lazy(() => {
     }
 
     noteError(error: ParserError): ParserError {
-      this.budget.spend(STEPS_PER_FAILED_GUESS, this.tokenStart)
+      this.budget.spend(WORK_PER_FAILED_GUESS, this.tokenStart)
       if (!this.furthest || error.pos >= this.furthest.pos) this.furthest = error
       return this.furthest
     }

@@ -1,5 +1,5 @@
 import type { JsonObject, JsonValue } from '@sluice/core'
-import { isRecord } from '../members.ts'
+import { isRecord } from '../environment.ts'
 
 /** Converts an argument as `Intl` would, here where its `valueOf` and `toString` can run, into JSON for a helper. */
 export type Convert = (value: unknown) => JsonValue

@@ -1,6 +1,5 @@
 import type { JsonValue } from '@sluice/core'
-import type { GuestEnvironment } from '../environment.ts'
-import { defineMembers, isRecord } from '../members.ts'
+import { defineMembers, type GuestEnvironment, isRecord } from '../environment.ts'
 import { toOptions } from './arguments.ts'
 
 const FIELDS = [

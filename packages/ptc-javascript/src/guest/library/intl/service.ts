@@ -1,6 +1,5 @@
 import type { JsonValue } from '@sluice/core'
-import type { GuestEnvironment } from '../environment.ts'
-import { defineMembers } from '../members.ts'
+import { defineMembers, type GuestEnvironment } from '../environment.ts'
 import { type Convert, toLocales, toOptions } from './arguments.ts'
 
 /** Calls a method of the host's formatter for one choice of locales and options. */

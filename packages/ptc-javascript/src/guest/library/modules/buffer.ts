@@ -1,7 +1,6 @@
 import { numberMethods } from '../buffer-numbers.ts'
 import { fromBinary, isArrayBuffer, toBinary, viewBytes } from '../bytes.ts'
-import type { LibraryModule } from '../environment.ts'
-import { defineMembers, INSPECT, isRecord } from '../members.ts'
+import { defineMembers, INSPECT, isRecord, type LibraryModule } from '../environment.ts'
 
 const SHOWN_BYTES = 50
 

@@ -1,6 +1,5 @@
 import { isArrayBuffer } from '../bytes.ts'
-import type { LibraryModule } from '../environment.ts'
-import { defineMembers, isRecord, namedError } from '../members.ts'
+import { defineMembers, isRecord, type LibraryModule, namedError } from '../environment.ts'
 
 type Copier = (value: unknown) => unknown
 type ViewType = new (buffer: unknown, offset: number, length: number) => object

@@ -1,6 +1,5 @@
-import type { LibraryModule } from '../environment.ts'
+import { isRecord, type LibraryModule } from '../environment.ts'
 import { Inspector } from '../inspect.ts'
-import { isRecord } from '../members.ts'
 
 const MAX_INDENT = 32
 

@@ -1,6 +1,5 @@
 import { viewBytes } from '../bytes.ts'
-import type { LibraryModule } from '../environment.ts'
-import { namedError } from '../members.ts'
+import { type LibraryModule, namedError } from '../environment.ts'
 
 /** The limit in the Web Crypto standard. */
 const MAX_BYTES = 65_536

@@ -1,4 +1,4 @@
-import type { LibraryModule } from '../environment.ts'
+import { defineMembers, type LibraryModule } from '../environment.ts'
 import {
   type Convert,
   required,
@@ -13,7 +13,6 @@ import { defineLocale } from '../intl/locale.ts'
 import { comparerOf, createLocaleMethods } from '../intl/locale-methods.ts'
 import { type Boundaries, createSegments } from '../intl/segments.ts'
 import { defineService, forward, type Method } from '../intl/service.ts'
-import { defineMembers } from '../members.ts'
 
 const formats = (...converters: Convert[]): Record<string, Method> => ({
   format: forward(...converters),

@@ -1,5 +1,4 @@
-import type { LibraryModule } from '../environment.ts'
-import { defineMembers, INSPECT, isRecord } from '../members.ts'
+import { defineMembers, INSPECT, isRecord, type LibraryModule } from '../environment.ts'
 
 type Pair = [name: string, value: string]
 type Parts = Record<(typeof SETTABLE)[number] | 'origin', string>

@@ -1,8 +1,90 @@
-import { type Options, Parser, type Program, type TokenType, tokTypes } from 'acorn'
-import { Failure, MAX_NESTING, tooDeep } from './failure.ts'
-import type { MappedText } from './mapped-text.ts'
+import { type AnyNode, type Options, Parser, type Program, type TokenType, tokTypes } from 'acorn'
+import { Edits, MappedText } from './mapped-text.ts'
+import type { Names } from './rewrite.ts'
+import { Failure, MAX_NESTING, tooDeep } from './source-error.ts'
+import { eraseTypes } from './typescript/erase.ts'
 
-export interface Parsed {
+/** Reads a text as JavaScript if that is all it can be, and otherwise as TypeScript. */
+export function readProgram(source: MappedText, names: Names): Parsed {
+  const plain = readJavaScript(source)
+  if (!(plain instanceof Failure || plain.mayBeGeneric)) return plain
+
+  const erased = withExpressionRetry(source, (text) => eraseTypes(text, names))
+  const typed = erased instanceof Failure ? erased : readJavaScript(erased)
+  if (!(typed instanceof Failure)) return typed
+  if (!(plain instanceof Failure)) return plain
+  throw (erased instanceof Failure ? plain.orFurther(typed) : typed).toError()
+}
+
+function readJavaScript(source: MappedText): Parsed | Failure {
+  const parsed = withExpressionRetry(source, parseJavaScript)
+  if (parsed instanceof Failure) return parsed
+  const last = parsed.program.body.findLast((statement) => statement.type !== 'EmptyStatement')
+  if (!last || !isObjectReadAsBlock(last)) return parsed
+  const retried = parseJavaScript(asExpression(parsed.source, last.start))
+  return retried instanceof Failure ? parsed : retried
+}
+
+/** Neither `{ a: 1, b: 2 }` nor `function () {}` is a statement, but programs end in both. */
+function withExpressionRetry<T>(source: MappedText, parse: (text: MappedText) => T | Failure): T | Failure {
+  const first = parse(source)
+  if (!(first instanceof Failure) || first.expressionStart === undefined) return first
+  const second = parse(asExpression(source, first.expressionStart))
+  return second instanceof Failure ? first.orFurther(second) : second
+}
+
+/** Unlike a parenthesis, the comma operator needs no closing and cannot join the line before. */
+function asExpression(source: MappedText, offset: number): MappedText {
+  return new Edits(source).open(offset, '0,').apply()
+}
+
+/** `{}`, `{ a: 1 }` and `{ a, b }` are valid blocks, but useless ones. */
+function isObjectReadAsBlock(statement: AnyNode): boolean {
+  if (statement.type !== 'BlockStatement' || statement.body.length > 1) return false
+  const [only] = statement.body
+  if (only?.type !== 'ExpressionStatement') return !only || only.type === 'LabeledStatement'
+  return only.expression.type === 'Identifier' || only.expression.type === 'SequenceExpression'
+}
+
+const OPENING_FENCE = /^(\s*)(`{3,}|~{3,})/
+const SHEBANG = /^\s*#!.*/
+/** When code follows the fence on its line, only a known language is told apart from it. */
+const INLINE_LANGUAGE = /^(?:[jt]s|javascript|typescript)\s/i
+
+/** Blanks a code fence around the whole, and a shebang. Every offset stays what it was. */
+export function unwrap(source: string): MappedText {
+  // A lone CR means the same as LF everywhere in JavaScript, but not every engine counts it as a line.
+  const text = source.replace(/\r(?!\n)/g, '\n')
+  return new MappedText(blankFence(text).replace(SHEBANG, blank))
+}
+
+function blankFence(text: string): string {
+  const [opening, padding = '', fence = ''] = OPENING_FENCE.exec(text) ?? []
+  if (opening === undefined) return text
+
+  const closingEnd = text.trimEnd().length
+  let end = closingEnd
+  while (end > opening.length && text[end - 1] === fence[0]) end--
+  // The program may have been cut short, and half a program must not run.
+  if (closingEnd - end < 3) {
+    const message = 'The code fence is not closed at the end. Send the whole program, with no text after it.'
+    throw new MappedText(text).errorAt(padding.length, message)
+  }
+  // Backticks beyond the fence's own close a template, when they share a line with code.
+  const closingLine = text.slice(text.lastIndexOf('\n', end) + 1, end)
+  if (closingLine.trim()) end = Math.max(end, closingEnd - fence.length)
+
+  const inside = text.slice(opening.length, end)
+  const infoLength = inside.includes('\n') ? inside.indexOf('\n') : (INLINE_LANGUAGE.exec(inside)?.[0].length ?? 0)
+  const start = opening.length + infoLength
+  return blank(text.slice(0, start)) + text.slice(start, end) + blank(text.slice(end))
+}
+
+function blank(text: string): string {
+  return text.replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length))
+}
+
+interface Parsed {
   source: MappedText
   program: Program
   /** Whether TypeScript might read type arguments where JavaScript compares, as in `f<T>(x)`. */
@@ -137,7 +219,7 @@ class ProgramParser extends (Parser as unknown as new (options: Options, input: 
   }
 }
 
-export function parseJavaScript(source: MappedText): Parsed | Failure {
+function parseJavaScript(source: MappedText): Parsed | Failure {
   const parser = new ProgramParser(source)
   try {
     return { source, program: parser.parse(), mayBeGeneric: parser.mayBeGeneric }
