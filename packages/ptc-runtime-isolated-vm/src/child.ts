@@ -4,7 +4,14 @@ import { Socket, type SocketConstructorOpts } from 'node:net'
 import { Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core/internal'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/internal/engine'
-import { createSpinBudgets, encodeFrame, FrameReader, REPLY_FD, StayAwake } from '@sluice/ptc-runtime/internal/pipe'
+import {
+  CpuBudget,
+  createSpinBudgets,
+  encodeFrame,
+  FrameReader,
+  REPLY_FD,
+  StayAwake,
+} from '@sluice/ptc-runtime/internal/pipe'
 import {
   type ChildSettings,
   Frame,
@@ -16,8 +23,9 @@ import {
 } from './protocol.ts'
 import { Sandbox } from './sandbox.ts'
 
-const { memoryMb, valueBytes, locale, hostPid } = JSON.parse(process.argv[2] as string) as ChildSettings
+const { cpuMs, memoryMb, valueBytes, locale, hostPid } = JSON.parse(process.argv[2] as string) as ChildSettings
 const vitals = new Int32Array(new SharedArrayBuffer(16))
+const cpu = new CpuBudget(cpuMs, process.cpuUsage, (at) => Atomics.store(vitals, Vital.cpuDeadline, at))
 
 function send(type: FrameType, text?: string): void {
   const frame = encodeFrame(type, text)
@@ -42,23 +50,28 @@ async function start(): Promise<Sandbox> {
   return sandbox
 }
 
-function step(sandbox: Sandbox, input: string): void {
+function step(sandbox: Sandbox, input: string, isNewRun: boolean): void {
+  if (!cpu.startStep(isNewRun)) stopAtLimit('cpu-limit')
   Atomics.add(vitals, Vital.activity, 1)
   if (Atomics.load(vitals, Vital.isAsleep)) Atomics.notify(vitals, Vital.activity)
   const output = sandbox.step(input)
   Atomics.add(vitals, Vital.activity, 1)
   if (Atomics.exchange(vitals, Vital.recycle, 0)) send(Frame.recycle)
   send(Frame.output, output)
+  cpu.endStep()
 }
 
 function serve(sandbox: Sandbox): void {
   const awake = new StayAwake()
   const budget = createSpinBudgets().call
   let mayPoll = false
+  let isNewRun = true
   const reader = new FrameReader((type, body) => {
     if (type === Frame.reset) return sandbox.reset()
+    if (type === Frame.endOfRun) return void (isNewRun = true)
     mayPoll = type === Frame.polledStep
-    step(sandbox, body.toString())
+    step(sandbox, body.toString(), isNewRun)
+    isNewRun = false
   })
   const buffer = Buffer.allocUnsafeSlow(256 * 1024)
   const callback = (size: number): boolean => {

@@ -6,6 +6,8 @@ export const Frame = {
   /** A step after which the child may poll for the next. */
   polledStep: 7,
   reset: 2,
+  /** The next step begins another run. */
+  endOfRun: 8,
   ready: 3,
   log: 4,
   output: 5,
@@ -19,6 +21,7 @@ export type FrameType = (typeof Frame)[keyof typeof Frame]
 export const LIMIT_MARK = 'sluice-limit:'
 
 export interface ChildSettings {
+  cpuMs: number
   memoryMb: number
   valueBytes: number
   locale: string
@@ -31,6 +34,8 @@ export const Vital = {
   activity: 0,
   isAsleep: 1,
   recycle: 2,
+  /** See `CpuBudget`. */
+  cpuDeadline: 3,
 } as const
 
 export interface WatchdogSettings {
@@ -49,6 +54,6 @@ export function killSelf(reason = ''): never {
   throw new Error('SIGKILL did not end the process.')
 }
 
-export function stopAtLimit(limit: 'memory-limit' | 'output-limit'): never {
+export function stopAtLimit(limit: 'cpu-limit' | 'memory-limit' | 'output-limit'): never {
   killSelf(LIMIT_MARK + limit)
 }

@@ -1,8 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads'
+import { cpuMsOf } from '@sluice/ptc-runtime/internal/pipe'
 import { killSelf, stopAtLimit, Vital, type WatchdogSettings } from './protocol.ts'
 
 // A thread of the child that does what a guest can keep the main thread from doing: it ends the process when its
-// memory passes the limit, which V8 checks only between allocations, and when the host is gone.
+// memory passes the limit, which V8 checks only between allocations, when a step passes its CPU deadline, and when
+// the host is gone.
 
 const MB = 2 ** 20
 const INTERVAL_MS = 10
@@ -21,6 +23,9 @@ for (;;) {
   Atomics.wait(pause, 0, 0, INTERVAL_MS)
 
   if (process.ppid !== hostPid) killSelf()
+  // Read before the deadline, because a later step has a later one.
+  const cpuMs = cpuMsOf(process.cpuUsage())
+  if (cpuMs > (Atomics.load(vitals, Vital.cpuDeadline) || Number.POSITIVE_INFINITY)) stopAtLimit('cpu-limit')
   const grownMb = (process.memoryUsage.rss() - baseline) / MB
   if (grownMb > memoryMb + overhead(memoryMb) && Atomics.load(vitals, Vital.activity) % 2) stopAtLimit('memory-limit')
   if (grownMb > Math.min(RECYCLE_MB, overhead(memoryMb))) Atomics.store(vitals, Vital.recycle, 1)

@@ -16,6 +16,8 @@ const OS_ERROR = /\[Errno -?\d+\]/
 export class PythonEngine implements Engine {
   readonly isWorn = false
   readonly confirmsReset = true
+  /** Only in a namespace can the keeper see every process of a run. */
+  readonly limitsCpu = process.platform === 'linux'
   readonly #events: EngineEvents
   readonly #launch: EngineLaunch
   readonly #limits: EngineLimits

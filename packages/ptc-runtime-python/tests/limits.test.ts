@@ -78,6 +78,10 @@ describe.skipIf(cannotRun)('limits on a Python run', () => {
     expect([error.kind, logs]).toEqual(['timeout', ['half']])
   })
 
+  it.skipIf(process.platform !== 'linux')('does not count time in which a step is blocked as CPU time', async () => {
+    expect(await valueOf('import time\ntime.sleep(1.7)\nreturn 1')).toBe(1)
+  })
+
   it('ends at an abort', async () => {
     const abort = new AbortController()
     const functions = { stop: async () => abort.abort(new Error('enough')) }

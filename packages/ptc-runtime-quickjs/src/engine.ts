@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core/internal'
-import type { Engine, EngineEvents, RunLimits } from '@sluice/ptc-runtime'
-import { createSpinBudgets, type SpinBudget } from '@sluice/ptc-runtime/internal/pipe'
+import type { Engine, EngineEvents, RunLimits, RunOutcome } from '@sluice/ptc-runtime'
+import { cpuMsOf, createSpinBudgets, type SpinBudget } from '@sluice/ptc-runtime/internal/pipe'
 import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 
 // By way of the package's root, because this file also runs from `src`.
@@ -12,6 +12,7 @@ const WORKER = new URL('../dist/worker.js', import.meta.url)
 const WAIT_MS = 1
 /** After this much of one event-loop turn, polling waits for the next, so that timers and I/O are not held up. */
 const TURN_MS = 2
+const CPU_CHECK_MS = 25
 /** A wasm frame takes many times more of the thread's stack than of the guest's. */
 const THREAD_STACK_RATIO = 32
 
@@ -28,15 +29,18 @@ function hasTimeInThisTurn(): boolean {
 
 /** The host's end of one QuickJS worker. */
 export class QuickJsEngine implements Engine {
+  readonly limitsCpu = true
   readonly #mailbox = new Mailbox()
   readonly #spinBudgets = createSpinBudgets()
   readonly #events: EngineEvents
   readonly #port: MessagePort
   readonly #worker: Worker
+  /** Set while a run is under way. */
+  #cpuWatch: NodeJS.Timeout | undefined
   #steps = 0
   #isFresh = true
 
-  constructor(events: EngineEvents, { memoryMb, stackKb, valueBytes }: RunLimits) {
+  constructor(events: EngineEvents, { cpuMs, memoryMb, stackKb, valueBytes }: RunLimits) {
     wasm ??= new WebAssembly.Module(
       readFileSync(fileURLToPath(import.meta.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'))),
     )
@@ -45,6 +49,7 @@ export class QuickJsEngine implements Engine {
       mailbox: this.#mailbox.memory,
       port: port2,
       wasm,
+      cpuMs,
       memoryMb,
       stackKb,
       valueBytes,
@@ -73,10 +78,12 @@ export class QuickJsEngine implements Engine {
     const { words } = mailbox
     const size = mailbox.write(input)
     if (size === BY_PORT) this.#port.postMessage(input)
+    if (!this.#cpuWatch) Atomics.store(words, Word.newRun, 1)
     Atomics.store(words, Word.mayPoll, Number(mayPoll))
     Atomics.store(words, Word.reply, mayPoll ? POLLING : BY_PORT)
     Atomics.store(words, Word.request, size)
     this.#ring()
+    this.#cpuWatch ??= setInterval(() => this.#checkCpu(), CPU_CHECK_MS)
   }
 
   poll(): void {
@@ -88,6 +95,12 @@ export class QuickJsEngine implements Engine {
     else setImmediate(() => step === this.#steps && this.#awaitReply(budget))
   }
 
+  conclude(outcome: RunOutcome): RunOutcome {
+    clearInterval(this.#cpuWatch)
+    this.#cpuWatch = undefined
+    return outcome
+  }
+
   reset(): void {
     this.#isFresh = true
     Atomics.store(this.#mailbox.words, Word.reset, 1)
@@ -97,6 +110,15 @@ export class QuickJsEngine implements Engine {
   async kill(): Promise<void> {
     this.#port.close()
     await this.#worker.terminate()
+  }
+
+  async #checkCpu(): Promise<void> {
+    const deadline = (): number => Atomics.load(this.#mailbox.words, Word.cpuDeadline)
+    // It rejects if the worker has gone, and that is reported already.
+    const usage = deadline() && (await this.#worker.cpuUsage().catch(() => undefined))
+    // Read again, because a later step has a later deadline.
+    const isPast = usage && cpuMsOf(usage) > (deadline() || Number.POSITIVE_INFINITY)
+    if (isPast) this.#receive(['limit', 'cpu-limit'])
   }
 
   #awaitReply(budget: SpinBudget): void {

@@ -19,6 +19,10 @@ export const Word = {
   recycle: 4,
   /** Whether there is a processor to spare for polling. */
   mayPoll: 5,
+  /** The next step begins a run. */
+  newRun: 6,
+  /** See `CpuBudget`. */
+  cpuDeadline: 7,
 } as const
 
 export const POLLING = 0
@@ -28,13 +32,15 @@ export interface WorkerSettings {
   mailbox: SharedArrayBuffer
   port: MessagePort
   wasm: WebAssembly.Module
+  cpuMs: number
   memoryMb: number
   stackKb: number
   valueBytes: number
   locale: string
 }
 
-export type WorkerMessage = ['ready'] | ['log' | 'output', string] | ['limit', 'memory-limit' | 'output-limit']
+export type Limit = 'cpu-limit' | 'memory-limit' | 'output-limit'
+export type WorkerMessage = ['ready'] | ['log' | 'output', string] | ['limit', Limit]
 
 export class Mailbox {
   readonly memory: SharedArrayBuffer

@@ -1,7 +1,7 @@
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/internal/engine'
-import { createSpinBudgets } from '@sluice/ptc-runtime/internal/pipe'
-import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
+import { CpuBudget, createSpinBudgets } from '@sluice/ptc-runtime/internal/pipe'
+import { BY_PORT, type Limit, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
 import { createSandbox } from './sandbox.ts'
 
 /** Pages that were touched stay resident, so a worker whose heap got this large is replaced. */
@@ -11,6 +11,7 @@ const settings = workerData as WorkerSettings
 const mailbox = new Mailbox(settings.mailbox)
 const { words } = mailbox
 const spinBudgets = createSpinBudgets()
+const cpu = new CpuBudget(settings.cpuMs, process.threadCpuUsage, (at) => Atomics.store(words, Word.cpuDeadline, at))
 
 /** Whatever follows a message by port goes by port too, which keeps them in order. */
 function post(message: WorkerMessage): void {
@@ -19,7 +20,7 @@ function post(message: WorkerMessage): void {
   Atomics.notify(words, Word.reply)
 }
 
-function stop(limit: 'memory-limit' | 'output-limit'): never {
+function stop(limit: Limit): never {
   post(['limit', limit])
   // In a worker this ends the thread alone, and no guest code can catch it.
   process.exit(1)
@@ -45,14 +46,20 @@ function reply(output: Buffer): void {
   post(['output', output.toString()])
 }
 
+function step(input: string | Uint8Array): void {
+  if (!cpu.startStep(Atomics.exchange(words, Word.newRun, 0) === 1)) stop('cpu-limit')
+  sandbox.step(input, reply)
+  cpu.endStep()
+}
+
 post(['ready'])
 for (;;) {
   const rung = Atomics.load(words, Word.doorbell)
   // The request is read first: a reset that was asked for before it is then sure to be seen.
   const request = Atomics.exchange(words, Word.request, 0)
   if (Atomics.exchange(words, Word.reset, 0)) sandbox.reset()
-  if (request === BY_PORT) sandbox.step(receiveMessageOnPort(settings.port)?.message, reply)
-  else if (request) sandbox.step(mailbox.bytes.subarray(0, request), reply)
+  if (request === BY_PORT) step(receiveMessageOnPort(settings.port)?.message)
+  else if (request) step(mailbox.bytes.subarray(0, request))
   if (Atomics.load(words, Word.mayPoll)) mailbox.poll(Word.doorbell, rung, spinBudgets[request ? 'call' : 'start'])
   Atomics.wait(words, Word.doorbell, rung)
 }

@@ -23,6 +23,11 @@ export interface Engine {
   readonly isWorn: boolean
   /** A reset can fail, so after each it reports `ready` again, or `exit`. */
   readonly confirmsReset?: boolean
+  /**
+   * It counts each run's CPU time, and exits with `cpu-limit` past `limits.cpuMs`. For any other engine the supervisor
+   * counts the time that steps take, which on a busy machine is more.
+   */
+  readonly limitsCpu?: boolean
   /** With `mayPoll`, a processor is free, so both sides may spin briefly where they would sleep. */
   step(input: string, mayPoll: boolean): void
   /** Follows each `step`. It may wait a moment for the answer, where that is quicker than the event loop. */

@@ -70,7 +70,8 @@ export class SupervisedRun {
     this.#replay = spec.journal?.replay.length ? new Replay(spec.journal.replay) : undefined
     this.#clock = new GuestClock(spec.journal?.dryRunSteps)
     this.#logs = new LogBuffer(limits.outputBytes)
-    this.#deadlines = new Deadlines(wallMs, limits.cpuMs, (clock) =>
+    const stepMs = pooled.engine.limitsCpu ? Number.POSITIVE_INFINITY : limits.cpuMs
+    this.#deadlines = new Deadlines(wallMs, stepMs, (clock) =>
       this.#fail(clock === 'wall' ? failures.wallTime(wallMs) : failures.cpuTime(limits)),
     )
   }

@@ -49,6 +49,18 @@ describe.each(ENGINES)('$runtime', ({ runtime, programs, runaways, skip }) => {
       expect((await run(programs.largeValues)).value).toBe(3_000_000)
     })
 
+    it('passes a value nested 10,000 deep, and refuses a deeper one by naming that limit', async () => {
+      expect((await run(`${programs.nest(10_000)}\nreturn deep`)).status).toBe('ok')
+      for (const [depth, use] of [
+        [10_001, 'return deep'],
+        [50_000, 'return deep'],
+        [50_000, 'await tools.mirror({ "deep": deep })'],
+      ]) {
+        const { error, calls } = await run(`${programs.nest(depth)}\n${use}`)
+        expect([error.message, calls]).toEqual([expect.stringContaining('nested more than 10,000 deep'), []])
+      }
+    })
+
     it('holds back a burst of calls, and runs them all', async () => {
       expect((await run(programs.burstOf5000)).value).toBe(5000)
     })

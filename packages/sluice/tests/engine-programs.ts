@@ -5,6 +5,7 @@ import { lacksPython, lacksSandbox } from '../../ptc-runtime-python/tests/python
 
 const typescript = {
   programs: {
+    nest: (depth) => `let deep = []; for (let i = 1; i < ${depth}; i++) deep = [deep]`,
     logCallReturn: 'console.log("hello")\nreturn { said: await tools.echo({ value: "añ€😀\\0\\"\\n" }) }',
     overlap:
       'const order = []\nawait Promise.all([tools.first(), tools.second()].map(async (p) => order.push(await p)))\nreturn order',
@@ -31,6 +32,7 @@ const typescript = {
     ['endless jobs', 'for (;;) await null', 'timeout', 'timeoutMs'],
     ['a slow regular expression', 'return /^(a+)+$/.test("a".repeat(64) + "b")', 'timeout', 'timeoutMs'],
     ['a loop in a getter of the result', 'return { get a() { for (;;); } }', 'timeout', 'timeoutMs'],
+    ['one long step', 'for (;;);', 'timeout', 'cpuMs', { cpuMs: 300 }],
     [
       'work that is spread over many steps',
       'for (;;) { await tools.mirror(); for (let i = 0; i < 1e5; i++); }',
@@ -68,6 +70,7 @@ const typescript = {
 
 const python = {
   programs: {
+    nest: (depth) => `deep = []\nfor _ in range(${depth - 1}): deep = [deep]`,
     logCallReturn: 'print("hello")\nreturn {"said": await tools.echo(value="añ€😀\\0\\"\\n")}',
     overlap:
       'import asyncio\norder = []\nasync def note(call):\n    order.append(await call)\nawait asyncio.gather(note(tools.first()), note(tools.second()))\nreturn order',

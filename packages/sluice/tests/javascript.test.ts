@@ -103,6 +103,19 @@ describe.each(JAVASCRIPT_ENGINES)('on %s', (runtime) => {
       expect(await valueOf(code)).toEqual(value)
     })
 
+    it('counts depth and not size, also through collections', async () => {
+      expect(await valueOf('return Array.from({ length: 10_001 }, () => [{}])')).toHaveLength(10_001)
+      const code = 'let deep = 1; for (let i = 0; i < 10_001; i++) deep = new Map([["a", deep]]); return deep'
+      expect((await run(code)).error.message).toContain('nested more than 10,000 deep')
+    })
+
+    it('are logged to 32 levels if they are too deep for JSON', async () => {
+      const { logs } = await run(
+        'let deep = 1; for (let i = 0; i < 10_001; i++) deep = [deep]; console.log("%j", deep)',
+      )
+      expect(logs).toEqual([`${'[ '.repeat(32)}[Nested too deeply]${' ]'.repeat(32)}`])
+    })
+
     it('refuses a cycle that runs through a Map', async () => {
       expect((await run('const m = new Map(); m.set("self", m); return m')).error.message).toMatch(/circular/i)
     })

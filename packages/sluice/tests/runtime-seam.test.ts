@@ -3,7 +3,7 @@ import { formatPlaceholder, splitPlaceholders } from '@sluice/ptc-runtime/intern
 import { IsolatedVmRuntime } from '@sluice/ptc-runtime-isolated-vm'
 import { QuickJsRuntime } from '@sluice/ptc-runtime-quickjs'
 import { Context } from 'cordis'
-import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 
 /** A journal that gives `replay` back, and keeps the new steps in `steps`. */
 function journalOf(replay = [], more = {}) {
@@ -193,5 +193,37 @@ describe.each([
     const [first] = journal.steps
     const old = { ...first, input: first.input.replace(',"allowsBigInt":true', '') }
     expect((await run(program, functions, journalOf([old]))).value).toContain('"id" is a BigInt')
+  })
+})
+
+describe.each([
+  ['quickjs', QuickJsRuntime],
+  ['isolated-vm', IsolatedVmRuntime],
+])('limits.cpuMs on %s', (_, Runtime) => {
+  async function mount(options) {
+    const ctx = new Context()
+    await ctx.plugin(Runtime, { limits: { cpuMs: 500 }, ...options })
+    onTestFinished(() => ctx.fiber.dispose())
+    return (program, { functions = {}, ...request } = {}) => {
+      const bindings = [{ global: 'tools', errorClass: 'ToolCallError', functions }]
+      return ctx.ptcRuntime.run({ program, bindings, signal: new AbortController().signal, ...request })
+    }
+  }
+
+  it('does not count the time of a step in which the host could not run', async () => {
+    const run = await mount()
+    // The journal is told of each step while the guest is at work on it.
+    const record = ({ settled }) => settled || Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700)
+    const functions = { slow: () => sleep(50, 1) }
+    const journal = journalOf([], { record })
+    expect(await run('return await tools.slow()', { functions, journal })).toEqual({ logs: [], value: 1 })
+  })
+
+  it('starts afresh for each run of a repl', async () => {
+    const run = await mount({ programFormat: 'repl' })
+    const stateOwner = {}
+    await run('let runs = 0', { stateOwner })
+    for (let i = 0; i < 40; i++) await run('for (let i = 0; i < 1e5; i++) JSON.parse("[1]"); runs++', { stateOwner })
+    expect((await run('runs', { stateOwner })).value).toBe(40)
   })
 })

@@ -1,8 +1,8 @@
 import type { GuestError } from '@sluice/ptc-runtime'
+import { isPlain, limitDepth } from './depth.ts'
 import {
   apply,
   hasOwn,
-  isArray,
   isFiniteNumber,
   isView,
   mapForEach,
@@ -55,26 +55,22 @@ function encode(root: unknown, markerOf: MarkerOf, leniency: Leniency): string |
     return data
   }
 
+  const enter = limitDepth()
   return stringify(root, function (this: Record<string, unknown>, key: string, value: unknown) {
     const original = this[key]
-    if (original === value) return convert(value, key)
+    if (original === value) return typeof value === 'object' ? enter(convert(value, key), this) : convert(value, key)
     // A `toJSON` that a program put on a built-in prototype has no say in what crosses the bridge.
-    return (
-      markerOf(original) ?? convert(isPlain(original) && !hasOwn(original as object, 'toJSON') ? original : value, key)
-    )
+    const isPatched = !markerOf(original) && isPlain(original) && !hasOwn(original as object, 'toJSON')
+    return markerOf(original) ?? enter(convert(isPatched ? original : value, key), this)
   })
-}
-
-function isPlain(value: unknown): boolean {
-  return typeof value === 'object' && value !== null && (isArray(value) || getPrototypeOf(value) === OBJECT_PROTOTYPE)
 }
 
 function toData(value: object): unknown {
   if (value instanceof NativeRegExp) return toText(value)
   if (value instanceof NativeSet) {
-    const list: unknown[] = []
-    setForEach(value, (item: unknown) => (list[list.length] = item))
-    return list
+    const items: unknown[] = []
+    setForEach(value, (item: unknown) => (items[items.length] = item))
+    return items
   }
   if (isView(value) && 'length' in value) return apply(arraySlice, value, [])
   const fields = table<unknown>()

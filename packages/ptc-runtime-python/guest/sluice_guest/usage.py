@@ -55,7 +55,9 @@ def _inspect(pid: str) -> _Process | None:
     fields = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()
     if not fields:
         return None
-    return _Process(pid, int(fields[17]), sum(map(int, fields[11:15])) * _TICK_MS, int(fields[21]) * _PAGE_BYTES)
+    # The keeper's own time is not the program's to pay for, but that of the orphans that it collected is.
+    ticks = fields[13:15] if pid == "1" else fields[11:15]
+    return _Process(pid, int(fields[17]), sum(map(int, ticks)) * _TICK_MS, int(fields[21]) * _PAGE_BYTES)
 
 
 def _own_bytes(process: _Process) -> int:

@@ -19,7 +19,7 @@ from types import SimpleNamespace
 from typing import Any
 from uuid import UUID
 
-MAX_DEPTH = 6000
+MAX_DEPTH = 10_000
 
 _MAX_SAFE_INTEGER = 2**53 - 1
 #: It may be in a string, which only costs the slower way.
@@ -35,7 +35,7 @@ def decode(text: str) -> Any:
         decoder.scan_once = vars(scanner)["py_make_scanner"](decoder)
     with _more_frames(2 * MAX_DEPTH), suppress(RecursionError):
         return decoder.decode(text)
-    raise ValueError(f"A tool's result is nested more than {MAX_DEPTH} deep.")
+    raise ValueError(f"A tool's result is nested more than {MAX_DEPTH:,} deep.")
 
 
 def encode_text(text: str) -> bytes:
@@ -85,7 +85,7 @@ class _Arguments:
         if id(value) in ancestors:
             raise ValueError(f"{place} contains itself (a circular reference).")
         if len(ancestors) >= MAX_DEPTH:
-            raise ValueError(f"it is nested more than {MAX_DEPTH} deep.")
+            raise ValueError(f"it is nested more than {MAX_DEPTH:,} deep. Flatten it.")
         ancestors.add(id(value))
         parts.append("{" if isinstance(value, dict) else "[")
         for index, item in enumerate(value):

@@ -1,3 +1,4 @@
+import { limitDepth } from '../../depth.ts'
 import { isRecord, type LibraryModule } from '../environment.ts'
 import { Inspector } from '../inspect.ts'
 
@@ -93,7 +94,7 @@ function format(inspector: Inspector, args: unknown[]): string {
 function substitute(inspector: Inspector, letter: string, value: unknown): string {
   try {
     if (letter === 'c') return ''
-    if (letter === 'j') return inspector.text(String(JSON.stringify(value)))
+    if (letter === 'j') return inspector.text(String(toJson(value)))
     if (letter === 's' && (typeof value === 'string' || hasOwnText(value))) return inspector.text(String(value))
     if (letter === 'f') return inspector.value(Number.parseFloat(String(value)))
     if (letter === 'i' && typeof value !== 'bigint') return inspector.value(Number.parseInt(String(value)))
@@ -102,6 +103,13 @@ function substitute(inspector: Inspector, letter: string, value: unknown): strin
     // A value that cannot be converted is still worth showing.
   }
   return inspector.value(value)
+}
+
+function toJson(value: unknown): string | undefined {
+  const enter = limitDepth()
+  return JSON.stringify(value, function (this: unknown, _, item: unknown) {
+    return enter(item, this)
+  })
 }
 
 function hasOwnText(value: unknown): boolean {
