@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { findPackageJSON } from 'node:module'
-import type { Host } from './host.ts'
+import type { Installation } from './installation.ts'
 
 export interface Framework {
   readonly name: string
@@ -8,7 +8,7 @@ export interface Framework {
   readonly package: string
   /** The start of every version that the adapter is known to fit. */
   readonly tested: string
-  load(): Promise<{ install(host: Host): void | Promise<void> }>
+  load(): Promise<{ install(installation: Installation): void | Promise<void> }>
 }
 
 export const FRAMEWORKS: readonly Framework[] = [

@@ -1,6 +1,6 @@
 import { CompatibilityError, fail, incompatible, isStrict, messageOf, warn } from './failures.ts'
 import { alreadyLoaded, type Framework, installedVersion } from './frameworks.ts'
-import { Host } from './host.ts'
+import { Installation } from './installation.ts'
 import { RunTracker, type TrackerOptions } from './tracker.ts'
 
 export type InstrumentOptions = Pick<TrackerOptions, 'fieldLimit'>
@@ -10,7 +10,7 @@ const normalize = (name: unknown): string => String(name).trim().toLowerCase().r
 /** Which adapters exist, and which are installed. */
 export class Registry {
   readonly #frameworks: readonly Framework[]
-  readonly #hosts = new Map<string, Host>()
+  readonly #installations = new Map<string, Installation>()
   readonly #installing = new Map<string, Promise<boolean>>()
   readonly #untested = new Set<string>()
 
@@ -20,7 +20,7 @@ export class Registry {
 
   readonly available = (): string[] => this.#frameworks.map(({ name }) => name)
 
-  readonly active = (): string[] => [...this.#hosts.keys()]
+  readonly active = (): string[] => [...this.#installations.keys()]
 
   /** Traces one framework, or with no name each that is already loaded. Gives the names that it changed. */
   readonly instrument = async (name?: string, options: InstrumentOptions = {}): Promise<string[]> => {
@@ -37,8 +37,8 @@ export class Registry {
     if (name !== undefined && !named) warn(this.#unknown(name))
     const removed = this.active().filter((active) => name === undefined || active === named?.name)
     for (const active of removed) {
-      this.#hosts.get(active)?.remove()
-      this.#hosts.delete(active)
+      this.#installations.get(active)?.remove()
+      this.#installations.delete(active)
     }
     return removed
   }
@@ -55,7 +55,7 @@ export class Registry {
     const { name } = framework
     const underWay = this.#installing.get(name)
     if (underWay) return underWay.then(() => false)
-    if (this.#hosts.has(name)) return false
+    if (this.#installations.has(name)) return false
     const installing = this.#install(framework, options, isNamed).finally(() => this.#installing.delete(name))
     this.#installing.set(name, installing)
     return installing
@@ -63,20 +63,20 @@ export class Registry {
 
   async #install(framework: Framework, options: InstrumentOptions, isNamed: boolean): Promise<boolean> {
     const { name, tested } = framework
-    let host: Host | undefined
+    let installation: Installation | undefined
     try {
       const version = installedVersion(framework)
-      host = new Host(name, new RunTracker({ ...options, framework: name, frameworkVersion: version }))
+      installation = new Installation(name, new RunTracker({ ...options, framework: name, frameworkVersion: version }))
       if (version && !version.startsWith(tested) && !this.#untested.has(name)) {
         incompatible(`${framework.package} is ${version}, and its adapter is tested with ${tested}x.`)
         this.#untested.add(name)
       }
-      await (await framework.load()).install(host)
-      this.#hosts.set(name, host)
+      await (await framework.load()).install(installation)
+      this.#installations.set(name, installation)
       return true
     } catch (error) {
-      host?.remove()
-      const isMissing = !host
+      installation?.remove()
+      const isMissing = !installation
       if ((isMissing && isNamed) || isStrict() || error instanceof CompatibilityError) throw error
       fail(`The ${name} adapter could not be installed, and is skipped: ${messageOf(error)}`)
       return false

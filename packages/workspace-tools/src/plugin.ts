@@ -2,7 +2,7 @@ import { unproxied } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { z } from 'zod'
 import { type Settings, WorkspaceToolsConfig } from './config.ts'
-import { Host } from './host.ts'
+import { Toolkit } from './toolkit.ts'
 import { edit } from './tools/edit.ts'
 import { glob } from './tools/glob.ts'
 import { grep } from './tools/grep.ts'
@@ -15,9 +15,9 @@ const TOOLS = { read, write, edit, glob, grep, shell }
 function apply(ctx: Context, config: z.input<typeof WorkspaceToolsConfig>): void {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
   const settings = config as Settings
-  const host = new Host(unproxied(ctx.sandboxPolicy), settings)
-  ctx.effect(() => () => host.dispose())
-  for (const name of new Set(settings.tools)) ctx.tools.register(TOOLS[name](host))
+  const toolkit = new Toolkit(unproxied(ctx.sandboxPolicy), settings)
+  ctx.effect(() => () => toolkit.dispose())
+  for (const name of new Set(settings.tools)) ctx.tools.register(TOOLS[name](toolkit))
 }
 
 /** Registers `workspace.read`, `.write`, `.edit`, `.glob`, `.grep` and `.shell`. */

@@ -2,16 +2,16 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import * as ai from 'ai'
 import { endingOf } from '../ending.ts'
 import type { Usage } from '../events.ts'
-import type { Host } from '../host.ts'
+import type { Installation } from '../installation.ts'
 
 const AGENT_OPERATION = /(generate|stream)(Text|Object)$/
 
 const modelKey = (callId: string): string => `${callId} model`
 const toolKey = (callId: string, toolCallId: string): string => `${callId} tool ${toolCallId}`
 
-export function install(host: Host): void {
-  if (!host.probe('registerTelemetry', ai.registerTelemetry)) return
-  const { tracker } = host
+export function install(installation: Installation): void {
+  if (!installation.probe('registerTelemetry', ai.registerTelemetry)) return
+  const { tracker } = installation
   const currentCall = new AsyncLocalStorage<string>()
   const startRequest = ({ callId, modelId, provider }: { callId: string; modelId: string; provider: string }): void => {
     tracker.end(modelKey(callId), { error: 'The request was retried.' })
@@ -20,7 +20,7 @@ export function install(host: Host): void {
   const endRequest = ({ callId, usage }: { callId: string; usage: ai.LanguageModelUsage }): void =>
     tracker.end(modelKey(callId), { usage: usageOf(usage) })
 
-  const hooks = host.hooks<ai.Telemetry>({
+  const hooks = installation.hooks<ai.Telemetry>({
     onStart({ callId, operationId, functionId }) {
       if (AGENT_OPERATION.test(operationId)) tracker.startAgent(callId, functionId)
     },
@@ -51,8 +51,8 @@ export function install(host: Host): void {
   }
 
   ai.registerTelemetry(integration)
-  host.locate(() => currentCall.getStore())
-  host.onRemove(() => {
+  installation.locate(() => currentCall.getStore())
+  installation.onRemove(() => {
     globalThis.AI_SDK_TELEMETRY_INTEGRATIONS = AI_SDK_TELEMETRY_INTEGRATIONS?.filter((other) => other !== integration)
   })
 }

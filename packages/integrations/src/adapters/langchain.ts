@@ -6,7 +6,7 @@ import type { ChatGeneration, LLMResult } from '@langchain/core/outputs'
 import * as singletons from '@langchain/core/singletons'
 import { endingOf, parsedIfJson } from '../ending.ts'
 import type { Usage } from '../events.ts'
-import type { Host } from '../host.ts'
+import type { Installation } from '../installation.ts'
 import { patch } from '../patch.ts'
 import { surroundingPlace } from '../surroundings.ts'
 import type { RunTracker } from '../tracker.ts'
@@ -18,14 +18,14 @@ const HANDLER = 'sluice'
  * `registerConfigureHook` keeps its hooks in the async context of whoever calls it, so it misses every run that starts
  * elsewhere, such as in a server's request handler. This adds the handler at the place where those hooks are applied.
  */
-export function install(host: Host): void {
-  const methods = BaseCallbackHandler.fromMethods(host.hooks(callbacks(host.tracker)))
+export function install(installation: Installation): void {
+  const methods = BaseCallbackHandler.fromMethods(installation.hooks(callbacks(installation.tracker)))
   // In the background, a callback would run in another run's async context, and after the tool that it announces.
   const handler = Object.assign(methods, { name: HANDLER, awaitHandlers: true })
 
   for (const { CallbackManager } of copiesOf('@langchain/core/callbacks/manager', managers)) {
-    if (!host.probe('CallbackManager._configureSync', CallbackManager._configureSync)) continue
-    const attach = host.hook('configure', (manager: managers.CallbackManager = new CallbackManager()) => {
+    if (!installation.probe('CallbackManager._configureSync', CallbackManager._configureSync)) continue
+    const attach = installation.hook('configure', (manager: managers.CallbackManager = new CallbackManager()) => {
       if (!manager.handlers.some(({ name }) => name === HANDLER)) manager.addHandler(handler, true)
       return manager
     })
@@ -33,23 +33,23 @@ export function install(host: Host): void {
       const manager = original.apply(CallbackManager, args)
       return attach(manager) ?? manager
     })
-    host.onRemove(unpatch)
+    installation.onRemove(unpatch)
   }
-  followRuns(host)
+  followRuns(installation)
 }
 
 /** LangChain keeps an async context only once some entry points are imported, and turning it on changes how runs behave. */
-function followRuns(host: Host): void {
+function followRuns(installation: Installation): void {
   const currentRun = new AsyncLocalStorage<string | undefined>()
   for (const { AsyncLocalStorageProviderSingleton: provider } of copiesOf('@langchain/core/singletons', singletons)) {
-    if (!host.probe('runWithConfig', provider.runWithConfig)) continue
+    if (!installation.probe('runWithConfig', provider.runWithConfig)) continue
     const unpatch = patch(provider, 'runWithConfig', (original) => (config, callback, ...rest) => {
       const runId = config?.callbacks?.getParentRunId?.() ?? currentRun.getStore()
       return currentRun.run(runId, () => original.bind(provider)(config, callback, ...rest))
     })
-    host.onRemove(unpatch)
+    installation.onRemove(unpatch)
   }
-  host.locate(() => currentRun.getStore())
+  installation.locate(() => currentRun.getStore())
 }
 
 function callbacks(tracker: RunTracker): CallbackHandlerMethods {

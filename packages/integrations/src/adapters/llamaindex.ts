@@ -1,6 +1,6 @@
 import * as llamaindex from 'llamaindex'
 import type { Usage } from '../events.ts'
-import type { Host } from '../host.ts'
+import type { Installation } from '../installation.ts'
 import { copiesOf } from './copies.ts'
 
 type Manager = typeof llamaindex.Settings.callbackManager
@@ -8,19 +8,19 @@ type Listen = (...args: Parameters<Manager['on']>) => void
 /** One link in the chain of calls that led to an event. */
 type Caller = { id: string; caller: unknown; parent: Caller | null }
 
-export function install(host: Host): void {
+export function install(installation: Installation): void {
   for (const { Settings } of copiesOf('llamaindex', llamaindex)) {
     const manager = Settings.callbackManager
-    if (host.probe('Settings.callbackManager.on', manager?.on)) listen(host, manager)
+    if (installation.probe('Settings.callbackManager.on', manager?.on)) listen(installation, manager)
   }
 }
 
-function listen(host: Host, manager: Manager): void {
-  const { tracker } = host
+function listen(installation: Installation, manager: Manager): void {
+  const { tracker } = installation
   const subscribe: Listen = (name, handler) => {
-    const hook = host.hook(name, handler)
+    const hook = installation.hook(name, handler)
     manager.on(name, hook)
-    host.onRemove(() => manager.off(name, hook))
+    installation.onRemove(() => manager.off(name, hook))
   }
   const on = subscribe as Manager['on']
   const agentOf = (link: Caller | null): Caller | undefined =>

@@ -1,5 +1,5 @@
 import type { AnyExportedSpan, TracingEvent, UsageStats } from '@mastra/core/observability'
-import type { Host } from '../host.ts'
+import type { Installation } from '../installation.ts'
 import { mastraListeners } from '../mastra-exporter.ts'
 import type { RunTracker } from '../tracker.ts'
 
@@ -10,13 +10,13 @@ interface Attributes {
   toolCallId?: string
 }
 
-export function install(host: Host): void {
-  const listener = host.hook('exportTracingEvent', ({ type, exportedSpan: span }: TracingEvent) => {
-    if (type === 'span_started') start(host.tracker, span)
-    if (type === 'span_ended') end(host.tracker, span)
+export function install(installation: Installation): void {
+  const listener = installation.hook('exportTracingEvent', ({ type, exportedSpan: span }: TracingEvent) => {
+    if (type === 'span_started') start(installation.tracker, span)
+    if (type === 'span_ended') end(installation.tracker, span)
   })
   mastraListeners.add(listener)
-  host.onRemove(() => mastraListeners.delete(listener))
+  installation.onRemove(() => mastraListeners.delete(listener))
 }
 
 function start(tracker: RunTracker, span: AnyExportedSpan): void {

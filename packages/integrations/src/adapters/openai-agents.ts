@@ -1,17 +1,17 @@
 import * as agents from '@openai/agents'
 import { parsedIfJson } from '../ending.ts'
 import type { Usage } from '../events.ts'
-import type { Host } from '../host.ts'
+import type { Installation } from '../installation.ts'
 import type { Details, RunTracker } from '../tracker.ts'
 
 type Span = agents.Span<agents.SpanData>
 
 /** There is no way to remove one processor, so it goes quiet instead. */
-export function install(host: Host): void {
-  if (!host.probe('addTraceProcessor', agents.addTraceProcessor)) return
-  const spans = new Spans(host.tracker)
-  const start = host.hook('onSpanStart', (span: Span) => spans.start(span))
-  const end = host.hook('onSpanEnd', (span: Span) => spans.end(span))
+export function install(installation: Installation): void {
+  if (!installation.probe('addTraceProcessor', agents.addTraceProcessor)) return
+  const spans = new Spans(installation.tracker)
+  const start = installation.hook('onSpanStart', (span: Span) => spans.start(span))
+  const end = installation.hook('onSpanEnd', (span: Span) => spans.end(span))
   const nothing = async (): Promise<void> => {}
   agents.addTraceProcessor({
     onTraceStart: nothing,
@@ -21,7 +21,8 @@ export function install(host: Host): void {
     forceFlush: nothing,
     shutdown: nothing,
   })
-  if (host.probe('getCurrentSpan', agents.getCurrentSpan)) host.locate(() => agents.getCurrentSpan()?.spanId)
+  if (installation.probe('getCurrentSpan', agents.getCurrentSpan))
+    installation.locate(() => agents.getCurrentSpan()?.spanId)
 }
 
 class Spans {

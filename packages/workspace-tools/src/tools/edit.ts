@@ -6,8 +6,8 @@ import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
 import { Folder } from '../files/folder.ts'
 import { checkSize, isBinary, notText, readBytes } from '../files/text.ts'
-import type { Host } from '../host.ts'
 import { FilePath, FileText } from '../parameters.ts'
+import type { Toolkit } from '../toolkit.ts'
 
 const Parameters = z.strictObject({
   path: FilePath,
@@ -16,7 +16,7 @@ const Parameters = z.strictObject({
   replaceAll: z.boolean().default(false),
 })
 
-export function edit(host: Host): Tool {
+export function edit(toolkit: Toolkit): Tool {
   return defineTool({
     name: 'workspace.edit',
     description: 'Replaces text in a file, in one step. In a file with CRLF line endings, \\n stands for CRLF.',
@@ -24,7 +24,7 @@ export function edit(host: Host): Tool {
     output: { schema: z.object({ path: z.string(), replacements: z.number() }) },
     presentCall: ({ path }) => ({ title: `Edit ${path}` }),
     execute: (args, context) =>
-      host.writing(context, args.path, async (workspace) => {
+      toolkit.writing(context, args.path, async (workspace) => {
         const real = workspace.locate(args.path, 'write')
         const name = basename(real)
         return Folder.use(dirname(real), async (folder) => {

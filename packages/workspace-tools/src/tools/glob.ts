@@ -2,10 +2,10 @@ import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
 import { withMatcher } from '../files/matcher.ts'
 import { walk } from '../files/walk.ts'
-import type { Host } from '../host.ts'
 import { FilePath, Pattern } from '../parameters.ts'
+import type { Toolkit } from '../toolkit.ts'
 
-export function glob(host: Host): Tool {
+export function glob(toolkit: Toolkit): Tool {
   return defineTool({
     name: 'workspace.glob',
     description: 'Lists the files that match a glob. It skips links, and .git and node_modules unless they are named.',
@@ -24,7 +24,7 @@ export function glob(host: Host): Tool {
     },
     presentCall: ({ pattern }) => ({ title: `Find ${pattern}` }),
     execute: ({ pattern, path, limit }, context) =>
-      host.reading(context, path, (workspace, signal) =>
+      toolkit.reading(context, path, (workspace, signal) =>
         withMatcher(signal, async (match) => {
           const paths: string[] = []
           const visit = async (file: { path: string }): Promise<boolean> => paths.push(file.path) <= limit

@@ -6,8 +6,8 @@ import type { Folder } from '../files/folder.ts'
 import { type Hit, withMatcher } from '../files/matcher.ts'
 import { isBinary, MAX_FILE_BYTES, readBytes, withoutBom } from '../files/text.ts'
 import { isUnreadable, type Search, walk } from '../files/walk.ts'
-import type { Host } from '../host.ts'
 import { FilePath, Pattern } from '../parameters.ts'
+import type { Toolkit } from '../toolkit.ts'
 
 const MAX_LINE_LENGTH = 500
 
@@ -26,7 +26,7 @@ const Result = z.object({
   skipped: z.number().describe('Files and folders that were too large or could not be opened.'),
 })
 
-export function grep(host: Host): Tool {
+export function grep(toolkit: Toolkit): Tool {
   return defineTool({
     name: 'workspace.grep',
     description:
@@ -37,7 +37,7 @@ export function grep(host: Host): Tool {
     output: { schema: Result },
     presentCall: ({ pattern }) => ({ title: `Search for ${pattern}` }),
     execute: (args, context) =>
-      host.reading(context, args.path, (workspace, signal) =>
+      toolkit.reading(context, args.path, (workspace, signal) =>
         withMatcher(signal, (match) => search(args, { workspace, signal, match })),
       ),
   })

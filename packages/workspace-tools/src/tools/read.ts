@@ -5,8 +5,8 @@ import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
 import { Folder } from '../files/folder.ts'
 import { isBinary, notText, readBytes, withoutBom } from '../files/text.ts'
-import type { Host } from '../host.ts'
 import { FilePath } from '../parameters.ts'
+import type { Toolkit } from '../toolkit.ts'
 
 const MAX_BYTES = 256 * 1024
 const NEWLINE = 0x0a
@@ -22,7 +22,7 @@ const Result = z.object({
 
 type Page = Omit<z.output<typeof Result>, 'path' | 'size'>
 
-export function read(host: Host): Tool {
+export function read(toolkit: Toolkit): Tool {
   return defineTool({
     name: 'workspace.read',
     description: `Reads a text file, at most ${MAX_BYTES / 1024} KiB of it in one call.`,
@@ -35,7 +35,7 @@ export function read(host: Host): Tool {
     output: { schema: Result, render: (_, value: z.output<typeof Result>) => render(value) },
     presentCall: ({ path }) => ({ title: `Read ${path}` }),
     execute: ({ path, offset, limit = Number.POSITIVE_INFINITY }, context) =>
-      host.reading(context, path, async (workspace, signal) => {
+      toolkit.reading(context, path, async (workspace, signal) => {
         const real = workspace.locate(path, 'read')
         return Folder.use(dirname(real), (folder) =>
           folder.read(basename(real), async (file, size) => {

@@ -11,8 +11,8 @@ import { z } from 'zod'
 import { Capture } from '../capture.ts'
 import { MAX_TIMEOUT_MS } from '../config.ts'
 import { Workspace } from '../files/workspace.ts'
-import type { Host } from '../host.ts'
 import { FilePath } from '../parameters.ts'
+import type { Toolkit } from '../toolkit.ts'
 
 const NAME = 'workspace.shell'
 const PATH = '/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin:/opt/homebrew/bin'
@@ -42,28 +42,28 @@ const Result = z.object({
 
 type Result = z.output<typeof Result>
 
-export function shell(host: Host): Tool {
+export function shell(toolkit: Toolkit): Tool {
   return defineTool({
     name: NAME,
     description:
       'Runs a bash command in the workspace, in a sandbox with no network and no input. A failing command returns ' +
       'its exit code. Background processes and temp files end with the call. ' +
-      `The default timeout is ${host.settings.shell.timeoutMs} ms.`,
+      `The default timeout is ${toolkit.settings.shell.timeoutMs} ms.`,
     parameters: Parameters,
     output: { schema: Result, render: (_, result: Result) => describe(`Exit code ${result.exitCode}.`, result) },
     presentCall: ({ command }) => ({ title: 'Run a command', detail: command }),
     execute: (args, context) =>
-      host.run(context, async (signal) => {
+      toolkit.run(context, async (signal) => {
         const { callId, agent, session } = context
         const request = { name: NAME, arguments: args, context: { callId, agent, session, signal } }
-        const { policy } = await host.sandbox.authorize(request)
-        return runCommand(host, policy, args, signal)
+        const { policy } = await toolkit.sandbox.authorize(request)
+        return runCommand(toolkit, policy, args, signal)
       }),
   })
 }
 
 async function runCommand(
-  { sandbox, settings }: Host,
+  { sandbox, settings }: Toolkit,
   policy: SandboxPolicy,
   { command, cwd = '.', timeoutMs = settings.shell.timeoutMs }: z.output<typeof Parameters>,
   signal: AbortSignal,

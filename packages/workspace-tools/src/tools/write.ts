@@ -4,10 +4,10 @@ import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
 import { Folder } from '../files/folder.ts'
 import { BOM, BOM_BYTES, checkSize, readBytes } from '../files/text.ts'
-import type { Host } from '../host.ts'
 import { FilePath, FileText } from '../parameters.ts'
+import type { Toolkit } from '../toolkit.ts'
 
-export function write(host: Host): Tool {
+export function write(toolkit: Toolkit): Tool {
   return defineTool({
     name: 'workspace.write',
     description: 'Creates or replaces a text file, in one step, along with any folders that lead to it.',
@@ -16,7 +16,7 @@ export function write(host: Host): Tool {
     output: { schema: z.object({ path: z.string(), size: z.number(), created: z.boolean() }) },
     presentCall: ({ path }) => ({ title: `Write ${path}` }),
     execute: ({ path, content }, context) =>
-      host.writing(context, path, async (workspace) => {
+      toolkit.writing(context, path, async (workspace) => {
         const real = workspace.locate(path, 'write')
         const name = basename(real)
         checkSize(path, Buffer.byteLength(content))

@@ -3,7 +3,7 @@ import { locators } from './surroundings.ts'
 import type { RunTracker } from './tracker.ts'
 
 /** What an adapter is given. Everything that it installs through this ends when the adapter is removed. */
-export class Host {
+export class Installation {
   readonly tracker: RunTracker
   readonly #name: string
   readonly #undo: (() => void)[] = []

@@ -6,7 +6,7 @@ import { explain } from './files/errors.ts'
 import { Workspace } from './files/workspace.ts'
 
 /** What the tools share: the policy, the settings, and a life that ends with the plugin's. */
-export class Host {
+export class Toolkit {
   readonly sandbox: SandboxPolicyService
   readonly settings: Settings
   readonly #life = new AbortController()
