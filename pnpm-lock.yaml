@@ -248,6 +248,9 @@ importers:
       quickjs-emscripten-core:
         specifier: 0.32.0
         version: 0.32.0
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
       stemmer:
         specifier: 2.0.1
         version: 2.0.1
@@ -928,6 +931,9 @@ importers:
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
       yaml:
         specifier: 2.9.1
         version: 2.9.1

@@ -26,6 +26,9 @@ describe('loadConfig', () => {
     ['mcp.json', '{ /* Ours */ "mcpServers": { "fs": { "command": "serve" }, }, "theme": "dark" }'],
     ['mcp.json', '{ "servers": { "fs": { "command": "serve" } }, "inputs": [] }'],
     ['settings.json', '{ "mcp": { "servers": { "fs": { "command": "serve" } } } }'],
+    ['sluice.yml', 'mcpServers:\n  fs:\n    command: serve\n    env:\n    args:\n'],
+    ['sluice.yml', '```yaml\nmcpServers:\n  fs: { command: serve }\n```\n'],
+    ['mcp.json', '\ufeff\r\n```json\r\n{ "mcpServers": { "fs": { "command": "serve" } } }\r\n```'],
   ])('reads the servers of %s: %j', (name, content) => {
     const configFile = written({ [name]: content })
     expect(loadConfig(configFile)).toEqual({ mcpServers: { fs: { command: 'serve' } }, configFile })
@@ -48,6 +51,12 @@ describe('loadConfig', () => {
     ['sluice.yml', Buffer.from('\ufeffruntime: quickjs', 'utf16le'), /UTF-8/],
     ['mcp.json', '{\n"mcpServers": {]\n}', /line 2.*JSON/],
     ['mcp.json', '{ "polcy": {} }', /"polcy".*"policy"/],
+    ['sluice.yml', 'limits: { timeoutMs: "5000" }', /limits\.timeoutMs: .*in quotes/],
+    ['sluice.yml', 'mcpServers: { fs: { command: a, callTimeoutMs: "5000" } }', /callTimeoutMs: .*in quotes/],
+    ['sluice.yml', 'mcpServers: { fs: { command: a, includeTools: } }', /includeTools: .*It is empty/],
+    ['mcp.json', 'Add this:\n```json\n{}\n```', /code fence/],
+    ['mcp.json', '```json\n{\n]\n```', /line 3/],
+    ['config.toml', 'a = 1\nkey = "hunter2\n', /^(?![^]*hunter2).*line 2.*TOML/],
   ])('names the file and the fault in %s: %s', (name, content, fault) => {
     const file = written({ [name]: content })
     expect(() => loadConfig(file)).toThrow(file)

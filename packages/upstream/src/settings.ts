@@ -46,7 +46,10 @@ export function toolFilter(entry: Pick<SharedSettings, 'includeTools' | 'exclude
   const compile = (pattern: string): RegExp => new RegExp(`^${pattern.split('*').map(RegExp.escape).join('.*')}$`, 's')
   const included = (entry.includeTools ?? ['*']).map(compile)
   const excluded = (entry.excludeTools ?? []).map(compile)
-  return (name) => included.some((pattern) => pattern.test(name)) && !excluded.some((pattern) => pattern.test(name))
+  // The rules of many clients know the tool `admin.reset` as `admin_reset`.
+  const isExcluded = (name: string): boolean =>
+    excluded.some((pattern) => pattern.test(name) || pattern.test(name.replace(/[^\w-]/g, '_')))
+  return (name) => included.some((pattern) => pattern.test(name)) && !isExcluded(name)
 }
 
 /** How to reach a service over HTTP, with every variable filled in. */

@@ -54,6 +54,7 @@ export function builtInValue({ source, name }: Variable, workspaceFolder: string
   if (name === 'workspaceFolder') return workspaceFolder
   if (name === 'workspaceFolderBasename') return basename(workspaceFolder)
   if (name === 'userHome') return homedir()
+  if (name === 'dollar') return '$'
   return name === 'pathSeparator' || name === '/' ? sep : undefined
 }
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { action } from '../command.ts'
 import type { InitFlags } from '../setup/init.ts'
 import { printJson, printResult } from '../terminal.ts'
@@ -9,14 +9,26 @@ export function addInitCommand(program: Command): void {
     .description("find your clients' MCP servers, write sluice.yml, and print the lines for your client")
     .option('--copy', 'keep a private copy of the servers, so that you can remove them from your clients')
     .option('--force', 'replace an existing sluice.yml')
+    .option(
+      '--install <client>',
+      "add the gateway to that client's config, after a backup. With --copy, it replaces the servers there",
+    )
+    .addOption(new Option('--uninstall <client>', 'undo --install').conflicts(['install', 'copy', 'force']))
     .action(action(init))
 }
 
 async function init(flags: InitFlags): Promise<void> {
-  const [{ setUp }, { describeSetUp }] = await Promise.all([
-    import('../setup/init.ts'),
-    import('../setup/init-text.ts'),
-  ])
+  const [{ configFileOf, setUp }, { describeSetUp, describeUndone }, { uninstall }, { clientNamed }] =
+    await Promise.all([
+      import('../setup/init.ts'),
+      import('../setup/init-text.ts'),
+      import('../setup/install.ts'),
+      import('../setup/clients.ts'),
+    ])
+  if (flags.uninstall !== undefined) {
+    const undone = uninstall(clientNamed(flags.uninstall), configFileOf(flags))
+    return flags.json ? printJson(JSON.stringify({ undone })) : printResult(describeUndone(undone))
+  }
   const report = await setUp(flags)
   if (flags.json) printJson(JSON.stringify(report))
   else printResult(describeSetUp(report))

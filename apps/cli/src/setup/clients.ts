@@ -1,53 +1,58 @@
 import { existsSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { messageOf } from '@sluice/core/internal'
-import { listServers } from 'sluice'
-
-export type ServerEntry = ReturnType<typeof listServers>[number]
+import { SluiceError } from '@sluice/core'
+import { messageOf, nearestName } from '@sluice/core/internal'
+import {
+  CLIENTS,
+  type Client,
+  type ImportedServer,
+  type Launch,
+  LOCATION_VARIABLES,
+  readImport,
+  resolvePath,
+} from 'sluice/internal'
 
 export interface ClientConfig {
   client: string
   file: string
-  servers: ServerEntry[]
+  servers: ImportedServer[]
+  /** The names of the entries that Sluice cannot use. */
+  leftOut: string[]
+}
+
+/** By its id or its name, in any case. */
+export function clientNamed(wanted: string): Client {
+  const fold = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '')
+  const client = CLIENTS.find(({ id, name }) => [fold(id), fold(name)].includes(fold(wanted)))
+  if (client) return client
+  const ids = CLIENTS.map(({ id }) => id)
+  const nearest = nearestName(wanted, ids)
+  const hint = nearest ? ` Did you mean "${nearest}"?` : ''
+  throw new SluiceError(`There is no client "${wanted}".${hint} The clients are: ${ids.join(', ')}.`, 'BAD_USAGE')
 }
 
 /** Where clients keep their servers. A project's files come first, so that its servers keep their names. */
 export function clientFiles(project: string, platform = process.platform): [client: string, file: string][] {
-  const home = homedir()
-  const { APPDATA, XDG_CONFIG_HOME } = process.env
-  const appData: Partial<Record<NodeJS.Platform, string>> = {
-    darwin: join(home, 'Library', 'Application Support'),
-    win32: APPDATA || join(home, 'AppData', 'Roaming'),
-  }
-  const apps = appData[platform] ?? (XDG_CONFIG_HOME || join(home, '.config'))
-  const code = join(apps, 'Code', 'User')
+  const each = (filesOf: (client: Client) => string[]): [string, string][] =>
+    CLIENTS.flatMap((client) => filesOf(client).map((file): [string, string] => [client.name, file]))
   return [
-    ['Claude Code', join(project, '.mcp.json')],
-    ['Cursor', join(project, '.cursor', 'mcp.json')],
-    ['VS Code', join(project, '.vscode', 'mcp.json')],
-    ['Gemini CLI', join(project, '.gemini', 'settings.json')],
-    ['Claude Code', join(home, '.claude.json')],
-    ['Claude Desktop', join(apps, 'Claude', 'claude_desktop_config.json')],
-    ['Cursor', join(home, '.cursor', 'mcp.json')],
-    ['VS Code', join(code, 'mcp.json')],
-    ['VS Code', join(code, 'settings.json')],
-    ['Windsurf', join(home, '.codeium', 'windsurf', 'mcp_config.json')],
-    ['Cline', join(code, 'globalStorage', 'saoudrizwan.claude-dev', 'settings', 'cline_mcp_settings.json')],
-    ['Gemini CLI', join(home, '.gemini', 'settings.json')],
+    ...each(({ projectFiles = [] }) => projectFiles.map((name) => join(project, name))),
+    ...each((client) => client.userFiles(platform)),
   ]
 }
 
-/** The client configs that list a server for `configFile` to import. One that cannot be read is left out. */
+/** The client configs that list a server. One that cannot be read is left out. */
 export function findClientConfigs(configFile: string, warn: (message: string) => void): ClientConfig[] {
   // In the home folder, a project's files are the user's.
   const clients = new Map(clientFiles(process.cwd()).map(([client, file]) => [file, client]))
   return [...clients].flatMap(([file, client]) => {
     if (!existsSync(file)) return []
     try {
-      const servers = importedServers(file, configFile, warn)
-      return servers.length ? [{ client, file, servers }] : []
+      const { servers: all, leftOut, warnings } = readImport(file, dirname(configFile))
+      const servers = all.filter((server) => !isGateway(server, configFile))
+      for (const { message } of warnings) warn(message)
+      return servers.length || leftOut.length ? [{ client, file, servers, leftOut }] : []
     } catch (error) {
       warn(`The config of ${client} is left out. ${messageOf(error)}`)
       return []
@@ -56,25 +61,25 @@ export function findClientConfigs(configFile: string, warn: (message: string) =>
 }
 
 /** What `configFile` gets by importing `file`: its servers, less the entry that starts this very gateway. */
-export function importedServers(file: string, configFile: string, warn: (message: string) => void): ServerEntry[] {
-  return listServers({ configFile, import: [file] }, warn).filter(
-    ({ server: { args } }) => !(args.includes('serve') && args.includes(configFile)),
-  )
+export function importedServers(file: string, configFile: string): ImportedServer[] {
+  const folder = dirname(configFile)
+  return readImport(resolvePath(folder, file), folder).servers.filter((server) => !isGateway(server, configFile))
 }
 
-export interface Launch {
-  command: string
-  args: string[]
-  env?: Record<string, string>
+export function isGateway({ entry: { server } }: ImportedServer, configFile: string): boolean {
+  return server.args.includes('serve') && server.args.includes(configFile)
 }
 
 /** How a client starts the gateway. Paths are absolute, because a client has its own PATH and folder. */
 export function launchOf(configFile: string): Launch {
-  const { SLUICE_HOME } = process.env
   const bin = fileURLToPath(new URL('../../bin/sluice.js', import.meta.url))
+  const folders = ['SLUICE_HOME', ...LOCATION_VARIABLES].flatMap((name) => {
+    const folder = process.env[name]
+    return folder ? [[name, resolve(folder)]] : []
+  })
   return {
     command: process.execPath,
     args: [bin, 'serve', '--config', configFile],
-    ...(SLUICE_HOME && { env: { SLUICE_HOME: resolve(SLUICE_HOME) } }),
+    ...(folders.length && { env: Object.fromEntries(folders) }),
   }
 }

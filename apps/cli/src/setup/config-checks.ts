@@ -8,7 +8,7 @@ const CHARS_PER_TOKEN = 4.3
 /** Finds the client config whose servers were replaced by Sluice alone, while Sluice still reads them from it. */
 export function checkImports({ config: { configFile, import: files = [] } }: Subject): Finding[] {
   return files
-    .filter((file) => configFile && importedServers(file, configFile, () => {}).length === 0)
+    .filter((file) => configFile && importedServers(file, configFile).length === 0)
     .map((file) => ({
       name: `import ${file}`,
       status: 'warning',

@@ -3,18 +3,19 @@ import { homedir } from 'node:os'
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { SluiceError } from '@sluice/core'
-import { loadConfig } from 'sluice'
+import { listServers, loadConfig } from 'sluice'
+import { DEFAULT_FILES, type ImportedServer, type Launch, readImport } from 'sluice/internal'
 import { printNote } from '../terminal.ts'
 import type { GlobalOptions } from '../with-sluice.ts'
-import { type ClientConfig, findClientConfigs, type Launch, launchOf, type ServerEntry } from './clients.ts'
-import { copyFileOf, copyServers } from './server-copy.ts'
-
-/** The names that the other commands look for. */
-const DEFAULT_FILES = ['sluice.yml', 'sluice.yaml', 'sluice.json']
+import { type ClientConfig, clientNamed, findClientConfigs, isGateway, launchOf } from './clients.ts'
+import { type Change, install } from './install.ts'
+import { copyFileOf, copyServers, needOfClient } from './server-copy.ts'
 
 export interface InitFlags extends GlobalOptions {
   copy?: boolean
   force?: boolean
+  install?: string
+  uninstall?: string
 }
 
 export interface SetUpReport {
@@ -22,39 +23,69 @@ export interface SetUpReport {
   /** False if the config was there already, and was left as it is. */
   written: boolean
   found: { client: string; file: string; servers: string[] }[]
+  /** The servers that the gateway will not serve, and that must therefore stay in their clients. */
+  keep: Kept[]
   /** With `--copy`. `path` is how a config names the copy. */
   copy?: { file: string; path: string; imported: boolean }
+  /** With `--install`. */
+  install?: Change
   /** What to paste into a client's config. */
   mcpServers: { sluice: Launch }
 }
 
-export async function setUp({ config, copy, force }: InitFlags): Promise<SetUpReport> {
-  const configFile = resolve(config ?? DEFAULT_FILES.find((name) => existsSync(name)) ?? 'sluice.yml')
+interface Kept {
+  name: string
+  file: string
+  reason: string
+}
+
+export function configFileOf({ config }: GlobalOptions): string {
+  return resolve(config ?? DEFAULT_FILES.find((name) => existsSync(name)) ?? 'sluice.yml')
+}
+
+export async function setUp(flags: InitFlags): Promise<SetUpReport> {
+  const { copy, force } = flags
+  const client = flags.install === undefined ? undefined : clientNamed(flags.install)
+  const configFile = configFileOf(flags)
   const existing = lstatSync(configFile, { throwIfNoEntry: false })
   const mayWrite = force === true || !existing
-  // Clients keep their servers in JSON, so this also keeps --force away from their files.
+  // Clients keep their servers in JSON and TOML, so this also keeps --force away from their files.
   if (mayWrite && !/\.ya?ml$/i.test(configFile)) {
     throw new SluiceError(`init writes YAML, and will not write ${configFile}. Pass --config sluice.yml.`, 'BAD_USAGE')
   }
 
-  const found = findClientConfigs(configFile, warn)
-  const servers = firstOfEachName(found)
+  const listed = findClientConfigs(configFile, warn)
+  const found = listed.filter(({ servers }) => servers.length)
+  const { chosen, keep } = choose(listed)
   const copyFile = copyFileOf(configFile)
   const path = shorten(copyFile, configFile)
   const clientFiles = found.map(({ file }) => file)
   // What a plain `init` wrote holds nothing of the user's, so `--copy` can finish the job.
   const isUnedited = (): boolean => readFileSync(configFile, 'utf8') === configText(configFile, clientFiles)
   const written = mayWrite || (copy === true && existing.isFile() && isUnedited())
-  if (copy) await copyServers(servers, configFile, warn)
+  if (copy) await copyServers(chosen, configFile)
   if (written) {
     const files = [...(copy ? [] : clientFiles), ...(existsSync(copyFile) ? [copyFile] : [])]
     writeConfig(configFile, configText(configFile, files))
   }
+  const imported = copy === true && loadConfig(configFile).import?.includes(path) === true
+  if (imported) keep.push(...overridden(found, keep, configFile))
+
+  const isCopied = (file: string, name: string): boolean =>
+    !keep.some((kept) => kept.file === file && kept.name === name)
+  const change = client && install(client, configFile, imported ? isCopied : undefined)
+  if (change) warnIfOff(change.file, configFile)
   return {
     configFile,
     written,
-    found: found.map(({ client, file, servers }) => ({ client, file, servers: servers.map(({ name }) => name) })),
-    ...(copy && { copy: { file: copyFile, path, imported: loadConfig(configFile).import?.includes(path) === true } }),
+    found: found.map(({ client, file, servers }) => ({
+      client,
+      file,
+      servers: servers.map(({ entry }) => entry.name),
+    })),
+    keep,
+    ...(copy && { copy: { file: copyFile, path, imported } }),
+    ...(change && { install: change }),
     mcpServers: { sluice: launchOf(configFile) },
   }
 }
@@ -63,19 +94,55 @@ function warn(message: string): void {
   printNote(`sluice: ${message}`, 'yellow')
 }
 
-/** As `import` does. */
-function firstOfEachName(found: ClientConfig[]): ServerEntry[] {
-  const chosen = new Map<string, { file: string; entry: ServerEntry }>()
-  const identity = ({ server: { command, args, url } }: ServerEntry): unknown => [command, args, url]
-  for (const { file, servers } of found) {
-    for (const entry of servers) {
-      const first = chosen.get(entry.name)
-      if (!first) chosen.set(entry.name, { file, entry })
-      else if (!isDeepStrictEqual(identity(first.entry), identity(entry)))
-        warn(`"${entry.name}" in ${file} is left out, as ${first.file} has another server of that name. Rename one.`)
+/** Entries that differ in any of these cannot stand in for each other. */
+function identity({ server, askTools }: ImportedServer['entry']): unknown {
+  const { command, args, url, env, headers, includeTools, excludeTools, disabled } = server
+  return [command, args, url, env, headers, includeTools, excludeTools, askTools, disabled]
+}
+
+/** The first server of each name, as `import` takes them, and the entries that the gateway cannot stand in for. */
+function choose(listed: ClientConfig[]): { chosen: ImportedServer[]; keep: Kept[] } {
+  const firsts = new Map<string, { file: string; server: ImportedServer }>()
+  const keep: Kept[] = []
+  for (const { file, servers, leftOut } of listed) {
+    keep.push(...leftOut.map((name) => ({ name, file, reason: 'Sluice cannot use its entry' })))
+    for (const server of servers) {
+      const { name } = server.entry
+      const first = firsts.get(name) ?? { file, server }
+      firsts.set(name, first)
+      const isShadowed = !isDeepStrictEqual(identity(first.server.entry), identity(server.entry))
+      const clash = isShadowed && `${first.file} has another entry of that name`
+      if (clash && !server.entry.server.disabled) warn(`"${name}" in ${file} is left out, as ${clash}. Rename one.`)
+      const reason = server.off ?? needOfClient(server) ?? clash
+      if (reason) keep.push({ name, file, reason })
     }
   }
-  return [...chosen.values()].map(({ entry }) => entry)
+  return { chosen: [...firsts.values()].map(({ server }) => server), keep }
+}
+
+/** The copied servers whose names the config gives to other entries. */
+function overridden(found: ClientConfig[], keep: Kept[], configFile: string): Kept[] {
+  const served = new Map(listServers(loadConfig(configFile), () => {}).map((entry) => [entry.name, entry]))
+  const copies = new Map(
+    readImport(copyFileOf(configFile), dirname(configFile)).servers.map(({ entry }) => [entry.name, entry]),
+  )
+  return found.flatMap(({ file, servers }) =>
+    servers.flatMap(({ entry }) => {
+      const { name } = entry
+      const actual = served.get(name)
+      const isServed = [entry, copies.get(name)].some(
+        (it) => it && actual && isDeepStrictEqual(identity(it), identity(actual)),
+      )
+      const isKept = keep.some((kept) => kept.file === file && kept.name === name)
+      return isServed || isKept ? [] : { name, file, reason: `${configFile} has another entry of that name` }
+    }),
+  )
+}
+
+/** The client's own settings, such as a list of allowed servers, hold for the gateway too. */
+function warnIfOff(file: string, configFile: string): void {
+  const { off } = readImport(file, dirname(configFile)).servers.find((server) => isGateway(server, configFile)) ?? {}
+  if (off) warn(`Your client may not start the gateway: ${off}.`)
 }
 
 function configText(configFile: string, files: string[]): string {

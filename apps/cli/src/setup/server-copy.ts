@@ -1,9 +1,13 @@
 import { hash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { JsonObject } from '@sluice/core'
 import { replacePrivateFile, sluiceHome } from '@sluice/core/internal'
-import { builtInValue, replaceVariables } from '@sluice/upstream/internal'
-import { importedServers, type ServerEntry } from './clients.ts'
+import { builtInValue, replaceVariables, type Variable } from '@sluice/upstream/internal'
+import { commonLists, type ImportedServer, readDocument } from 'sluice/internal'
+
+/** Keys by which a client gets a server's credentials in a way of its own. */
+const SIGN_IN_KEYS = ['headersHelper', 'http_headers_helper', 'targetServiceAccount']
 
 /** The copy is kept apart from the config, because entries may hold secrets and a config is often committed. */
 export function copyFileOf(configFile: string): string {
@@ -11,24 +15,40 @@ export function copyFileOf(configFile: string): string {
 }
 
 /** Adds servers to the config's copy, or updates them. It drops none: the copy may be all that is left of one. */
-export async function copyServers(
-  servers: ServerEntry[],
-  configFile: string,
-  warn: (message: string) => void,
-): Promise<void> {
+export async function copyServers(servers: ImportedServer[], configFile: string): Promise<void> {
   const file = copyFileOf(configFile)
-  const earlier = existsSync(file) ? importedServers(file, configFile, warn) : []
-  const mcpServers = Object.fromEntries([...earlier, ...servers].map((entry) => [entry.name, detach(entry)]))
+  const earlier = existsSync(file) ? (commonLists({ document: readDocument(file), file })[0]?.entries ?? {}) : {}
+  // The user may have mended the copy of an entry that works only in its client.
+  const fresh = servers.filter((server) => !(Object.hasOwn(earlier, server.entry.name) && needOfClient(server)))
+  const mcpServers = { ...earlier, ...Object.fromEntries(fresh.map((server) => [server.entry.name, detach(server)])) }
   await replacePrivateFile(file, `${JSON.stringify({ mcpServers }, null, 2)}\n`)
 }
 
+/** Why only the server's client can start it, if that is so. */
+export function needOfClient({ entry, portable }: ImportedServer): string | undefined {
+  const editorOnly = variablesIn(entry.server).find(({ source = 'env' }) => source !== 'env')
+  if (editorOnly) return `only its client can fill in ${editorOnly.text}`
+  const isGoogle = portable.authProviderType === 'google_credentials'
+  const key = isGoogle ? 'authProviderType' : SIGN_IN_KEYS.find((key) => key in portable)
+  return key && `only its client can sign in by its ${key}`
+}
+
+export function variablesIn(value: unknown): Variable[] {
+  if (typeof value === 'object' && value) return Object.values(value).flatMap(variablesIn)
+  const found: Variable[] = []
+  if (typeof value === 'string') replaceVariables(value, (variable) => String(found.push(variable)))
+  return found
+}
+
 /** The entry, with what it took from the place of its file spelled out. */
-function detach({ server, workspaceFolder }: ServerEntry): unknown {
+function detach({ entry: { server, workspaceFolder }, portable, followsProject }: ImportedServer): JsonObject {
+  if (followsProject) return portable
   const fill = (text: string): string =>
     replaceVariables(
       text,
       (variable) =>
         (variable.name.startsWith('workspaceFolder') && builtInValue(variable, workspaceFolder)) || variable.text,
     )
-  return JSON.parse(JSON.stringify(server), (_, value) => (typeof value === 'string' ? fill(value) : value))
+  const placed = JSON.stringify({ ...portable, cwd: server.cwd })
+  return JSON.parse(placed, (_, value) => (typeof value === 'string' ? fill(value) : value))
 }

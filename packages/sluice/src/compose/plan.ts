@@ -61,7 +61,7 @@ const KEYS: Partial<Record<keyof Config | keyof Layer, Row>> = {
   executor: { preset: (_, __, { executor }) => (executor === 'native' ? [{ plugin: NativeToolExecutor }] : []) },
   tools: { preset: restrictionParts },
   policy: {
-    deployment: ({ config }) => [policy(config.policy)],
+    deployment: ({ config }, servers) => [policy(config.policy), ...askParts(servers)],
     preset: (_, layers) => layers.map((layer) => policy(layer.policy ?? {})),
   },
   prompt: { preset: (_, layers) => promptParts(layers.map((layer) => layer.prompt).join('\n\n')) },
@@ -203,6 +203,12 @@ async function restrictionParts({ config }: Source, layers: Layer[]): Promise<Pa
     restriction({ ...tools, allow: tools?.allow && [...tools.allow, ...control] }),
   )
   return layers.some(({ tools }) => tools?.readOnly) ? [...parts, readOnly()] : parts
+}
+
+/** What a server's own client asks about, Sluice asks about too. */
+function askParts(servers: readonly ServerEntry[]): Part[] {
+  const ask = servers.flatMap(({ name, askTools = [] }) => askTools.map((tool) => `${name}.${tool}`))
+  return ask.length ? [policy({ ask })] : []
 }
 
 function promptParts(text: string): Part[] {

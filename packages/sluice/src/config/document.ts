@@ -3,6 +3,7 @@ import { createRequire } from 'node:module'
 import type { JsonObject } from '@sluice/core'
 import { codeOf, isJsonObject, messageOf } from '@sluice/core/internal'
 import type * as Jsonc from 'jsonc-parser'
+import type * as Toml from 'smol-toml'
 import type * as Yaml from 'yaml'
 import { ConfigError } from './error.ts'
 
@@ -16,20 +17,47 @@ export function isJsonFile(file: string): boolean {
   return /\.json[c5]?$/i.test(file)
 }
 
-/** Reads a YAML file, or a JSON file that may have comments and trailing commas. */
+export function isTomlFile(file: string): boolean {
+  return /\.toml$/i.test(file)
+}
+
+/** Reads a YAML or TOML file, or a JSON file that may have comments and trailing commas. */
 export function readDocument(file: string): JsonObject {
-  const text = readText(file).replace(/\r(?!\n)/g, '\n')
-  let document: unknown
-  try {
-    document = (isJsonFile(file) ? parseJson(text) : parseEither(text)) ?? {}
-  } catch (error) {
-    throw new ConfigError(file, error instanceof RangeError ? 'it is nested too deeply.' : messageOf(error))
-  }
+  return parseDocument(readText(file), file)
+}
+
+export function parseDocument(text: string, file: string): JsonObject {
+  const document = parseValue(text, file, false)
   if (isJsonObject(document)) return document
   throw new ConfigError(file, 'expected a map of settings, such as "mcpServers", at the top level.')
 }
 
-function readText(file: string): string {
+/** Reads a client's settings as the client does: of a repeated JSON key, the last one counts. */
+export function readSettings(file: string): unknown {
+  return parseValue(readText(file), file, true)
+}
+
+function parseValue(saved: string, file: string, mayRepeatKeys: boolean): unknown {
+  const text = unfenced(saved.replace(/^\ufeff/, '').replace(/\r(?!\n)/g, '\n'))
+  try {
+    if (isTomlFile(file)) return parseToml(text)
+    return (isJsonFile(file) ? parseJson(text, mayRepeatKeys) : parseEither(text)) ?? {}
+  } catch (error) {
+    if (error instanceof RangeError) throw new ConfigError(file, 'it is nested too deeply.')
+    const hint = /^(```|~~~)/m.test(text) ? ' It has a Markdown code fence: keep only what is inside that.' : ''
+    throw new ConfigError(file, messageOf(error) + hint)
+  }
+}
+
+/** A config that was copied from a page or a chat may still be inside its code fence. Lines keep their numbers. */
+function unfenced(text: string): string {
+  const [opening = '', fence] = /^\s*(`{3,}|~{3,})[^\n]*/.exec(text) ?? []
+  const rest = text.slice(opening.length).trimEnd()
+  return fence && rest.endsWith(fence) ? opening.replace(/[^\n]/g, '') + rest.slice(0, -fence.length) : text
+}
+
+/** The file's text, with its byte order mark if it has one. */
+export function readText(file: string): string {
   let bytes: Buffer
   try {
     if (statSync(file).size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 2 ** 20} MB`)
@@ -41,7 +69,7 @@ function readText(file: string): string {
     )
   }
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes)
   } catch {
     throw new ConfigError(file, 'it is not UTF-8 text. Save it as UTF-8.')
   }
@@ -56,7 +84,7 @@ function parseEither(text: string): unknown {
   }
 }
 
-function parseJson(text: string): unknown {
+function parseJson(text: string, mayRepeatKeys = false): unknown {
   const { parse, printParseErrorCode, visit } = require('jsonc-parser') as typeof Jsonc
   const options = { allowTrailingComma: true, allowEmptyContent: true }
   const keys: Set<string>[] = []
@@ -68,7 +96,9 @@ function parseJson(text: string): unknown {
     onObjectEnd: () => void keys.pop(),
     // The later one would win in silence, and the earlier may be a deny rule.
     onObjectProperty: (key, _offset, _length, line, column) =>
-      keys.at(-1)?.has(key) ? refuse(line, column, `the key "${key}" is there twice`) : void keys.at(-1)?.add(key),
+      !mayRepeatKeys && keys.at(-1)?.has(key)
+        ? refuse(line, column, `the key "${key}" is there twice`)
+        : void keys.at(-1)?.add(key),
     onError: (code, _offset, _length, line, column) =>
       refuse(
         line,
@@ -83,12 +113,25 @@ function parseJson(text: string): unknown {
 }
 
 function parseYaml(text: string): unknown {
-  const { LineCounter, parseDocument } = require('yaml') as typeof Yaml
-  const lineCounter = new LineCounter()
+  const yaml = require('yaml') as typeof Yaml
+  const lineCounter = new yaml.LineCounter()
   // A pretty error quotes its line, and that may hold a secret.
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false })
+  const document = yaml.parseDocument(text, { lineCounter, merge: true, prettyErrors: false })
   const [first] = document.errors
   if (!first) return document.toJS()
   const { line, col } = lineCounter.linePos(first.pos[0])
   throw new Error(`line ${line}, column ${col}: not valid YAML: ${first.message}.`)
+}
+
+function parseToml(text: string): unknown {
+  const { parse, TomlError } = require('smol-toml') as typeof Toml
+  try {
+    // By way of JSON, so that a date is its text as it is in the other formats.
+    return JSON.parse(JSON.stringify(parse(text)))
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error
+    // The rest of its message quotes the line.
+    const [problem] = error.message.replace('Invalid TOML document: ', '').split('\n')
+    throw new Error(`line ${error.line}, column ${error.column}: not valid TOML: ${problem}.`)
+  }
 }

@@ -19,13 +19,22 @@ export function parseOrThrow<T extends z.ZodType>(
   source: string,
   at: string[] = [],
 ): z.output<T> {
-  const parsed = schema.safeParse(value, { error: explainUnknownKeys })
+  const parsed = schema.safeParse(value, { error: explainUnknownKeys, reportInput: true })
   if (parsed.success) return parsed.data
-  const problems = parsed.error.issues.slice(0, MAX_LISTED).map(({ path, message }) => {
-    const key = z.core.toDotPath([...at, ...path])
-    return `${key ? `${key}: ` : ''}${message.replace(/^Invalid (input|option): /, '')}`
+  const problems = parsed.error.issues.slice(0, MAX_LISTED).map((issue) => {
+    const key = z.core.toDotPath([...at, ...issue.path])
+    return `${key ? `${key}: ` : ''}${issue.message.replace(/^Invalid (input|option): /, '')}${remedyFor(issue)}`
   })
   throw new ConfigError(source, problems.length > 1 ? `\n  ${problems.join('\n  ')}` : problems.join())
+}
+
+/** Two slips that look right in the file. */
+function remedyFor(issue: z.core.$ZodIssue): string {
+  if (issue.code !== 'invalid_type') return ''
+  const { input, expected } = issue
+  if (input === null) return '. It is empty: give it a value, or remove the key.'
+  const looksRight = { number: /^\s*-?\d+(\.\d+)?\s*$/, boolean: /^(true|false)$/ }[expected as string]
+  return typeof input === 'string' && looksRight?.test(input) ? '. It is in quotes, so it is text: remove them.' : ''
 }
 
 function explainUnknownKeys(issue: z.core.$ZodRawIssue): string | undefined {

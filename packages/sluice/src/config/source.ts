@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import type { JsonObject } from '@sluice/core'
 import { parseOrThrow } from './error.ts'
 import { Config, type SluiceConfig } from './schema.ts'
 
@@ -16,14 +17,20 @@ export interface Source {
   readonly folder: string
   /** What errors call it. */
   readonly origin: string
+  /** `mcpServers` as it was written, with the keys of other clients that the schema drops. */
+  readonly writtenServers: JsonObject
+  /** The warnings about its files that were given, so that a reload does not repeat them. */
+  readonly warned: Set<string>
   warn(message: string): void
 }
 
-export function sourceOf({ configFile: given, ...settings }: LoadedConfig, warn: Source['warn']): Source {
+export function sourceOf(loaded: LoadedConfig, warn: Source['warn'], warned = new Set<string>()): Source {
+  const { configFile: given, ...settings } = loaded
   const configFile = given && resolve(given)
   const origin = configFile ?? 'createSluice'
   const folder = configFile ? dirname(configFile) : process.cwd()
-  return { config: parseOrThrow(Config, settings, origin), configFile, folder, origin, warn }
+  const config = parseOrThrow(Config, settings, origin)
+  return { config, configFile, folder, origin, writtenServers: (settings.mcpServers ?? {}) as JsonObject, warned, warn }
 }
 
 export function resolvePath(folder: string, path: string): string {

@@ -1,13 +1,12 @@
 import { hash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import { FIXED_KEYS } from '../compose/plan.ts'
 import { forgetModules, pluginFiles } from '../compose/plugins.ts'
-import { readDocument } from '../config/document.ts'
 import { ConfigError } from '../config/error.ts'
 import { loadConfig } from '../config/load.ts'
-import { importsOf, serversOf } from '../config/servers.ts'
+import { importDigests } from '../config/servers.ts'
 import { type LoadedConfig, type Source, sourceOf } from '../config/source.ts'
 
 /** A hash of each file's content, by path. */
@@ -29,7 +28,7 @@ export class WatchedFiles {
   follow(sources: readonly Source[]): void {
     const readers = new Map<string, () => string>()
     for (const source of sources) {
-      for (const file of importsOf(source)) readers.set(file, this.#readers.get(file) ?? serverReader(file))
+      for (const [file, digest] of importDigests(source)) readers.set(file, digest)
       for (const file of [source.configFile, ...pluginFiles(source)]) {
         if (file) readers.set(file, () => attempt(() => readFileSync(file)))
       }
@@ -59,21 +58,7 @@ export class WatchedFiles {
   }
 }
 
-/** A client keeps much else in the file that lists its servers. It can be large, and it changes all the time. */
-function serverReader(file: string): () => string {
-  let last = { stamp: '', digest: '' }
-  return () => {
-    const stamp = attempt(() => {
-      const { ino, size, ctimeMs } = statSync(file)
-      return `${ino} ${size} ${ctimeMs}`
-    })
-    if (stamp !== last.stamp)
-      last = { stamp, digest: attempt(() => stringifyJson(serversOf(readDocument(file), file))) }
-    return last.digest
-  }
-}
-
-function attempt(read: () => string | Buffer): string {
+function attempt(read: () => Buffer): string {
   try {
     return hash('sha256', read())
   } catch (error) {
@@ -106,6 +91,6 @@ export function editsOf(given: LoadedConfig, first: Source): () => Source {
       ...keep(FIXED_KEYS, 'it takes a restart.'),
       ...keep(others, 'the program that started Sluice has set its own.'),
     }
-    return sourceOf({ ...edited, ...kept }, warn)
+    return sourceOf({ ...edited, ...kept }, warn, first.warned)
   }
 }

@@ -1,0 +1,8 @@
+export { type Client, commonLists, type Launch, valueAt } from './config/clients/client.ts'
+export { passedVariables } from './config/clients/codex.ts'
+export { CLIENTS, LOCATION_VARIABLES } from './config/clients/table.ts'
+export { parseDocument, readDocument, readText } from './config/document.ts'
+export { editServers } from './config/edit.ts'
+export { type ImportedServer, readImport } from './config/import.ts'
+export { DEFAULT_FILES } from './config/load.ts'
+export { resolvePath } from './config/source.ts'
