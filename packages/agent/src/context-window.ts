@@ -1,20 +1,7 @@
 import { textContent, textOf } from '@sluice/core'
 import { truncateBytes } from '@sluice/core/internal'
 import type { Session, SessionMessage } from '@sluice/session'
-
-/** What the model no longer sees, by position in the conversation. The log itself keeps everything. */
-interface Trim {
-  /** Messages before this one are left out. */
-  start: number
-  /** The results that are cut, each with the bytes that stay. */
-  cuts: [position: number, bytes: number][]
-}
-
-declare module '@sluice/session' {
-  interface SessionEvents {
-    'context/trimmed': Trim
-  }
-}
+import type { Trim } from './turn.ts'
 
 const BYTES_PER_TOKEN = 4
 const IMAGE_BYTES = 1600 * BYTES_PER_TOKEN

@@ -76,6 +76,14 @@ export interface Notice {
   message: string
 }
 
+/** What the model no longer sees, by position in the conversation. The log itself keeps everything. */
+export interface Trim {
+  /** Messages before this one are left out. */
+  start: number
+  /** The results that are cut, each with the bytes that stay. */
+  cuts: [position: number, bytes: number][]
+}
+
 declare module 'cordis' {
   interface Events {
     /** A hook: the turn waits for it, and fails if it throws. Tools that it adds are part of this turn. */
@@ -101,5 +109,6 @@ declare module '@sluice/session' {
   interface SessionEvents {
     'turn/started': { turnId: string; unattended: boolean }
     'turn/ended': TurnOutcome
+    'context/trimmed': Trim
   }
 }
