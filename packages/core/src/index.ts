@@ -1,7 +1,6 @@
 export { type ErrorInfo, SluiceError } from './errors.ts'
 export type { JsonObject, JsonValue } from './json.ts'
 export * from './messages.ts'
-export { type OwnedProcess, spawnOwned } from './processes/index.ts'
+export { type OwnedProcess, spawnOwned } from './processes/owned.ts'
 export type { SandboxMode, SandboxPolicy, SandboxReport } from './sandbox.ts'
 export { bindScopeParent, createScope, type Scope, type ScopeKey, scopeOf } from './scope.ts'
-export type { JsonSchema, ToolSchema } from './tool-schema.ts'

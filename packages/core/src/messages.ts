@@ -1,3 +1,5 @@
+import type { JsonObject } from './json.ts'
+
 export interface TextBlock {
   type: 'text'
   text: string
@@ -47,4 +49,16 @@ export function textContent(text: string): ContentBlock[] {
 
 export function textOf(content: readonly ContentBlock[]): string {
   return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
+}
+
+export type JsonSchema = JsonObject
+
+/** A tool as a model or a policy sees it: everything but its code. */
+export interface ToolSchema {
+  readonly name: string
+  readonly description: string
+  readonly parameters: JsonSchema
+  /** The schema of its result, if it declares one. */
+  readonly output?: JsonSchema
+  readonly readOnly: boolean
 }

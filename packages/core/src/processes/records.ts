@@ -1,7 +1,7 @@
-import { readdirSync, unlinkSync, writeFileSync } from 'node:fs'
+import { readdirSync, statSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ensurePrivateFolder, sluiceHome } from '../files.ts'
-import type { Identity } from './group.ts'
+import { Group, type Identity } from './group.ts'
 import { processTable } from './table.ts'
 
 // A record is an empty file whose name says it all, so it is never half written and a sweep reads only the folder.
@@ -10,7 +10,7 @@ import { processTable } from './table.ts'
 /** As a group, 0 would mean the caller's own and 1 every process. */
 const RECORD = /^(\w*)-(\d+)-(\d+)-([2-9]|[1-9]\d+)-(\d+)-(\w+)$/
 
-export interface LaunchRecord {
+interface LaunchRecord {
   path: string
   /** Made in another boot, container or machine, where its ids meant other processes. */
   isForeign: boolean
@@ -47,7 +47,7 @@ export function removeRecord(path: string | undefined): void {
   }
 }
 
-export function readRecords(): LaunchRecord[] {
+function readRecords(): LaunchRecord[] {
   try {
     return readdirSync(folder()).flatMap(parseRecord)
   } catch {
@@ -64,4 +64,24 @@ function parseRecord(name: string): LaunchRecord | [] {
     host: { pid: Number(hostPid), start: hostStart },
     leader: { pid: Number(pid), start, token },
   }
+}
+
+/** A foreign record may belong to a live Sluice that shares the folder, so it is left for a while. */
+const FOREIGN_KEPT_MS = 30 * 24 * 60 * 60 * 1000
+
+/** Ends what a Sluice that has died left running, and nothing else. Counts the groups it ended. Never rejects. */
+export async function sweepOrphans(): Promise<number> {
+  const outcomes = await Promise.allSettled(readRecords().map(sweep))
+  return outcomes.filter((outcome) => outcome.status === 'fulfilled' && outcome.value).length
+}
+
+async function sweep({ path, isForeign, host, leader }: LaunchRecord): Promise<boolean> {
+  if (isForeign) {
+    if (Date.now() - statSync(path).mtimeMs > FOREIGN_KEPT_MS) removeRecord(path)
+    return false
+  }
+  if (processTable.find(host.pid)?.start === host.start) return false
+  const wasRunning = await new Group(leader).end()
+  removeRecord(path)
+  return wasRunning
 }

@@ -1,6 +1,8 @@
-import type { Context, Events } from 'cordis'
+import { type Context, type Events, symbols } from 'cordis'
 import { messageOf } from './errors.ts'
 import { type ScopeKey, scopeChain, scopeOf } from './scope.ts'
+
+// Quick ways to cordis's listeners and services, for the path of a call. No other file reads its private members.
 
 const NONE: readonly never[] = []
 
@@ -48,25 +50,20 @@ export class ScopedEvents {
   }
 }
 
-type Middleware<Args extends unknown[], Result> = (
-  ...args: [...Args, next: () => Promise<Result>]
-) => Result | Promise<Result>
+// cordis hands out each service behind a new proxy, which ties registrations to the caller's context.
+// That costs tens of microseconds a method call and hides the service's identity, so hot paths go around it.
 
-/** Runs listeners as middleware around `innermost`. As in cordis, each may call `next` once. */
-export function waterfall<Args extends unknown[], Result>(
-  listeners: readonly Middleware<Args, Result>[],
-  args: [...Args],
-  innermost: () => Result | Promise<Result>,
-): Promise<Result> {
-  const run = async (index: number): Promise<Result> => {
-    const listener = listeners[index]
-    if (!listener) return innermost()
-    let called = false
-    return listener(...args, () => {
-      if (called) throw new Error('next() was called twice. To retry, wrap the whole call.')
-      called = true
-      return run(index + 1)
-    })
-  }
-  return run(0)
+/** The service itself. Use it only for methods that register nothing. */
+export function unproxied<T extends object>(service: T): T {
+  return (Reflect.get(service, symbols.original) as T | undefined) ?? service
+}
+
+/** A function that gives the unproxied service as it is at the time, if there is one. */
+export function optionalService<Name extends keyof Context & string>(
+  ctx: Context,
+  name: Name,
+): () => Context[Name] | undefined {
+  const { reflect } = ctx
+  // The public `get` builds that proxy, and takes three times as long.
+  return () => reflect._getImpl(name)?.value
 }

@@ -1,2 +1,0 @@
-export { type OwnedProcess, spawnOwned } from './owned.ts'
-export { sweepOrphans } from './sweep.ts'
