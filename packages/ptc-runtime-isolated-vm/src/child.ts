@@ -67,8 +67,8 @@ function serve(sandbox: Sandbox): void {
   let mayPoll = false
   let isNewRun = true
   const reader = new FrameReader((type, body) => {
-    if (type === Frame.reset) return sandbox.reset()
-    if (type === Frame.endOfRun) return void (isNewRun = true)
+    if (type === Frame.reset) sandbox.reset()
+    if (type === Frame.reset || type === Frame.nextRun) return void (isNewRun = true)
     mayPoll = type === Frame.polledStep
     step(sandbox, body.toString(), isNewRun)
     isNewRun = false

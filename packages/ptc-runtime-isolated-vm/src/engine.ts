@@ -22,6 +22,7 @@ export class IsolatedVmEngine implements Engine {
   readonly #spinBudgets = createSpinBudgets()
   readonly #events: EngineEvents
   #isFresh = true
+  #hasRunEnded = false
 
   constructor(events: EngineEvents, { cpuMs, memoryMb, stackKb, valueBytes }: RunLimits) {
     const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions()
@@ -41,13 +42,15 @@ export class IsolatedVmEngine implements Engine {
   }
 
   step(input: string, mayPoll: boolean): void {
+    if (this.#hasRunEnded && !this.#isFresh) this.#link.send(Frame.nextRun)
+    this.#hasRunEnded = false
     this.#link.send(mayPoll ? Frame.polledStep : Frame.step, input)
     if (mayPoll) this.#awake.start(this.#spinBudgets[this.#isFresh ? 'start' : 'call'])
     this.#isFresh = false
   }
 
   conclude(outcome: RunOutcome): RunOutcome {
-    this.#link.send(Frame.endOfRun)
+    this.#hasRunEnded = true
     return outcome
   }
 

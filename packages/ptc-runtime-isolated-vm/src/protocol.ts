@@ -6,8 +6,8 @@ export const Frame = {
   /** A step after which the child may poll for the next. */
   polledStep: 7,
   reset: 2,
-  /** The next step begins another run. */
-  endOfRun: 8,
+  /** The next step begins another run on the same guest, as in a `repl`. */
+  nextRun: 8,
   ready: 3,
   log: 4,
   output: 5,

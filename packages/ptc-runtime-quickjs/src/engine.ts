@@ -35,8 +35,8 @@ export class QuickJsEngine implements Engine {
   readonly #events: EngineEvents
   readonly #port: MessagePort
   readonly #worker: Worker
-  /** Set while a run is under way. */
   #cpuWatch: NodeJS.Timeout | undefined
+  #isInRun = false
   #steps = 0
   #isFresh = true
 
@@ -78,12 +78,13 @@ export class QuickJsEngine implements Engine {
     const { words } = mailbox
     const size = mailbox.write(input)
     if (size === BY_PORT) this.#port.postMessage(input)
-    if (!this.#cpuWatch) Atomics.store(words, Word.newRun, 1)
+    if (!this.#isInRun) Atomics.store(words, Word.newRun, 1)
+    this.#isInRun = true
     Atomics.store(words, Word.mayPoll, Number(mayPoll))
     Atomics.store(words, Word.reply, mayPoll ? POLLING : BY_PORT)
     Atomics.store(words, Word.request, size)
     this.#ring()
-    this.#cpuWatch ??= setInterval(() => this.#checkCpu(), CPU_CHECK_MS)
+    this.#cpuWatch ??= setTimeout(() => this.#checkCpu(), CPU_CHECK_MS).unref()
   }
 
   poll(): void {
@@ -96,8 +97,7 @@ export class QuickJsEngine implements Engine {
   }
 
   conclude(outcome: RunOutcome): RunOutcome {
-    clearInterval(this.#cpuWatch)
-    this.#cpuWatch = undefined
+    this.#isInRun = false
     return outcome
   }
 
@@ -112,7 +112,9 @@ export class QuickJsEngine implements Engine {
     await this.#worker.terminate()
   }
 
+  /** Short runs share one timer, which lapses once the engine is idle. */
   async #checkCpu(): Promise<void> {
+    this.#cpuWatch = this.#isInRun ? this.#cpuWatch?.refresh() : undefined
     const deadline = (): number => Atomics.load(this.#mailbox.words, Word.cpuDeadline)
     // It rejects if the worker has gone, and that is reported already.
     const usage = deadline() && (await this.#worker.cpuUsage().catch(() => undefined))

@@ -58,7 +58,9 @@ function encode(root: unknown, markerOf: MarkerOf, leniency: Leniency): string |
   const enter = limitDepth()
   return stringify(root, function (this: Record<string, unknown>, key: string, value: unknown) {
     const original = this[key]
-    if (original === value) return typeof value === 'object' ? enter(convert(value, key), this) : convert(value, key)
+    // Most values need nothing, and in QuickJS each further call for them shows.
+    if (original === value && (typeof value === 'string' || isFiniteNumber(value))) return value
+    if (original === value) return enter(isPlain(value) ? value : convert(value, key), this)
     // A `toJSON` that a program put on a built-in prototype has no say in what crosses the bridge.
     const isPatched = !markerOf(original) && isPlain(original) && !hasOwn(original as object, 'toJSON')
     return markerOf(original) ?? enter(convert(isPatched ? original : value, key), this)
