@@ -594,6 +594,9 @@ importers:
 
   packages/integrations:
     dependencies:
+      '@sluice/upstream':
+        specifier: workspace:*
+        version: link:../upstream
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -976,6 +979,9 @@ importers:
       '@sluice/tool-search':
         specifier: workspace:*
         version: link:../tool-search
+      '@sluice/upstream':
+        specifier: workspace:*
+        version: link:../upstream
       cordis:
         specifier: 4.0.0-rc.11
         version: 4.0.0-rc.11

@@ -28,11 +28,13 @@ export function fitText(text: string, maxBytes: number): string {
 const MAX_COMPARED_LENGTH = 80
 
 /** The name that `wanted` was most likely meant to be, if any is close enough to suggest. */
-export function nearestName(wanted: string, names: Iterable<string>): string | undefined {
+export function nearestName(wanted: string, given: Iterable<string>): string | undefined {
   const target = fold(wanted)
   if (!target) return undefined
-  let best: string | undefined
-  let bestCost = Math.max(2, target.length / 3) + 0.5
+  const names = [...given]
+  const namesake = underOtherNamespace(wanted, names)
+  let best = namesake?.name
+  let bestCost = namesake?.cost ?? Math.max(2, target.length / 3) + 0.5
   for (const name of names) {
     const whole = fold(name)
     const last = fold(name.slice(name.lastIndexOf('.') + 1))
@@ -46,6 +48,21 @@ export function nearestName(wanted: string, names: Iterable<string>): string | u
     if (cost < bestCost) [best, bestCost] = [name, cost]
   }
   return best
+}
+
+/** For `github.get_me`, that is `gh.get_me`. It yields to a slip of one letter, unless there is no `github` at all. */
+function underOtherNamespace(wanted: string, names: string[]): { name: string; cost: number } | undefined {
+  const split = (name: string): string[] => /^([^.]*)\.(.*)$/s.exec(name)?.slice(1).map(fold) ?? []
+  const [guess = '', member] = split(wanted)
+  const distanceOf = (name: string): number => {
+    const [namespace = ''] = split(name)
+    // Less the difference in length, an abbreviation costs nothing.
+    const distance = editDistance(guess, namespace, Infinity)
+    return distance - 0.9 * Math.abs(guess.length - namespace.length)
+  }
+  const namesakes = member ? names.filter((name) => split(name)[1] === member) : []
+  const [name] = namesakes.sort((a, b) => distanceOf(a) - distanceOf(b))
+  return name ? { name, cost: names.some((each) => split(each)[0] === guess) ? 1.1 : 0.1 } : undefined
 }
 
 /** Letter case and separators are the commonest slips, so they do not count. */

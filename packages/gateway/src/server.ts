@@ -4,6 +4,7 @@ import { createScope, type Scope } from '@sluice/core'
 import type { Context } from 'cordis'
 import type { Calls } from './calls.ts'
 import type { Host } from './endpoint.ts'
+import { mendArguments } from './lenient-arguments.ts'
 import type { ToolList } from './tool-list.ts'
 
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
@@ -40,7 +41,8 @@ export function createServer(
   }))
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
     scope ??= createScope(ctx, { name: 'client' })
-    const { name, arguments: args = {} } = params
+    const { name } = params
+    const args = mendArguments(name, params.arguments ?? {})
     const declared = (mcpReq.envelope as Envelope | undefined)?.[CLIENT_CAPABILITIES_META_KEY]
     const canElicit = showsForms(era === 'modern' ? declared : server.getClientCapabilities())
     const result = calls.call({ name, arguments: args, caller: scope.ctx, request: mcpReq, era, canElicit })

@@ -15,13 +15,25 @@ function pathTo(global: string, name: string): string {
   return global + (accessor(first).startsWith('.') ? [first, ...rest].map(accessor).join('') : accessor(name))
 }
 
-export function explainMiss(global: string, name: string, names: readonly string[]): string {
+export function explainMiss(
+  global: string,
+  name: string,
+  names: readonly string[],
+  unavailable?: Record<string, string> | null,
+): string {
+  const [first = ''] = name.split('.')
+  const down = Object.keys(unavailable ?? {}).find((each) => each.replaceAll('-', '_') === first.replaceAll('-', '_'))
+  if (down) return `${pathTo(global, name)} cannot be called now. ${unavailable?.[down]}`
+
   const namespaces = new Set(names.flatMap((each) => (each.includes('.') ? each.slice(0, each.indexOf('.')) : [])))
-  const nearest = nearestName(name, names) ?? nearestName(name, namespaces)
+  const nearest =
+    nearestName(name, names) ??
+    nearestName(first, namespaces.has(first) ? [] : namespaces) ??
+    nearestName(name, namespaces)
   const problem = `${pathTo(global, name)} is not a tool.`
   if (nearest) return `${problem} Did you mean ${pathTo(global, nearest)}?`
 
-  const prefix = name.slice(0, name.lastIndexOf('.') + 1)
+  const prefix = namespaces.has(first) ? name.slice(0, name.lastIndexOf('.') + 1) : ''
   const siblings = names.filter((each) => each.startsWith(prefix))
   if (!siblings.length) return `${problem} There are no tools here.`
   const more = siblings.length > LISTED_NAMES ? `, and more in Object.keys(${global})` : ''
@@ -38,7 +50,9 @@ export function explainError(name: string, message: string, slip: Slip, bindings
   const undefinedName = name === 'ReferenceError' ? /^'?([^' ]+)'? is not defined$/.exec(message)?.[1] : undefined
   const problem = undefinedName ? `${undefinedName} is not defined` : message
   const hint = (undefinedName && hintForName(undefinedName, bindings)) || hintForSlip(slip, name, bindings)
-  return hint && !message.includes(' is not a tool.') ? `${problem.replace(/\.$/, '')}. ${hint}` : problem
+  return hint && !/ (is not a tool|cannot be called now)\./.test(message)
+    ? `${problem.replace(/\.$/, '')}. ${hint}`
+    : problem
 }
 
 function hintForName(identifier: string, bindings: StepStart['bindings']): string | undefined {
@@ -53,7 +67,8 @@ function hintForName(identifier: string, bindings: StepStart['bindings']): strin
 function hintForSlip(slip: Slip, errorName: string, bindings: StepStart['bindings']): string | undefined {
   if (!slip) return undefined
   if ('global' in slip) {
-    return explainMiss(slip.global, slip.name, bindings.find(({ global }) => global === slip.global)?.names ?? [])
+    const binding = bindings.find(({ global }) => global === slip.global)
+    return explainMiss(slip.global, slip.name, binding?.names ?? [], binding?.unavailable)
   }
   const use = slip.promiseKey ? `.${slip.promiseKey} was read from a promise` : 'A promise was iterated'
   return errorName === 'TypeError' ? `${use}: did you forget to await it?` : undefined

@@ -153,6 +153,12 @@ return [Point(1, {3, 2}), (1,), datetime.date(2020, 1, 2), decimal.Decimal("1.10
       /^tools.fs.read_fiel is not a tool. Did you mean tools.fs.read_file\?$/,
       1,
     ],
+    [
+      'await tools.files.read_file()',
+      'AttributeError',
+      /^tools.files.read_file is not a tool. Did you mean tools.fs.read_file\?$/,
+      1,
+    ],
     ['await tools["readFile"]()', 'KeyError', /Did you mean tools.fs.read_file\?$/, 1],
     ['await read_file()', 'NameError', /Did you mean tools.fs.read_file\?$/, 1],
     ['await tools.fs()', 'TypeError', /members: read_file, import/, 1],

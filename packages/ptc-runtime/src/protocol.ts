@@ -9,7 +9,13 @@ export interface StepStart {
   code: string
   /** 32 hex digits. */
   seed: string
-  bindings: { global: string; errorClass: string; names: string[]; unlisted: string[] }[]
+  bindings: {
+    global: string
+    errorClass: string
+    names: string[]
+    unlisted: string[]
+    unavailable?: Record<string, string> | undefined
+  }[]
   limits: { logChars: number; valueChars: number; calls: number; unsettledCalls: number }
   /** Absent from steps that version 0.1 recorded. It refused a BigInt argument, so their replay must too. */
   allowsBigInt?: true
@@ -110,11 +116,16 @@ function isCount(value: JsonValue | undefined): boolean {
 }
 
 /** A binding as its guest is told of it. */
-export function describeBinding({ global, errorClass, functions }: Binding): StepStart['bindings'][number] {
+export function describeBinding({
+  global,
+  errorClass,
+  functions,
+  unavailable,
+}: Binding): StepStart['bindings'][number] {
   const names = Object.keys(functions)
   const all = Object.getOwnPropertyNames(functions)
   const isUnlisted = (name: string): boolean => !Object.prototype.propertyIsEnumerable.call(functions, name)
-  return { global, errorClass, names, unlisted: all.length > names.length ? all.filter(isUnlisted) : [] }
+  return { global, errorClass, names, unlisted: all.length > names.length ? all.filter(isUnlisted) : [], unavailable }
 }
 
 /** Makes a guest's call, and gives its `Settlement` as JSON text. It never rejects. */

@@ -31,6 +31,8 @@ export interface Binding {
   functions: Readonly<Record<string, BindingFunction>>
   /** The name of the global class that a rejected call throws. */
   errorClass: string
+  /** By the first part of a name: why there are no such functions now. A program that calls one is told. */
+  unavailable?: Readonly<Record<string, string>> | undefined
   /** Whether a call may start before its step has ended, although the program could still fail in that step. */
   mayStartEarly?(name: string): boolean
 }

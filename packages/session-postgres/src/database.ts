@@ -33,7 +33,7 @@ export class Database {
     bigintsAsNumbers.setTypeParser(types.builtins.INT8, Number)
     const newPool = (config: PoolConfig): Pool =>
       new Pool({
-        connectionString: url,
+        connectionString: withLibpqModes(url),
         fallback_application_name: 'sluice',
         connectionTimeoutMillis: leaseMs,
         query_timeout: leaseMs,
@@ -88,6 +88,13 @@ export class Database {
       client.release(!isReusable)
     }
   }
+}
+
+/** The driver takes these two modes for `verify-full`, unless it is told to read them as libpq does. */
+function withLibpqModes(url: string): string {
+  const isMisread =
+    /[?&]sslmode=require(&|$)/.test(url) || (/[?&]sslmode=verify-ca/.test(url) && /[?&]sslrootcert=/.test(url))
+  return isMisread && !/[?&]uselibpqcompat=/.test(url) ? `${url}&uselibpqcompat=true` : url
 }
 
 /** A replica that is cut off in a transaction must not keep its row locked, and a commit must be on disk. */

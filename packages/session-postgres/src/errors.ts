@@ -16,6 +16,20 @@ const MEANINGS = [
   ['XX', 'is damaged', 'Restore it from a backup.'],
 ] as const
 
+const TLS_MEANINGS = [
+  [/does not support SSL/, 'has no TLS', 'Switch it on in PostgreSQL, or write sslmode=disable in the URL.'],
+  [
+    /no encryption|SSL off/,
+    'needs TLS',
+    'Write sslmode=verify-full in the URL, or sslmode=require to trust any certificate.',
+  ],
+  [
+    /certificate|cert's/i,
+    'has a certificate that is not trusted',
+    'Name its authority with sslrootcert=FILE in the URL, or write sslmode=require alone to encrypt without that check.',
+  ],
+] as const
+
 /** The URL without its user, password and query, for messages. */
 export function placeOf(url: string): string {
   // A stray separator in a password would make a piece of it the host or the database, which errors do name.
@@ -34,7 +48,9 @@ export function isSluiceError(error: unknown): boolean {
 export function explain(place: string, error: unknown): unknown {
   if (isSluiceError(error)) return error
   const code = codeOf(error) ?? ''
-  const meaning = MEANINGS.find(([prefix]) => code.startsWith(prefix))
+  const meaning =
+    TLS_MEANINGS.find(([pattern]) => pattern.test(messageOf(error))) ??
+    MEANINGS.find(([prefix]) => code.startsWith(prefix))
   const [, problem = 'cannot be reached', remedy = 'Check the URL, the network and that PostgreSQL is running.'] =
     meaning ?? []
   return storeFailed(place, `${problem} (${messageOf(error) || code})`, remedy)

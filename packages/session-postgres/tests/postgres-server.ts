@@ -1,7 +1,7 @@
 import { execFile, execFileSync, spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { chownSync, globSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, chmodSync, chownSync, globSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
@@ -25,7 +25,7 @@ export interface PostgresServer {
 }
 
 /** Starts a server of its own on loopback, in a temporary folder. */
-export async function startPostgres(): Promise<PostgresServer> {
+export async function startPostgres({ tls = false } = {}): Promise<PostgresServer> {
   if (!initdb) throw new Error(MISSING)
   const folder = mkdtempSync(join(tmpdir(), 'sluice-postgres-'))
   const password = randomBytes(12).toString('hex')
@@ -36,6 +36,13 @@ export async function startPostgres(): Promise<PostgresServer> {
   const options = { cwd: folder, ...user }
   const setup = '-D data -U sluice --pwfile password -A scram-sha-256 -E UTF8 --locale C --no-sync'
   await promisify(execFile)(initdb, setup.split(' '), options)
+
+  if (tls) {
+    const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=db.test -keyout data/server.key -out data/server.crt'
+    await promisify(execFile)('openssl', request.split(' '), options)
+    chmodSync(join(folder, 'data/server.key'), 0o600)
+    appendFileSync(join(folder, 'data/postgresql.conf'), 'ssl = on\n')
+  }
 
   const port = await freePort()
   const start = () => launch(join(dirname(initdb), 'postgres'), port, options)

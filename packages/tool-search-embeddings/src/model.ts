@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { messageOf } from '@sluice/core/internal'
+import { proxiedFetch } from '@sluice/upstream/internal'
 
 const LIBRARY = '@huggingface/transformers'
 const TESTED_VERSION = '4.3.2'
@@ -22,6 +23,7 @@ export interface Model {
 
 /** The part of the library in use. Its own types are absent from a default install. */
 interface Transformers {
+  env?: { fetch?: typeof proxiedFetch }
   pipeline(task: 'feature-extraction', model: string, options: { dtype: string; cache_dir: string }): Promise<Extractor>
 }
 
@@ -31,7 +33,9 @@ interface Extractor {
 }
 
 export async function loadModel({ model, dtype, folder }: ModelOptions): Promise<Model> {
-  const extract = await loadLibrary(folder)
+  const library = loadLibrary(folder)
+  if (library.env) library.env.fetch = proxiedFetch
+  const extract = await library
     .pipeline('feature-extraction', model, { dtype, cache_dir: join(folder, 'models') })
     .catch((cause) => {
       const remedy = 'Allow its download, or set `model` to a folder that holds it'

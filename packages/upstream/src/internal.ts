@@ -1,6 +1,6 @@
 export { boundedFetch, causesOf, type Fetch, neverConnected, reasonOf } from './fetch.ts'
 export { parseJson, withIntegers } from './integers.ts'
-export { networkVariables, proxiedFetch } from './proxy.ts'
+export { networkVariables, proxiedFetch, proxyFor } from './proxy.ts'
 export { isSecretName, Redactor } from './secrets.ts'
 export {
   Milliseconds,

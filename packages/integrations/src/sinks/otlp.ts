@@ -2,6 +2,7 @@ import { ROOT_CONTEXT, SpanStatusCode, TraceFlags, type Tracer, trace } from '@o
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http'
 import { resourceFromAttributes } from '@opentelemetry/resources'
 import { BatchSpanProcessor, type SpanExporter, TracerProvider } from '@opentelemetry/sdk-trace'
+import { proxyFor } from '@sluice/upstream/internal'
 import type { OtlpConfig } from '../config.ts'
 import type { Sink, TraceEvent } from '../events.ts'
 import type { Warn } from '../failures.ts'
@@ -23,7 +24,11 @@ export class OtlpSink implements Sink {
     // The rest of the URL may be a secret, and so may whatever the receiver answers.
     this.#lost = (reason) => warn(`Spans for ${new URL(url).origin} are being lost (${reason}). Check the receiver.`)
     this.#withContent = content
-    const exporter = this.#watched(new OTLPTraceExporter({ url, headers, timeoutMillis: timeoutMs }))
+    const proxy = proxyFor(new URL(url))
+    const httpAgentOptions = proxy
+      ? { keepAlive: true, proxyEnv: { HTTP_PROXY: proxy, HTTPS_PROXY: proxy } }
+      : undefined
+    const exporter = this.#watched(new OTLPTraceExporter({ url, headers, timeoutMillis: timeoutMs, httpAgentOptions }))
     this.#provider = new TracerProvider({
       resource: resourceFromAttributes({ 'service.name': serviceName }),
       idGenerator: { generateTraceId: () => this.#ids.trace_id, generateSpanId: () => this.#ids.span_id },

@@ -18,7 +18,7 @@ import {
 interface BindingsHost {
   /** The calls of the run under way. A `repl` guest's functions outlive the run that made them. */
   calls(): Calls
-  explainMiss(global: string, name: string, names: string[]): string
+  explainMiss(global: string, name: string, names: string[], unavailable?: Record<string, string>): string
   noteMiss(global: string, name: string): void
 }
 
@@ -42,11 +42,12 @@ export function installBindings(bindings: StepStart['bindings'], host: BindingsH
     }
     const note = (name: string): undefined => void host.noteMiss(binding.global, name)
     const refuse = (name: string): never => {
-      throw new NativeTypeError(host.explainMiss(binding.global, name, binding.names))
+      throw new NativeTypeError(host.explainMiss(binding.global, name, binding.names, binding.unavailable))
     }
 
-    const namespace = createNamespace({ names, bind, miss: note })
-    const twinAt = (site: Error): object => createNamespace({ names, bind: (name) => bind(name, site), miss: refuse })
+    const namespace = createNamespace({ names, bind, miss: note, waitsForMember: false })
+    const twinAt = (site: Error): object =>
+      createNamespace({ names, bind: (name) => bind(name, site), miss: refuse, waitsForMember: true })
     installed[index] = { namespace, twinAt }
     define(global, binding.global, namespace)
     define(global, binding.errorClass, ErrorClass)
@@ -94,6 +95,8 @@ interface NamespaceOptions {
   bind(name: string): (args: unknown) => Promise<unknown>
   /** Gives the value of a name that does not exist, or throws. */
   miss(name: string): undefined
+  /** A wrong first part is reported together with what follows it, as that is often the name of a real tool. */
+  waitsForMember: boolean
 }
 
 /** The `tools` object. An exact name is a function, and each dotted prefix is an object of the names under it. */
@@ -109,10 +112,13 @@ function createNamespace(options: NamespaceOptions, prefix = '', own?: object): 
   const lookUp = (key: string | symbol): object | undefined =>
     typeof key === 'string' ? (members[key] ??= member(key)) : undefined
 
+  const absent = (key: string): object | undefined =>
+    options.waitsForMember && !prefix ? missLater(key, miss) : miss(prefix + key)
+
   const handler: ProxyHandler<object> = create(null)
   handler.get = (target, key) => {
     if (typeof key === 'symbol') return getProperty(target, key)
-    return members[key] ?? lookUp(key) ?? (key in target ? getProperty(target, key) : miss(prefix + key))
+    return members[key] ?? lookUp(key) ?? (key in target ? getProperty(target, key) : absent(key))
   }
   handler.has = (target, key) => lookUp(key) !== undefined || key in target
   handler.ownKeys = () => {
@@ -129,4 +135,10 @@ function createNamespace(options: NamespaceOptions, prefix = '', own?: object): 
   }
   handler.set = () => false
   return new NativeProxy(own ?? create(null), handler)
+}
+
+function missLater(name: string, miss: NamespaceOptions['miss']): object {
+  const handler: ProxyHandler<object> = create(null)
+  handler.get = (_, key) => miss(typeof key === 'string' ? `${name}.${key}` : name)
+  return new NativeProxy(() => miss(name), handler)
 }

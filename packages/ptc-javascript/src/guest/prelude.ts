@@ -39,7 +39,8 @@ export default function createGuest(host: GuestHost): Guest {
     library.openLogs(start.limits.logChars)
     const callee = installBindings(bindings, {
       calls: () => run.calls,
-      explainMiss: (root, name, names) => library.ask('explainMiss', root, name, names) as string,
+      explainMiss: (root, name, names, unavailable) =>
+        library.ask('explainMiss', root, name, names, unavailable ?? null) as string,
       noteMiss: (root, name) => {
         if (name !== 'then' && name !== 'toJSON') slip = { global: root, name }
       },

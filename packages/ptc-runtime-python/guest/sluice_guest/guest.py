@@ -80,7 +80,10 @@ class Guest:
         if self._runs:
             self._run.abandon()
         self._runs += 1
-        names = [Names(each["global"], each["names"], each["unlisted"]) for each in start["bindings"]]
+        names = [
+            Names(each["global"], each["names"], each["unlisted"], each.get("unavailable", {}))
+            for each in start["bindings"]
+        ]
         self._run = Run(self._loop, self._channel, start["limits"], f"<program {self._runs}>", names)
         for index, binding in enumerate(start["bindings"]):
             self._install(index, names[index], binding["errorClass"])

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from functools import cached_property
 from keyword import iskeyword
@@ -13,10 +14,11 @@ _LISTED_NAMES = 12
 class Names:
     """The names of one binding. They are indexed on first use, so a run that calls nothing pays nothing for them."""
 
-    def __init__(self, root: str, listed: list[str], unlisted: list[str]) -> None:
+    def __init__(self, root: str, listed: list[str], unlisted: list[str], unavailable: dict[str, str]) -> None:
         self.root = root
         self.listed = listed
         self._unlisted = unlisted
+        self._unavailable = unavailable
 
     @cached_property
     def tools(self) -> set[str]:
@@ -49,10 +51,14 @@ class Names:
         return self.root + "".join(steps)
 
     def explain_miss(self, path: str) -> str:
+        first = path.partition(".")[0]
+        for name, reason in self._unavailable.items():
+            if _fold(name) == _fold(first):
+                return f"{self.spell(path)} cannot be called now. {reason}"
         problem = f"{self.spell(path)} is not a tool."
         if nearest := self._nearest(path):
             return f"{problem} Did you mean {self.spell(nearest)}?"
-        prefix = path[: path.rfind(".") + 1]
+        prefix = path[: path.rfind(".") + 1] if first in self.paths else ""
         siblings = [prefix + name for name in self.under(prefix)]
         if not siblings:
             return f"{problem} There are no tools here."
@@ -62,6 +68,12 @@ class Names:
     def _nearest(self, path: str) -> str | None:
         # Imported here, so that only a wrong name pays for it.
         from difflib import get_close_matches
+
+        first, _, member = path.partition(".")
+        parts = {name: name.partition(".") for name in self.listed}
+        by_namespace = {_fold(head): name for name, (head, _, tail) in parts.items() if _fold(tail) == _fold(member)}
+        if member and by_namespace:
+            return by_namespace[get_close_matches(_fold(first), by_namespace, 1, 0)[0]]
 
         # A whole name beats one whose namespace was forgotten, and both beat a namespace.
         by_key = {_fold(name.partition(".")[0]): name.partition(".")[0] for name in self.listed}
@@ -81,9 +93,22 @@ class _Miss:
     def __init__(self, names: Names, path: str) -> None:
         self._names = names
         self._path = path
+        program = sys._getframe()
+        while program.f_back and program.f_code.co_filename == __file__:
+            program = program.f_back
+        self._code, self._offset = program.f_code, program.f_lasti
 
     def __repr__(self) -> str:
-        return self._names.explain_miss(self._path)
+        return self._names.explain_miss(self._path + self._next_attribute())
+
+    def _next_attribute(self) -> str:
+        """After a wrong namespace, the program often names a real tool."""
+        from dis import get_instructions
+
+        steps = (each for each in get_instructions(self._code) if each.offset > self._offset)
+        step = next((each for each in steps if each.opname != "EXTENDED_ARG"), None)
+        is_member = step and step.opname in ("LOAD_ATTR", "LOAD_METHOD") and "." not in self._path
+        return f".{step.argval}" if step and is_member else ""
 
 
 class Namespace:
