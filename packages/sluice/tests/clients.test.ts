@@ -96,6 +96,11 @@ describe('what the user turned off stays off', () => {
       },
       ['names'],
     ],
+    [
+      'Gemini: a policy with a plain name',
+      { [GEMINI]: vault(), '.gemini/policies/a.toml': '[[rule]]\ntoolName = "reveal"\ndecision = "deny"' },
+      without('reveal'),
+    ],
     ['Windsurf: disabledTools', { [WINDSURF]: vault({ disabledTools: ['reveal'] }) }, without('reveal')],
     [
       'Cline: disabledTools',
@@ -416,7 +421,7 @@ describe('variables and ~ mean what they mean to the client', () => {
 
   it("and Codex's keys for variables, tokens and timeouts are read", () => {
     const { list } = machine({
-      [CODEX]: `${codex('env_vars = ["SET", { name = "UNSET" }]\nstartup_timeout_sec = 1.5\ntool_timeout_sec = 90')}
+      [CODEX]: `${codex('env_vars = ["SET", { name = "UNSET" }]\nstartup_timeout_sec = 1.5\ntool_timeout_sec = "90"')}
         [mcp_servers."my api"]
         url = "https://example.com/mcp"
         bearer_token_env_var = "TOKEN"

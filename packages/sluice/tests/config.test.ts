@@ -54,6 +54,7 @@ describe('loadConfig', () => {
     ['sluice.yml', 'limits: { timeoutMs: "5000" }', /limits\.timeoutMs: .*in quotes/],
     ['sluice.yml', 'mcpServers: { fs: { command: a, callTimeoutMs: "5000" } }', /callTimeoutMs: .*in quotes/],
     ['sluice.yml', 'mcpServers: { fs: { command: a, includeTools: } }', /includeTools: .*It is empty/],
+    ['sluice.yml', 'mcpServers:\n  fs:\n    command:\u00a0a\n    args: []', /Line 3 has a no-break space/],
     ['mcp.json', 'Add this:\n```json\n{}\n```', /code fence/],
     ['mcp.json', '```json\n{\n]\n```', /line 3/],
     ['config.toml', 'a = 1\nkey = "hunter2\n', /^(?![^]*hunter2).*line 2.*TOML/],

@@ -44,9 +44,15 @@ function parseValue(saved: string, file: string, mayRepeatKeys: boolean): unknow
     return (isJsonFile(file) ? parseJson(text, mayRepeatKeys) : parseEither(text)) ?? {}
   } catch (error) {
     if (error instanceof RangeError) throw new ConfigError(file, 'it is nested too deeply.')
-    const hint = /^(```|~~~)/m.test(text) ? ' It has a Markdown code fence: keep only what is inside that.' : ''
-    throw new ConfigError(file, messageOf(error) + hint)
+    throw new ConfigError(file, messageOf(error) + likelyCause(text))
   }
+}
+
+/** What text brings along when it is copied from a page, and a parser's message does not name. */
+function likelyCause(text: string): string {
+  if (/^(```|~~~)/m.test(text)) return ' It has a Markdown code fence: keep only what is inside that.'
+  const line = text.split('\n').findIndex((line) => line.includes('\u00a0')) + 1
+  return line ? ` Line ${line} has a no-break space: replace it with a plain one.` : ''
 }
 
 /** A config that was copied from a page or a chat may still be inside its code fence. Lines keep their numbers. */

@@ -49,6 +49,11 @@ export const codex: Client = {
   limits,
 }
 
+/** What is no number stays as it is, for the schema to refuse. */
+function milliseconds(seconds: unknown): unknown {
+  return Number(seconds) > 0 ? Math.ceil(Number(seconds) * 1000) : seconds
+}
+
 function translate(written: JsonObject): JsonObject | undefined {
   if (!written.command && !written.url && !written.args) return undefined
   const { http_headers = {}, bearer_token_env_var, scopes, oauth, ...others } = written
@@ -56,8 +61,6 @@ function translate(written: JsonObject): JsonObject | undefined {
   const settings = { ...(scopes && { scopes }), ...(clientId && { clientId }) }
   // Codex has no variables in its text, and names them in keys of their own.
   const entry = rewrite({ ...others, headers: http_headers, oauth: settings }, literal, '', () => {})
-  const milliseconds = (seconds: unknown): unknown =>
-    typeof seconds === 'number' ? Math.ceil(seconds * 1000) : seconds
   const timeouts = Object.entries({
     startupTimeoutMs: milliseconds(entry.startup_timeout_sec) ?? entry.startup_timeout_ms,
     callTimeoutMs: milliseconds(entry.tool_timeout_sec),

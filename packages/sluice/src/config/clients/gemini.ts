@@ -138,9 +138,9 @@ function ruleFor(rule: PolicyRule, server: string): Rule[] {
   // Sluice cannot check a condition. So such a rule allows nothing, and holds back every call that it might.
   const isConditional = rule.argsPattern || rule.toolAnnotations || rule.interactive !== undefined
   if (isConditional && decision === 'allow') return []
-  // Without mcpName, a plain name is one of the client's own tools.
-  const isQualified = (name: string): boolean => /^mcp_|__|^\*$/.test(name)
-  const tools = mcpName ? toolName : toolName.filter(isQualified).flatMap((name) => toolsOf(name, server))
+  // A plain name is usually one of the client's own tools, but older versions match a server's tool by it too.
+  const counts = (name: string): boolean => decision === 'deny' || /^mcp_|__|^\*$/.test(name)
+  const tools = mcpName ? toolName : toolName.filter(counts).flatMap((name) => toolsOf(name, server))
   const isBlanket = (mcpName ?? '*') === '*' && toolName.includes('*')
   return [{ tools, action: decision === 'ask_user' ? 'ask' : decision, isBlanket }]
 }
