@@ -84,6 +84,17 @@ test('an entry that the gateway cannot serve is never removed, nor said to be re
   expect(Object.keys(JSON.parse(read(path('.vscode/mcp.json'))).servers)).toEqual(['sluice', 'asks', 'boxed', 'broken'])
 })
 
+test("a server that was moved is not replaced by another client's server of that name", async () => {
+  const { sluice } = user({
+    '~/.cursor/mcp.json': { mcpServers: { db: { command: 'db', disabledTools: ['drop'] }, tracker } },
+    '~/.gemini/settings.json': { mcpServers: { db: { command: 'db' }, tracker } },
+  })
+  await sluice('init', '--copy', '--install', 'cursor')
+  const { copy, install, keep } = await json(sluice('init', '--copy', '--install', 'gemini', '--json'))
+  expect([install.removed, keep.map(({ name }) => name)]).toEqual([['tracker'], ['db']])
+  expect(JSON.parse(read(copy.file)).mcpServers.db.excludeTools).toEqual(['drop'])
+})
+
 test("a project's servers are replaced in that project alone, and the undo keeps later changes", async () => {
   const { sluice, path, write, cwd } = user()
   const state = { mcpServers: { notes: { command: 'notes' } }, projects: { [cwd]: { mcpServers: { tracker } } } }

@@ -9,7 +9,7 @@ import { printNote } from '../terminal.ts'
 import type { GlobalOptions } from '../with-sluice.ts'
 import { type ClientConfig, clientNamed, findClientConfigs, isGateway, launchOf } from './clients.ts'
 import { type Change, install } from './install.ts'
-import { copyFileOf, copyServers, needOfClient } from './server-copy.ts'
+import { copyFileOf, copyServers, type Listed, needOfClient, onlyInCopy } from './server-copy.ts'
 
 export interface InitFlags extends GlobalOptions {
   copy?: boolean
@@ -56,7 +56,7 @@ export async function setUp(flags: InitFlags): Promise<SetUpReport> {
 
   const listed = findClientConfigs(configFile, warn)
   const found = listed.filter(({ servers }) => servers.length)
-  const { chosen, keep } = choose(listed)
+  const { chosen, keep } = choose(listed, copy ? onlyInCopy(listed, configFile) : [])
   const copyFile = copyFileOf(configFile)
   const path = shorten(copyFile, configFile)
   const clientFiles = found.map(({ file }) => file)
@@ -101,8 +101,8 @@ function identity({ server, askTools }: ImportedServer['entry']): unknown {
 }
 
 /** The first server of each name, as `import` takes them, and the entries that the gateway cannot stand in for. */
-function choose(listed: ClientConfig[]): { chosen: ImportedServer[]; keep: Kept[] } {
-  const firsts = new Map<string, { file: string; server: ImportedServer }>()
+function choose(listed: ClientConfig[], settled: Listed[]): { chosen: Listed[]; keep: Kept[] } {
+  const firsts = new Map(settled.map((first) => [first.server.entry.name, first]))
   const keep: Kept[] = []
   for (const { file, servers, leftOut } of listed) {
     keep.push(...leftOut.map((name) => ({ name, file, reason: 'Sluice cannot use its entry' })))
@@ -117,7 +117,7 @@ function choose(listed: ClientConfig[]): { chosen: ImportedServer[]; keep: Kept[
       if (reason) keep.push({ name, file, reason })
     }
   }
-  return { chosen: [...firsts.values()].map(({ server }) => server), keep }
+  return { chosen: [...firsts.values()].filter((first) => !settled.includes(first)), keep }
 }
 
 /** The copied servers whose names the config gives to other entries. */
