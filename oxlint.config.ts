@@ -3,7 +3,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 /** Packages from the bottom up. Each may import only from the rows before its own. */
 const ROWS = [
   ['core'],
-  ['session', 'system-prompt', 'ptc-runtime', 'upstream'],
+  ['policy', 'session', 'system-prompt', 'ptc-runtime', 'upstream'],
   ['approval', 'session-postgres', 'tool-search'],
   ['tools', 'sandbox-policy', 'ptc-javascript'],
   [

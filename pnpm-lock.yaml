@@ -203,6 +203,9 @@ importers:
       '@jitl/quickjs-wasmfile-release-sync':
         specifier: 0.32.0
         version: 0.32.0
+      '@marcbachmann/cel-js':
+        specifier: 8.0.0
+        version: 8.0.0
       '@modelcontextprotocol/client':
         specifier: 2.6.0
         version: 2.6.0
@@ -248,6 +251,9 @@ importers:
       quickjs-emscripten-core:
         specifier: 0.32.0
         version: 0.32.0
+      re2js:
+        specifier: 2.10.0
+        version: 2.10.0
       smol-toml:
         specifier: 1.9.1
         version: 1.9.1
@@ -322,6 +328,9 @@ importers:
       '@sluice/agent':
         specifier: workspace:*
         version: link:../../packages/agent
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../../packages/approval
       '@sluice/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -334,6 +343,15 @@ importers:
       '@sluice/mcp':
         specifier: workspace:*
         version: link:../../packages/mcp
+      '@sluice/policy':
+        specifier: workspace:*
+        version: link:../../packages/policy
+      '@sluice/runs':
+        specifier: workspace:*
+        version: link:../../packages/runs
+      '@sluice/tools':
+        specifier: workspace:*
+        version: link:../../packages/tools
       '@sluice/upstream':
         specifier: workspace:*
         version: link:../../packages/upstream
@@ -359,9 +377,15 @@ importers:
       '@hono/node-server':
         specifier: 2.1.13
         version: 2.1.13(hono@4.13.28)
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../../packages/approval
       '@sluice/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@sluice/runs':
+        specifier: workspace:*
+        version: link:../../packages/runs
       '@sluice/session':
         specifier: workspace:*
         version: link:../../packages/session
@@ -451,6 +475,9 @@ importers:
       cordis:
         specifier: 4.0.0-rc.11
         version: 4.0.0-rc.11
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/capabilities:
     dependencies:
@@ -509,6 +536,9 @@ importers:
 
   packages/executor-ptc:
     dependencies:
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../approval
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
@@ -686,6 +716,21 @@ importers:
       '@types/cross-spawn':
         specifier: 6.0.6
         version: 6.0.6
+
+  packages/policy:
+    dependencies:
+      '@marcbachmann/cel-js':
+        specifier: 8.0.0
+        version: 8.0.0
+      '@sluice/core':
+        specifier: workspace:*
+        version: link:../core
+      re2js:
+        specifier: 2.10.0
+        version: 2.10.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/ptc-javascript:
     dependencies:
@@ -997,6 +1042,9 @@ importers:
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
+      '@sluice/policy':
+        specifier: workspace:*
+        version: link:../policy
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
@@ -1465,6 +1513,11 @@ packages:
   '@manypkg/tools@2.1.2':
     resolution: {integrity: sha512-6QEf6yqFbETdwGITKq57aYoPfX/3K8XFNwsAlx0C1M7o8cb79sv1M3w+tWuWvIcSbNqrLF7OD7YpZMVVz335hQ==}
     engines: {node: '>=20.0.0'}
+
+  '@marcbachmann/cel-js@8.0.0':
+    resolution: {integrity: sha512-oaTrAziGr3zDLFiMt/yLU3nZuRMawyWQB5X1a0I7s9eGy3JYzX9l8ZXXHyMd64nzbeVFZTewuUShwsZQdK6UCA==}
+    engines: {node: '>=20.19.0'}
+    hasBin: true
 
   '@mastra/core@1.85.0':
     resolution: {integrity: sha512-7HZojXQJKrLkgKBM8lLDur6bH82Mt1VGeZLj0KqLPBYEvNYLN6nzy4YBqu3uN+gKgjL4l2exSnb9BpamHdM/pA==}
@@ -4631,6 +4684,8 @@ snapshots:
       jju: 1.4.0
       tinyglobby: 0.2.17
       yaml: 2.9.1
+
+  '@marcbachmann/cel-js@8.0.0': {}
 
   '@mastra/core@1.85.0(@opentelemetry/api@1.10.0)(ai@7.1.5(zod@4.6.7))(express@5.3.0)(zod-to-json-schema@3.25.2(zod@4.6.7))(zod@4.6.7)':
     dependencies:

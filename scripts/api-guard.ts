@@ -7,6 +7,13 @@ import { entryPoints, ROOT } from './workspace.ts'
 export const RELEASED = join(API, 'released')
 export const REMEDY = 'A released API must keep working. Put back what is gone, and make what is new optional.'
 
+/**
+ * A config is given to Sluice and also read back from it, so a new form of a setting widens a result. Only a config
+ * that uses the form ever gives it back.
+ */
+const NEW_CONFIG_FORMS =
+  /^(?:LoadedConfig\.(?:presets\.\*\.)?policy|PolicyRules)\.(?:allow|ask|deny) may now be \{ tool: /
+
 /** What a program written against any release would miss in the current build. */
 export async function breakingChanges(): Promise<string[]> {
   const cli = await describeCli()
@@ -27,7 +34,8 @@ export function breaksOf(release: Report, current: Declarations, cli: string): s
   const cordis = join(folder.path, 'cordis.d.ts')
   writeFileSync(cordis, 'export interface Context {}\nexport interface Events {}')
   const released = writeDeclarations(folder.path, release, './cordis.js')
-  return [...typeBreaks(folder.path, released, current), ...cliBreaks(release.get('cli.txt') ?? '', cli)]
+  const types = typeBreaks(folder.path, released, current).filter((problem) => !NEW_CONFIG_FORMS.test(problem))
+  return [...types, ...cliBreaks(release.get('cli.txt') ?? '', cli)]
 }
 
 /** Inside the checkout, where the declarations find the libraries that they import. */

@@ -1,21 +1,43 @@
-import { formatJson } from '@sluice/core/internal'
-import type { ApprovalOutcome, ApprovalRequest, Context } from 'sluice'
+import { answerBy, choicesFor, describeQuestion } from '@sluice/approval/internal'
+import type { Answer, Context, Question } from 'sluice'
 import { askLine } from './prompt.ts'
-import { isInteractive, oneLine, printNote } from './terminal.ts'
+import { isInteractive, printNote } from './terminal.ts'
 
-const INDENTED_LEVELS = 8
+const KEYS: Record<string, string> = { once: 'y', run: 'r', always: 'a', 'read-only': 'o', deny: 'n', stop: 's' }
+const MAX_REASON_CHARS = 2000
 
 /** Answers this command's questions: all with yes, or by asking at the terminal. With neither, nobody answers. */
 export function answerApprovals(ctx: Context, { yes }: { yes?: boolean }): void {
-  if (yes) ctx.on('approval/request', async () => 'allowed-once')
-  else if (isInteractive()) ctx.on('approval/request', ask)
+  if (yes) {
+    ctx.on('approval/request', async ({ answer }) => answer?.({ decision: 'approve', via: '--yes' }) ?? 'allowed-once')
+  } else if (isInteractive()) {
+    ctx.on('approval/request', async (request) => {
+      const outcome = await answerBy(request, ask)
+      // The person is there, and has pressed Ctrl-C or Ctrl-D.
+      return outcome === 'unavailable' ? 'cancelled' : outcome
+    })
+  }
 }
 
-async function ask({ name, arguments: args, reason, signal }: ApprovalRequest): Promise<ApprovalOutcome> {
-  printNote(`\n${oneLine(name, 200)} needs approval: ${reason}.`, 'yellow')
-  // All of them: what is approved must be what was seen.
-  printNote(formatJson(args, INDENTED_LEVELS), 'reset')
-  const answer = await askLine('Run it? [y/N] ', signal)
-  if (answer === undefined) return 'cancelled'
-  return /^y(es)?$/i.test(answer.trim()) ? 'allowed-once' : 'rejected'
+async function ask(question: Question, signal: AbortSignal): Promise<Answer | undefined> {
+  const [headline, ...details] = describeQuestion(question).split('\n')
+  const choices = choicesFor(question)
+  printNote(`\n${headline}`, 'yellow')
+  printNote(details.join('\n'), 'reset')
+  printNote(`\n${choices.map(({ name, label }) => `  ${KEYS[name]}  ${label}`).join('\n')}`, 'reset')
+  printNote('After n or s you can add a reason, which the program and the model hear.')
+  const line = await askLine('Run it? [y/N] ', signal)
+  if (line === undefined) return undefined
+
+  const [, word = '', rest = ''] = /^\s*(\S*)\s*(.*)$/s.exec(line) ?? []
+  const key = word
+    .toLowerCase()
+    .replace(/^yes$/, 'y')
+    .replace(/^no[,.:]?$/, 'n')
+  const { answer } = choices.find(({ name }) => key === KEYS[name] || key === name) ?? {}
+  // "a bad idea" must not pass for "always", so only a denial can have more words.
+  if (answer && !(rest && answer.decision === 'approve')) {
+    return { ...answer, reason: rest.slice(0, MAX_REASON_CHARS), via: 'terminal' }
+  }
+  return { decision: 'deny', all: true, reason: line.trim().slice(0, MAX_REASON_CHARS), via: 'terminal' }
 }

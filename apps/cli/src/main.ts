@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander'
 import { addAgentCommand } from './commands/agent.ts'
 import { addCapabilitiesCommand } from './commands/capabilities.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
+import { addGrantsCommand } from './commands/grants.ts'
 import { addInitCommand } from './commands/init.ts'
 import { addLoginCommand } from './commands/login.ts'
 import { addResumeCommands } from './commands/resume.ts'
@@ -31,6 +32,7 @@ export function createProgram(): Command {
   addRunCommand(program)
   addRunsCommands(program)
   addResumeCommands(program)
+  addGrantsCommand(program)
   addUiCommand(program)
   addToolsCommand(program)
   addSdkCommand(program)

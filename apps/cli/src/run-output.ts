@@ -1,5 +1,8 @@
+import { describeQuestion } from '@sluice/approval/internal'
 import { textOf } from '@sluice/core'
 import { formatJson, stringifyJson } from '@sluice/core/internal'
+import { failureClassOf } from '@sluice/runs/internal'
+import { PAUSED } from '@sluice/tools/internal'
 import type { PendingRequest, RunResult, SessionEvent } from 'sluice'
 import { ExitCode } from './exit-codes.ts'
 import { oneLine, printJson, printNote, printResult } from './terminal.ts'
@@ -7,24 +10,24 @@ import type { GlobalOptions } from './with-sluice.ts'
 
 const INDENTED_LEVELS = 12
 const EXIT_CODES = { ok: ExitCode.ok, planned: ExitCode.ok, failed: ExitCode.failed, paused: ExitCode.paused }
-/** Failures that a resume can get past. */
-const INTERRUPTIONS = ['timeout', 'abort', 'worker-exit', 'store-failed']
-/** These leave the stored run as it was. */
-const REFUSALS = ['held', 'schema-changed', 'diverged']
 
 /** Shows each call as it starts, and again if it fails or is only planned. */
 export function showCall({ type, data }: SessionEvent): void {
   if (type === 'tool/ptc-dispatch-start') printNote(`→ ${oneLine(`${data.name} ${stringifyJson(data.arguments)}`)}`)
   if (type === 'run/outcome' && data.status === 'planned') printNote('  planned, and not run')
   // A call that a pause or an abort kept from running has not failed.
-  if (type === 'tool/ptc-dispatch' && data.isError && data.error?.code !== 'ABORTED_BEFORE_DISPATCH') {
+  if (
+    type === 'tool/ptc-dispatch' &&
+    data.isError &&
+    !['ABORTED_BEFORE_DISPATCH', PAUSED].includes(data.error?.code ?? '')
+  ) {
     const message = textOf(data.content)
     printNote(`✗ ${oneLine(message.startsWith(`${data.name} `) ? message : `${data.name}: ${message}`, 200)}`, 'red')
   }
 }
 
 /** Prints how a run ended, and returns the exit code for it. Without `isKept`, the run ends with this process. */
-export function reportRun(result: RunResult, flags: GlobalOptions, isKept = true): number {
+export function reportRun(result: RunResult, flags: GlobalOptions, { isKept = true, isResume = false }): number {
   const { status, logs, value, error } = result
   if (flags.json) {
     printJson(stringifyJson(result))
@@ -33,7 +36,8 @@ export function reportRun(result: RunResult, flags: GlobalOptions, isKept = true
     if (value !== undefined) printResult(typeof value === 'string' ? value : formatJson(value, INDENTED_LEVELS))
     if (error) {
       const place = error.line ? ` at line ${error.line}${error.column ? `, column ${error.column}` : ''}` : ''
-      const failure = REFUSALS.includes(error.kind) ? 'The run was not resumed' : 'The run failed'
+      const failure =
+        isResume && failureClassOf(error.kind) === 'refusal' ? 'The run was not resumed' : 'The run failed'
       const what = status === 'planned' ? 'The dry run stopped' : failure
       printNote(`${what}${place}. ${error.kind === 'exception' ? `${error.name}: ` : ''}${error.message}`, 'red')
     }
@@ -44,11 +48,16 @@ export function reportRun(result: RunResult, flags: GlobalOptions, isKept = true
 }
 
 /** With all their arguments: what is approved must be what was seen. */
-export function showRequests(requests: PendingRequest[]): void {
-  for (const [index, { name, arguments: args, reason, id }] of requests.entries()) {
-    printResult(`${oneLine(name, 200)} ${formatJson(args, INDENTED_LEVELS)}`)
-    if (id !== requests[index + 1]?.id) printResult(`(${reason})`)
-  }
+export function showRequests(calls: PendingRequest[], description?: string): void {
+  if (calls[0]) printResult(describeQuestion({ kind: calls[0].kind, description, calls }))
+}
+
+export function listIds(requests: (PendingRequest & { decision?: string })[]): string {
+  const byId = [...new Map(requests.map((request) => [request.id, request])).values()]
+  const state = (decision?: string): string => (decision ? ` (answered: ${decision})` : '')
+  return byId
+    .map(({ id, decision }, index) => `  ${byId.length > 1 ? `${index + 1}. ` : ''}${id}${state(decision)}`)
+    .join('\n')
 }
 
 /** A command to paste, which finds the same store and servers as this one did. */
@@ -75,7 +84,7 @@ function showNextSteps({ runId, status, pending = [], calls, error }: RunResult,
   if (first?.kind !== 'in-doubt' && calls.some((call) => call.status === 'in-doubt')) {
     say(`A write is in doubt: it may have happened. To see it: ${command('show')}`)
   }
-  if (calls.length && INTERRUPTIONS.includes(error?.kind ?? '')) say(`To go on from there: ${command('resume')}`)
+  if (calls.length && failureClassOf(error?.kind) === 'interruption') say(`To go on from there: ${command('resume')}`)
   if (status === 'paused') say(`Run ${runId} waits for you:`)
   if (status === 'planned') {
     say(`Dry run ${runId} made no changes, and planned ${pending.length} ${pending.length === 1 ? 'write' : 'writes'}.`)
@@ -86,8 +95,11 @@ function showNextSteps({ runId, status, pending = [], calls, error }: RunResult,
   if (first.kind === 'in-doubt') {
     say(`Check whether it happened, then: ${command('resume', ' --in-doubt CHOICE')}`)
     say('  retry  sends it again\n  skip   gives the program null for it\n  fail   gives the program an error')
+    if (pending.length > 1) say(`To choose for one of them, add --request with its id:\n${listIds(pending)}`)
   } else {
-    say(`To answer:  ${command('approve', ` --request ${first.id}`)}   # or deny`)
+    const all = first.kind === 'approval' && pending.length > 1 ? ' --all' : ''
+    say(`To answer:  ${command('approve', ` --request ${first.id}${all}`)}   # or deny`)
+    if (first.isDefault) say('            Add --for run or --for always, and that tool stops asking.')
     say(`To go on:   ${command('resume')}`)
   }
 }

@@ -1,4 +1,5 @@
 import { messageOf } from '@sluice/core/internal'
+import { failureClassOf } from '@sluice/runs/internal'
 import type { SessionSummary } from '@sluice/session'
 import type { JsonValue, RunDetails, Sluice } from 'sluice'
 import { showJson } from './content.ts'
@@ -8,8 +9,6 @@ import type { Decision, Request, Waiting, Write } from './views.ts'
 /** The stored statuses of a run that may need a person. An interrupted run is stored as running. */
 const UNFINISHED = ['paused', 'planned', 'running', 'failed']
 const MAX_PER_STATUS = 200
-/** These leave no trace in the store, so only whoever resumed the run hears of them. */
-const REFUSALS = ['held', 'refused', 'schema-changed', 'diverged', 'store-failed']
 
 type Needs = Pick<Waiting, 'requests' | 'doubts'> | undefined
 
@@ -60,7 +59,7 @@ export class Inbox {
   /** Answers exactly this request, and resumes the run unless it waits for more. */
   async answer(runId: string, requestId: string, decision: Decision): Promise<void> {
     const { runs } = this.#sluice.ctx
-    await runs.answer(runId, decision, { requestId })
+    await runs.answer(runId, decision, { requestId, via: 'inspector' })
     const { pending } = await runs.show(runId)
     if (pending.every((request) => request.decision)) this.resume(runId)
   }
@@ -70,7 +69,11 @@ export class Inbox {
     if (this.#resuming.has(runId)) return
     this.#problems.delete(runId)
     const attempt = this.#sluice.resume(runId, { signal: this.#closing.signal }).then(
-      ({ error }) => error && REFUSALS.includes(error.kind) && this.#problems.set(runId, error.message),
+      // These leave no trace in the store, so only whoever resumed the run hears of them.
+      ({ error }) =>
+        error &&
+        (failureClassOf(error.kind) === 'refusal' || error.kind === 'store-failed') &&
+        this.#problems.set(runId, error.message),
       (error: unknown) => this.#problems.set(runId, messageOf(error)),
     )
     this.#resuming.set(

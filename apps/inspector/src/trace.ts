@@ -57,7 +57,7 @@ export class Trace {
       case 'approval/decided':
         return this.#subCall(data.callId)?.work(time)
       case 'tool/ptc-dispatch':
-        return data.error?.code === 'ABORTED_BEFORE_DISPATCH'
+        return data.error?.code === 'ABORTED_BEFORE_DISPATCH' || data.error?.code === 'PAUSED'
           ? this.#subCall(data.subCallId)?.stop(time)
           : this.#subCall(data.subCallId)?.end(data.isError, data.content, time)
     }

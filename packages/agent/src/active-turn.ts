@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { textContent, type UserMessage } from '@sluice/core'
 import type { ScopedEvents } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
+import { RunState } from '@sluice/tools/internal'
 import type { Events } from 'cordis'
 import type { AgentConfig, ModelChoice } from './config.ts'
 import type { ContextWindow } from './context-window.ts'
@@ -28,12 +29,15 @@ export class ActiveTurn implements Turn {
   readonly environment: Environment
   readonly window: ContextWindow
   readonly usage: Usage = { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 }
+  /** What the gate remembers of the turn's direct calls. Each program has its own. */
+  readonly run: RunState
   steps = 0
   cancelledBy: CancelCause | undefined
   readonly #controller = new AbortController()
 
   constructor(parts: Pick<ActiveTurn, 'agent' | 'message' | 'unattended' | 'environment' | 'window'>) {
     this.agent = parts.agent
+    this.run = new RunState({ session: parts.agent.session })
     this.message = parts.message
     this.unattended = parts.unattended
     this.environment = parts.environment

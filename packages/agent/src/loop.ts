@@ -98,7 +98,7 @@ async function executeCalls(turn: ActiveTurn, calls: ToolCall[], toolSet: ToolSe
     if (name === ASK_USER && !isError) questions.push((args as { question: string }).question)
   })
   try {
-    const batch = await agent.ctx.tools.execute({ calls, signal, agent, toolSet })
+    const batch = await agent.ctx.tools.execute({ calls, signal, agent, toolSet, run: turn.run })
     const results = batch.results.map(({ result }) => result)
     // After all the results, because providers allow nothing between a call and its result.
     for (const message of results.flatMap((result) => result.additionalContexts ?? [])) {

@@ -28,6 +28,10 @@ export class Queue<T> {
     this.#items.push(item)
   }
 
+  *[Symbol.iterator](): Iterator<T> {
+    yield* this.#items.slice(this.#head) as T[]
+  }
+
   peek(): T | undefined {
     return this.#items[this.#head]
   }

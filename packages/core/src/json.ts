@@ -1,9 +1,14 @@
+import { hash } from 'node:crypto'
+
 export type JsonValue = null | boolean | number | string | JsonValue[] | JsonObject
 export type JsonObject = { [key: string]: JsonValue }
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
+
+/** How deep the arguments of a call, and what a program returns, may nest. */
+export const MAX_NESTING = 10_000
 
 type Container = JsonValue[] | JsonObject
 
@@ -19,10 +24,10 @@ interface CopyFrame {
  * A detached, deeply frozen copy. Throws a TypeError, with the path, for anything that JSON would lose or change.
  * Iterative, so depth cannot overflow the stack.
  */
-export function snapshotJson(value: unknown): JsonValue {
+export function snapshotJson(value: unknown, maxDepth = Infinity): JsonValue {
   // Most arguments are a few plain fields.
   const copy = isJsonObject(value) && isPlain(value) ? { ...value } : undefined
-  return copy && isFlat(copy) ? Object.freeze(copy) : snapshotNested(value)
+  return copy && isFlat(copy) ? Object.freeze(copy) : snapshotNested(value, maxDepth)
 }
 
 function isFlat(object: JsonObject): boolean {
@@ -33,7 +38,7 @@ function isFlat(object: JsonObject): boolean {
   return true
 }
 
-function snapshotNested(value: unknown): JsonValue {
+function snapshotNested(value: unknown, maxDepth: number): JsonValue {
   const stack: CopyFrame[] = []
   const ancestors = new Set<unknown>()
 
@@ -47,6 +52,7 @@ function snapshotNested(value: unknown): JsonValue {
     if (typeof item === 'number') return Number.isFinite(item) ? item : refuse(String(item))
     if (typeof item !== 'object') return refuse(item === undefined ? 'undefined' : `a ${typeof item}`)
     if (ancestors.has(item)) refuse('a circular reference')
+    if (stack.length >= maxDepth) throw new RangeError(`the nesting limit is ${maxDepth} levels. Flatten the data`)
     const isArray = Array.isArray(item)
     if (!isArray && !isPlain(item)) refuse(`an instance of ${item.constructor?.name || 'a class'}`)
     const keys = isArray ? undefined : Object.keys(item)
@@ -119,4 +125,19 @@ export function formatJson(value: JsonValue, indentedLevels: number): string {
     open(entries[index] as JsonValue)
   }
   return parts.join('')
+}
+
+/** A hash that is the same whatever the order of keys. Runs and grants store it, so it can never change. */
+export function digestJson(root: unknown): string {
+  const parts: unknown[] = []
+  const pending = [root]
+  while (pending.length) {
+    const item = pending.pop()
+    if (typeof item === 'object' && item !== null) {
+      const keys = Object.keys(item).sort()
+      parts.push([Array.isArray(item), keys])
+      for (const key of keys) pending.push((item as Record<string, unknown>)[key])
+    } else parts.push(item)
+  }
+  return hash('sha256', JSON.stringify(parts), 'base64url')
 }

@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto'
+
 /** The longest start of `text` that fits in `maxBytes` of UTF-8. It never ends inside a character. */
 export function truncateBytes(text: string, maxBytes: number): string {
   const room = new Uint8Array(Math.max(0, Math.min(maxBytes, text.length * 3)))
@@ -86,4 +88,10 @@ function editDistance(a: string, b: string, limit: number): number {
     }
   }
   return row[b.length] as number
+}
+
+/** A UUID that is always the same for the same text. */
+export function uuidOf(text: string): string {
+  const hex = hash('sha256', text)
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-a${hex.slice(17, 20)}-${hex.slice(20, 32)}`
 }

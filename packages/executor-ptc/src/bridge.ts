@@ -1,9 +1,9 @@
 import type { JsonValue, ToolSchema } from '@sluice/core'
-import { messageOf, type ScopedEvents, snapshotJson } from '@sluice/core/internal'
+import { MAX_NESTING, messageOf, type ScopedEvents, snapshotJson } from '@sluice/core/internal'
 import type { Binding, BindingCall, BindingFunction } from '@sluice/ptc-runtime'
 import type { DispatchStart } from '@sluice/runs'
 import type { CallRecord, Journal } from '@sluice/runs/internal'
-import type { CallOutcome, SubCalls, TransportContext } from '@sluice/tools/internal'
+import type { CallOutcome, RunState, SubCalls, TransportContext } from '@sluice/tools/internal'
 import { DispatchLog } from './dispatch-log.ts'
 
 export interface BridgeOptions {
@@ -20,13 +20,15 @@ export class Bridge {
   readonly #context: TransportContext
   readonly #options: BridgeOptions
   readonly #log: DispatchLog | undefined
+  readonly #run: RunState
   readonly #journal: Journal | undefined
   #subCalls: SubCalls | undefined
   #count = 0
   #isClosed = false
 
-  constructor(context: TransportContext, options: BridgeOptions, journal: Journal | undefined) {
-    this.#journal = journal
+  constructor(context: TransportContext, options: BridgeOptions, run: RunState) {
+    this.#run = run
+    this.#journal = run.journal
     this.#context = context
     this.#options = options
     this.#log = context.session && new DispatchLog(context.session, options.events, context.toolSet.scope)
@@ -60,19 +62,20 @@ export class Bridge {
 
   #call(name: string, rawArguments: unknown, call: BindingCall | undefined): Promise<JsonValue> {
     return new Promise((resolve, reject) => {
-      const fail = (message: string): void =>
-        reject(Object.assign(new Error(message), { name: 'ToolCallError', toolName: name }))
-      const dropped = (): void => fail(`${name} was abandoned: its run ended before it started.`)
+      const fail = (message: string, details: object): void =>
+        reject(Object.assign(new Error(message), { name: 'ToolCallError', toolName: name }, details))
+      const dropped = (): void =>
+        fail(`${name} was abandoned: its run ended before it started.`, { code: 'ABORTED_BEFORE_DISPATCH' })
       if (this.#isClosed) return dropped()
 
       let args: JsonValue = null
       let unreadable: string | undefined
       try {
-        args = snapshotJson(rawArguments)
+        args = snapshotJson(rawArguments, MAX_NESTING)
       } catch (error) {
         unreadable = messageOf(error)
         // A journal counts on every call having a number, and on results that come in order.
-        if (!this.#journal) return fail(`Invalid arguments for ${name}: ${unreadable}`)
+        if (!this.#journal) return fail(`Invalid arguments for ${name}: ${unreadable}`, { code: 'INVALID_ARGS' })
       }
 
       const { rootCallId, callId: parentCallId, toolSet } = this.#context
@@ -84,26 +87,27 @@ export class Bridge {
         return resolve(null)
       }
 
-      const journaled = this.#journal?.follow(number, dispatch, toolSet.catalog.entries.get(name))
-      this.#subCalls ??= this.#context.openSubCalls(this.#options.maxParallel)
+      const journaled = this.#journal?.follow(number, dispatch, toolSet.catalog)
+      this.#subCalls ??= this.#context.openSubCalls(this.#options.maxParallel, this.#run)
       this.#subCalls.submit({
         id: subCallId,
         name,
         arguments: args,
         unreadable,
-        known: journaled?.known,
-        consent: journaled?.consent,
-        sending: journaled?.sending,
+        journal: journaled,
         started: () => this.#log?.start(dispatch),
         waiting: call?.holdDeadline,
+        whenIdle: call?.whenIdle,
         dropped,
         settled: (given) => {
           const outcome = journaled?.settled(given) ?? given
           const { result, json, status } = outcome
           this.#absorb(dispatch, outcome)
-          if (status === 'planned') call?.markPlanned()
+          // A read that could not be made in a dry run gets a stand-in that cannot be passed on.
+          const placeholder = outcome.arguments === undefined ? undefined : String(this.#journal?.plannedWrites.length)
+          if (status === 'planned') call?.markPlanned({ placeholder })
           if (json !== undefined) call?.reuseJson(json)
-          if (result.isError) fail(result.error?.message ?? `${name} failed.`)
+          if (result.isError) fail(result.error?.message ?? `${name} failed.`, detailsOf(outcome))
           else resolve(result.value ?? null)
           return journaled?.known ? undefined : this.#log?.end(dispatch, result)
         },
@@ -129,5 +133,15 @@ export class Bridge {
     if (result.concludesTurn) context.concludeTurn()
     const schema = context.toolSet.catalog.entries.get(name)?.schema
     if (schema) this.#options.observe?.(schema, result.value)
+  }
+}
+
+/** What a program's `ToolCallError` has besides its message. Every write in doubt has one code, whatever cut it off. */
+function detailsOf({ status, result: { error } }: CallOutcome): object {
+  const code = status === 'in-doubt' ? 'OUTCOME_UNKNOWN' : error?.info.code
+  return {
+    code,
+    ...(error?.data !== undefined && { data: error.data }),
+    ...(error?.status && { status: error.status }),
   }
 }

@@ -142,7 +142,7 @@ export class PtcExecutor implements ToolExecutor {
     const { outputBytes } = this.#config
     const tool =
       this.#runCodeTools.get(shownFor ?? this) ??
-      createRunCodeTool(shownFor, outputBytes, (args, context) =>
+      createRunCodeTool(shownFor, outputBytes, this.#sandboxPolicy, (args, context) =>
         runProgram(args, context, {
           runtime: this.#requireRuntime(context.toolSet.scope),
           outputBytes,

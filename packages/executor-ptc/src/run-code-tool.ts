@@ -1,6 +1,7 @@
 import type { SandboxMode } from '@sluice/core'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import { describeSuccess, type RunCodeValue } from '@sluice/runs/internal'
+import type { SandboxPolicyService } from '@sluice/sandbox-policy'
 import { WIDENING_PARAMETERS } from '@sluice/sandbox-policy/internal'
 import { findLanguage } from '@sluice/sdk/internal'
 import { defineTool, RUN_CODE, type Tool } from '@sluice/tools'
@@ -32,6 +33,7 @@ function render(value: RunCodeValue, maxBytes: number): string {
 export function createRunCodeTool(
   runtime: PtcRuntime | undefined,
   outputBytes: number,
+  sandboxPolicy: () => SandboxPolicyService | undefined,
   execute: (args: RunCodeArguments, context: TransportContext) => Promise<RunCodeValue>,
 ): Tool {
   const language = runtime && findLanguage(runtime.language)
@@ -57,6 +59,10 @@ export function createRunCodeTool(
     name: RUN_CODE,
     description: prose.filter(Boolean).join(' '),
     parameters,
+    ...(runtime?.sandboxMode && {
+      needsApproval: (args, context) =>
+        sandboxPolicy()?.needsApproval({ name: RUN_CODE, arguments: args as RunCodeArguments, context }) ?? false,
+    }),
     presentCall: ({ description, code }) => ({ title: description, detail: code }),
     output: { render: (_, value: RunCodeValue) => render(value, outputBytes) },
     execute: (args, context) => execute(args as RunCodeArguments, context as TransportContext),

@@ -1,12 +1,13 @@
+import { explainRefusal } from '@sluice/approval/internal'
 import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
-import { messageOf } from '@sluice/core/internal'
+import { codeOf, messageOf } from '@sluice/core/internal'
 import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
-import { describeDoubts, describeFailure, journalOf, type RunCodeValue, type RunMeta } from '@sluice/runs/internal'
-import type { Authorization, SandboxPolicyService } from '@sluice/sandbox-policy'
+import { describeDoubts, describeFailure, type RunCodeValue, type RunMeta } from '@sluice/runs/internal'
+import type { SandboxPolicyService } from '@sluice/sandbox-policy'
 import { describeSandbox } from '@sluice/sandbox-policy/internal'
 import type { Agent } from '@sluice/session'
 import { RUN_CODE } from '@sluice/tools'
-import type { TransportContext } from '@sluice/tools/internal'
+import { PAUSED, type RunState, type TransportContext } from '@sluice/tools/internal'
 import { Bridge, type BridgeOptions } from './bridge.ts'
 import { type RunCodeArguments, withNotes } from './run-code-tool.ts'
 
@@ -32,13 +33,17 @@ export async function runProgram(
   options: RunOptions,
 ): Promise<RunCodeValue> {
   const { runtime, outputBytes } = options
-  const { agent, signal } = context
+  const { agent, toolSet } = context
   const { code, timeoutMs } = args
   const cwd = agent && workingDirectoryOf(agent)
-  const journal = journalOf(agent, context.callId)
-  const steps = journal?.begin(runtime)
-  const confinement = runtime.sandboxMode && (await authorize(args, context, options.sandboxPolicy))
-  const bridge = new Bridge(context, options, journal)
+  const run = context.run.forProgram(args.description)
+  const { journal } = run
+  const signal = journal ? context.signal : stoppable(run, context.signal)
+  const steps = journal?.begin(runtime, code, toolSet.catalog)
+  const confinement =
+    runtime.sandboxMode &&
+    (await requireSandbox(options.sandboxPolicy).authorize({ name: RUN_CODE, arguments: args, context }))
+  const bridge = new Bridge(context, options, run)
   const spec = runtime.resolve({
     program: code,
     bindings: [bridge.binding()],
@@ -56,6 +61,7 @@ export async function runProgram(
   } catch (failure) {
     outcome = { logs: [], error: { kind: signal.aborted ? 'abort' : 'worker-exit', message: messageOf(failure) } }
   }
+  if (outcome.error?.kind === 'exception') await run.finishWrites(signal)
   await bridge.close()
 
   journal?.finished(outcome, bridge.calls)
@@ -67,7 +73,10 @@ export async function runProgram(
   if (error) {
     const note = sandboxNote ? `\n\n${sandboxNote}` : ''
     const message = describeFailure(error, logs, bridge.calls, outputBytes - note.length) + note
-    if (!signal.aborted || KEEPS_ITS_DETAILS.includes(error.kind)) throw new CodeRunFailedError(message)
+    if (codeOf(signal.reason) === PAUSED) {
+      throw Object.assign(new SluiceError('The run is paused, and awaits a person.', PAUSED), { name: 'PausedError' })
+    }
+    if (!context.signal.aborted || KEEPS_ITS_DETAILS.includes(error.kind)) throw new CodeRunFailedError(message)
     throw Object.assign(new SluiceError(message, 'ABORTED'), { name: 'AbortError' })
   }
   const result = { logs, ...(value !== undefined && { result: value }), ...(sandbox && { sandbox }) }
@@ -78,12 +87,15 @@ export async function runProgram(
 const KEEPS_ITS_DETAILS = ['timeout', 'worker-exit', 'memory-limit']
 const ABORTED: RunError = { kind: 'abort', message: 'The run was aborted.' }
 
-function authorize(
-  args: RunCodeArguments,
-  context: TransportContext,
-  service: SandboxPolicyService | undefined,
-): Promise<Authorization> {
-  if (service) return service.authorize({ name: RUN_CODE, arguments: args, context })
+/** A signal that also aborts if a person stops the run. A durable run's journal sees to that itself. */
+function stoppable(run: RunState, signal: AbortSignal): AbortSignal {
+  const stopped = new AbortController()
+  run.onStop = (answer) => stopped.abort(new Error(explainRefusal('rejected', answer)))
+  return AbortSignal.any([signal, stopped.signal])
+}
+
+function requireSandbox(service: SandboxPolicyService | undefined): SandboxPolicyService {
+  if (service) return service
   throw new SluiceError(
     'This runtime runs only under a sandbox policy. Mount SandboxPolicyService.',
     'SANDBOX_UNAVAILABLE',

@@ -1,43 +1,42 @@
 import { randomUUID } from 'node:crypto'
-import {
-  type CallToolResult,
-  type InputRequiredResult,
-  ProtocolError,
-  ProtocolErrorCode,
-} from '@modelcontextprotocol/server'
+import { setMaxListeners } from 'node:events'
+import { type CallToolResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import { textContent } from '@sluice/core'
 import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
 import { type CallResult, RUN_CODE } from '@sluice/tools'
 import type { Context } from 'cordis'
 import type { ClientCall } from './client-call.ts'
 import { RESUME_RUN, readTask, type Task } from './runs/arguments.ts'
-import type { LiveAsker } from './runs/live-asker.ts'
-import { howToResume } from './runs/notes.ts'
-import { readResend } from './runs/rounds.ts'
-import { RunCall, type RunSettings } from './runs/run-call.ts'
+import { Deliveries } from './runs/deliveries.ts'
+import { readResend } from './runs/forms.ts'
+import { howToResume, type Result, RunCall, type RunSettings } from './runs/run-call.ts'
 import { SEARCH_TOOLS } from './tool-list.ts'
 
-interface Settings extends RunSettings {
+interface Settings extends Omit<RunSettings, 'deliveries' | 'shutdown'> {
+  forms: boolean
   maxRuns: number
 }
 
 /** Takes the calls of all clients to the gate. */
 export class Calls {
   readonly #ctx: Context
-  readonly #settings: Settings
+  readonly #settings: Settings & RunSettings
+  readonly #shutdown = new AbortController()
   readonly #runs = new Set<Promise<unknown>>()
-  readonly #askers = new WeakMap<Context, LiveAsker>()
+  readonly #byCaller = new WeakMap<Context, RunCall>()
 
   constructor(ctx: Context, settings: Settings) {
     this.#ctx = ctx
-    this.#settings = settings
+    // Every run under way listens to it.
+    setMaxListeners(0, this.#shutdown.signal)
+    this.#settings = { ...settings, deliveries: new Deliveries(ctx, settings.owner), shutdown: this.#shutdown.signal }
     ctx.on('approval/request', (request, next) => {
       const { agent } = request
-      return (agent && this.#askers.get(agent.ctx)?.approve(agent.id, request)) ?? next()
+      return (agent && this.#byCaller.get(agent.ctx)?.approve(agent.id, request)) ?? next()
     })
   }
 
-  async call(call: ClientCall): Promise<CallToolResult | InputRequiredResult> {
+  async call(call: ClientCall): Promise<Result> {
     switch (call.name) {
       case RUN_CODE:
       case RESUME_RUN:
@@ -52,32 +51,43 @@ export class Calls {
     }
   }
 
-  /** Resolves when the runs under way have ended. */
-  async settled(): Promise<void> {
+  /** Takes no more runs, and ends those under way between two writes. Each client is told how to go on. */
+  async shutDown(): Promise<void> {
+    this.#shutdown.abort(new Error('The gateway is shutting down.'))
     await Promise.allSettled(this.#runs)
+    await this.#settings.deliveries.settled()
   }
 
-  async #run(call: ClientCall): Promise<CallToolResult | InputRequiredResult> {
+  async #run(call: ClientCall): Promise<Result> {
     const resend = readResend(call.request)
     let task: Task | undefined
-    let run: Promise<CallToolResult | InputRequiredResult> | undefined
     try {
       // A resend still carries its program, which must not start again.
       task = resend ? { runId: resend.runId } : readTask(call.name, call.arguments)
-      const { maxRuns } = this.#settings
-      if (this.#runs.size >= maxRuns) {
-        const reason = `the gateway is at its limit of ${maxRuns} runs at once. Try again when one has ended.`
-        return failure(`${task.runId ? 'The run was not resumed' : 'The program did not run'}: ${reason}`, task.runId)
-      }
-      const runCall = new RunCall(this.#ctx, call, this.#settings)
-      if (runCall.asker) this.#askers.set(runCall.caller, runCall.asker)
-      this.#runs.add((run = runCall.serve(task, resend)))
-      return await run
+      const obstacle = this.#obstacle()
+      if (obstacle)
+        return failure(`${task.runId ? 'The run was not resumed' : 'The program did not run'}: ${obstacle}`, task.runId)
+      const runCall = new RunCall(
+        this.#ctx,
+        { ...call, canElicit: call.canElicit && this.#settings.forms },
+        this.#settings,
+      )
+      this.#byCaller.set(runCall.caller, runCall)
+      const { result, done } = runCall.serve(task, resend)
+      const run: Promise<unknown> = done.finally(() => this.#runs.delete(run))
+      this.#runs.add(run)
+      call.keepScopeFor(run)
+      return await result
     } catch (error) {
       return failure(messageOf(error), codeOf(error) === 'RUN_NOT_FOUND' ? undefined : task?.runId)
-    } finally {
-      if (run) this.#runs.delete(run)
     }
+  }
+
+  #obstacle(): string | undefined {
+    const { maxRuns, shutdown } = this.#settings
+    if (shutdown.aborted) return 'the gateway is shutting down. Try again in a moment.'
+    if (this.#runs.size < maxRuns) return undefined
+    return `the gateway is at its limit of ${maxRuns} runs at once. Try again when one has ended.`
   }
 
   async #search({ arguments: args, caller, request }: ClientCall): Promise<CallToolResult> {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Tool } from '@modelcontextprotocol/server'
 import { createScope } from '@sluice/core'
 import { ScopedEvents } from '@sluice/core/internal'
@@ -26,6 +27,14 @@ const Config = z.strictObject({
     .positive()
     .max(2 ** 31 - 1)
     .default(50_000),
+  /** Whether to put questions to a client that can show forms. Without that, runs pause for an answer from elsewhere. */
+  forms: z.boolean().default(true),
+  /** A run that takes longer is answered with its id, and goes on. Many clients give up on a call after a minute. */
+  answerWithinMs: z
+    .int()
+    .positive()
+    .max(2 ** 31 - 1)
+    .optional(),
   /** How many programs may run at once, over all clients. */
   maxRuns: z.int().positive().default(64),
   /** How long `tools/list` waits for servers that are still starting. */
@@ -36,18 +45,20 @@ export type GatewayOptions = z.input<typeof Config>
 
 async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
-  const { endpoint, preset, askMs, maxRuns, listWaitMs } = options as z.output<typeof Config>
+  const { endpoint, preset, listWaitMs, ...limits } = options as z.output<typeof Config>
   const ctx = openCodeMode(parent)
   const events = new ScopedEvents(ctx)
   const mark = endpoint.url && markOf(endpoint.url)
   if (mark) hideOwnTools(ctx, mark)
 
   const list = new ToolList(ctx, { waitMs: listWaitMs, mark })
-  const calls = new Calls(ctx, { owner: ownerOf(endpoint.user, preset), askMs, maxRuns })
+  const calls = new Calls(ctx, { owner: ownerOf(endpoint.user, preset), ...limits })
   watchChanges(ctx, list, () => endpoint.notifyToolsChanged())
   ctx.effect(() => async () => {
+    await calls.shutDown()
+    // The last answers are on their way to the transport.
+    await nextTurn()
     await endpoint.close()
-    await calls.settled()
   })
   endpoint.serve({
     createServer: (lifetime, era) => createServer({ ctx, list, calls }, lifetime, era),

@@ -6,6 +6,8 @@ import type { Context } from 'cordis'
 /** After this many notifications a run is thinned out, so that a busy program cannot flood its client. */
 const UNTHINNED = 1000
 const THINNED_INTERVAL_MS = 100
+/** A client may reset its timeout on progress, so a quiet run says that it is alive. */
+const HEARTBEAT_MS = 5000
 const MAX_MESSAGE_CHARS = 300
 
 interface Forwarder {
@@ -20,22 +22,30 @@ export function forwardProgress(caller: Context, { _meta, notify }: ServerContex
   let rootCallId: string | undefined
   let progress = 0
   let sentAt = 0
+  let isStopped = false
+  const heartbeat = setInterval(() => send('Still running'), HEARTBEAT_MS).unref()
 
   function send(message: string): void {
+    if (isStopped) return
     const now = performance.now()
     // The number must rise with each notification, so it counts them, and a tool's own figures go in the message.
     if (++progress > UNTHINNED && now - sentAt < THINNED_INTERVAL_MS) return
     sentAt = now
+    heartbeat.refresh()
     const params = { progressToken, progress, message: message.slice(0, MAX_MESSAGE_CHARS).toWellFormed() }
     // It fails only if the client has gone.
     notify({ method: 'notifications/progress', params }).catch(() => {})
   }
 
-  const stop = caller.on('tools/progress', (exec, update) => {
+  const stopListening = caller.on('tools/progress', (exec, update) => {
     if (exec.rootCallId === rootCallId) send(`${exec.name}: ${describe(update)}`)
   })
   return {
-    stop,
+    stop() {
+      isStopped = true
+      clearInterval(heartbeat)
+      stopListening()
+    },
     onEvent({ type, data }) {
       if (type !== 'tool/ptc-dispatch-start') return
       rootCallId = data.rootCallId

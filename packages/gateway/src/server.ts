@@ -1,8 +1,15 @@
 import { createRequire } from 'node:module'
-import { CLIENT_CAPABILITIES_META_KEY, type ClientCapabilities, Server } from '@modelcontextprotocol/server'
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type RequestId,
+  Server,
+  type Transport,
+} from '@modelcontextprotocol/server'
 import { createScope, type Scope } from '@sluice/core'
 import type { Context } from 'cordis'
 import type { Calls } from './calls.ts'
+import { Connection, cancelledBy } from './client-call.ts'
 import type { Host } from './endpoint.ts'
 import { mendArguments } from './lenient-arguments.ts'
 import type { ToolList } from './tool-list.ts'
@@ -22,33 +29,56 @@ interface Shared {
   calls: Calls
 }
 
+/** The SDK drops the cancellation of a request that it has answered. */
+class ObservedServer extends Server {
+  onCancel: ((id: RequestId) => void) | undefined
+
+  override connect(transport: Transport): Promise<void> {
+    const { onmessage } = transport
+    transport.onmessage = (message, extra) => {
+      const id = cancelledBy(message)
+      if (id !== undefined) this.onCancel?.(id)
+      onmessage?.(message, extra)
+    }
+    return super.connect(transport)
+  }
+}
+
 /** The MCP server of one client, in either protocol generation. */
 export function createServer(
   { ctx, list, calls }: Shared,
   ...[lifetime, era]: Parameters<Host['createServer']>
 ): Server {
   // The low-level class, because the tools and their validation belong to the gate.
-  const server = new Server(
+  const server = new ObservedServer(
     { name: 'sluice', version },
     { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS },
   )
   const underWay = new Set<Promise<unknown>>()
   /** It owns the client's `repl` variables. */
   let scope: Scope | undefined
+  const connection = lifetime === 'connection' ? new Connection() : undefined
+
+  const keepScopeFor = (work: Promise<unknown>): void => {
+    const settled: Promise<unknown> = Promise.allSettled([work]).then(() => underWay.delete(settled))
+    underWay.add(settled)
+  }
 
   server.setRequestHandler('tools/list', async () => ({
     tools: await list.current({ isStateless: lifetime === 'request' }),
   }))
-  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
+  server.setRequestHandler('tools/call', ({ params }, { mcpReq, http }) => {
     scope ??= createScope(ctx, { name: 'client' })
     const { name } = params
     const args = mendArguments(name, params.arguments ?? {})
     const declared = (mcpReq.envelope as Envelope | undefined)?.[CLIENT_CAPABILITIES_META_KEY]
     const canElicit = showsForms(era === 'modern' ? declared : server.getClientCapabilities())
-    const result = calls.call({ name, arguments: args, caller: scope.ctx, request: mcpReq, era, canElicit })
-    underWay.add(result)
-    return result.finally(() => underWay.delete(result))
+    const client = { caller: scope.ctx, era, canElicit, connection, dropped: http?.req?.signal, keepScopeFor }
+    const result = calls.call({ name, arguments: args, request: mcpReq, ...client })
+    keepScopeFor(result)
+    return result
   })
+  server.onCancel = (id) => connection?.cancelled(id)
   server.onclose = () => void Promise.allSettled(underWay).then(() => scope?.dispose())
   return server
 }

@@ -36,12 +36,20 @@ describe.each([
     const result = await run(`await tools.note({ n: 1 })
       await tools.send({ n: 2, body: ${JSON.stringify(body)} })
       try { await tools.send({ n: 3 }) } catch (error) { return error.message }`)
-    expect(result).toEqual({ isError: false, text: expect.stringContaining('A person declined it') })
+    expect(result).toEqual({ isError: false, text: expect.stringContaining('The client declined it') })
     expect(wrote).toEqual([1, 2])
-    const [headline, json] = asked.mock.calls[0][0].message.split('\n\n')
-    expect([headline, JSON.parse(json)]).toEqual([expect.stringContaining('Allow send?'), { n: 2, body }])
-    expect(json).not.toContain('\u202e')
-    expect([(await ctx.runs.list()).length, warnings]).toEqual([1, []])
+    expect(asked.mock.calls[0][0].message.split('\n').slice(0, -2)).toEqual([
+      'Allow send?',
+      'Task: Test',
+      'Why it asks: the policy asks for it.',
+      '',
+      'send',
+      '  n: 2',
+      '  body:',
+      `    | ${'x'.repeat(50_000)}\\u001b[2J\\u202e`,
+      '    | Allow nothing?',
+    ])
+    expect([(await ctx.runs.list()).length, warnings]).toEqual([1, [expect.stringContaining('--no-forms')]])
   })
 
   test('cancels, which pauses the run, and is asked again when it is resumed', async () => {
@@ -71,10 +79,7 @@ describe.each([
     expect([wrote, asked.mock.calls.length]).toEqual([[], 2])
 
     expect((await resume(runId)).text).toBe('done')
-    expect(JSON.parse(asked.mock.lastCall[0].message.split('\n\n')[1])).toEqual([
-      { name: 'note', arguments: { n: 1 } },
-      { name: 'send', arguments: { n: 2 } },
-    ])
+    expect(asked.mock.lastCall[0].message).toContain('1. note\n  n: 1\n\n2. send\n  n: 2')
     expect([wrote, asked.mock.calls.length]).toEqual([[1, 2], 3])
   })
 
@@ -207,7 +212,7 @@ describe('the resend of a 2026-07-28 client', () => {
 
   test.each([
     ['deny', ACCEPT],
-    ['approve', DECLINE],
+    ['approve', { action: 'accept', content: { decision: 'deny' } }],
   ])('loses to a denial, after "%s" elsewhere', async (decision, answer) => {
     const { reply, runId, wrote, ctx } = await start(TWO_WRITES)
     await ctx.runs.answer(runId, decision)

@@ -107,9 +107,10 @@ function keyOf({ agent }: Turn): string {
   return agent.session.header.id
 }
 
-function callEnding(result: Pick<Dispatch, 'isError' | 'content' | 'error'>): Fields {
+function callEnding(result: Pick<Dispatch, 'isError' | 'content' | 'error'>): Details {
   const output = textOf(result)
   if (!result.isError) return { output }
+  if (result.error?.code === 'PAUSED') return { output, status: 'cancelled', extras: { paused: true } }
   return { output, error: output, status: result.error?.name === 'AbortError' ? 'cancelled' : 'failed' }
 }
 

@@ -7,7 +7,7 @@ import type { RunError } from './run-request.ts'
 export const failures = {
   wallTime: (ms: number): RunError => ({
     kind: 'timeout',
-    message: `The program timed out after ${ms} ms (limits.timeoutMs). Look for a loop that never ends, or do less in one run.`,
+    message: `The program timed out after ${ms} ms (limits.timeoutMs). If it should not take so long, look for a loop that never ends.`,
   }),
   cpuTime: ({ cpuMs }: RunLimits): RunError => ({
     kind: 'timeout',

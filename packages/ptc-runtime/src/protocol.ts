@@ -132,7 +132,12 @@ export function describeBinding({
 export async function invoke(
   functions: Binding['functions'],
   [id, , name, args]: GuestCall,
-  { isReplayed, holdDeadline, limits }: Pick<BindingCall, 'isReplayed' | 'holdDeadline'> & { limits: RunLimits },
+  {
+    isReplayed,
+    holdDeadline,
+    whenIdle,
+    limits,
+  }: Pick<BindingCall, 'isReplayed' | 'holdDeadline' | 'whenIdle'> & { limits: RunLimits },
 ): Promise<string> {
   let json: string | undefined
   let planned: string | undefined
@@ -144,7 +149,7 @@ export async function invoke(
     const markPlanned: BindingCall['markPlanned'] = ({ placeholder } = {}) => {
       planned = JSON.stringify(placeholder === undefined ? [id, 'planned', null] : [id, 'planned', null, placeholder])
     }
-    const value = await call(args, { isReplayed, holdDeadline, reuseJson, markPlanned })
+    const value = await call(args, { isReplayed, holdDeadline, whenIdle, reuseJson, markPlanned })
     if (planned) return planned
     json ??= stringifyJson(value)
     if (!exceedsBytes(json, limits.valueBytes)) return `[${id},true,${json}]`

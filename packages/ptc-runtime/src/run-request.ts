@@ -7,6 +7,8 @@ export interface BindingCall {
   reuseJson(json: string): void
   /** Stops the run's wall clock, as while a person decides, until the returned function is called. */
   holdDeadline(): () => void
+  /** Resolves once the program has had every result so far, and has made the calls that follow from them. */
+  whenIdle?(): Promise<void>
   /**
    * Says that the call was only planned. The program gets a stand-in, and the outcome says whether it used one.
    * With `placeholder`, the stand-in and its fields may also flow into arguments, text, logs and the result, which

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { availableParallelism } from 'node:os'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { onAbort } from '@sluice/core/internal'
 import type { RunLimits } from './config.ts'
 import type { EngineExit } from './engine.ts'
@@ -211,10 +212,21 @@ export class SupervisedRun {
 
   #invoke(call: GuestCall, isReplayed: boolean): Promise<string> {
     const { functions } = this.#spec.bindings[call[1]] as Binding
-    return invoke(functions, call, { isReplayed, limits: this.#limits, holdDeadline: this.#holdDeadline })
+    return invoke(functions, call, {
+      isReplayed,
+      limits: this.#limits,
+      holdDeadline: this.#holdDeadline,
+      whenIdle: this.#whenIdle,
+    })
   }
 
   readonly #holdDeadline = (): (() => void) => this.#deadlines.hold()
+
+  /** It polls, because it is called only before a person is asked, and a step must not pay for it. */
+  readonly #whenIdle = async (): Promise<void> => {
+    do await sleep(1)
+    while (!this.#isOver && (this.#deadlines.isStepping || this.#settled.length))
+  }
 
   async #call(call: GuestCall): Promise<void> {
     const settlement = await this.#invoke(call, false)

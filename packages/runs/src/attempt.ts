@@ -1,139 +1,306 @@
-import { bindScopeParent, scopeOf, textContent } from '@sluice/core'
+import { randomUUID } from 'node:crypto'
+import {
+  explainRefusal,
+  type InDoubtChoice,
+  type RecordedAnswer,
+  recordOf,
+  requestAnswer,
+} from '@sluice/approval/internal'
+import { bindScopeParent, scopeOf, textContent, textOf } from '@sluice/core'
 import { onAbort } from '@sluice/core/internal'
 import type { Agent, Session, SessionEvent } from '@sluice/session'
 import { RUN_CODE, type ToolResult, type ToolSet } from '@sluice/tools'
+import { policyOf, RunState } from '@sluice/tools/internal'
 import type { Context } from 'cordis'
-import { conclude, waitFor } from './conclude.ts'
-import type { Decision, InDoubtChoice, Question } from './events.ts'
+import { type Conversation, recallConversation } from './conversation.ts'
+import type { Plan, Question } from './events.ts'
 import { History } from './history.ts'
 import { Journal } from './journal.ts'
-import { findChangedTool, findDoubts, findRewind, hasEnded, settleDoubts } from './readiness.ts'
-import { type Progress, type RunReport, reportFailure } from './report.ts'
+import { showPlaceholders } from './plan.ts'
+import { type AnswerHost, findDoubts, type RunAnswer, recordAnswer, settleDoubts } from './questions.ts'
+import { type Progress, pendingOf, type RunReport, reportFailure, reportResult, reportWaiting } from './report.ts'
+import { explainDivergence, findChangedTool, findOtherServers, noteServer } from './setting.ts'
 
 export interface AttemptRequest {
   /** The context of the scope to run in. In the `repl` format, that scope owns the variables. */
   caller: Context
   signal?: AbortSignal | undefined
+  /** Aborts the run too, but between two writes: one that is out gets 10 s to end. */
+  shutdown?: AbortSignal | undefined
   /** Whose run it is. A run that has an owner cannot be resumed in another's name. */
   owner?: string | undefined
+  /** What `seen` covers besides the run itself. */
+  conversation?: Conversation | undefined
   /** Hears each event of the run's log as it is written. */
   onEvent?: ((event: SessionEvent) => void) | undefined
+  /** Awaited before each write is sent. If it rejects, the write is not. */
+  beforeWrite?: (() => Promise<void>) | undefined
 }
 
-export interface AttemptHost {
+export interface ResumeOptions extends Pick<RunAnswer, 'via'> {
+  /** A person's answer to what the run waits for, which is recorded first. Never take it from a model. */
+  answer?: RunAnswer | undefined
+  /** A person's choice for each write that is in doubt, if there is one. Never take it from a model. */
+  inDoubt?: InDoubtChoice | undefined
+  /** Goes on although a server is not the one that the run began with. */
+  allowOtherServers?: boolean | undefined
+  /** Waits if the run is under way elsewhere, and gives the result of any run that has ended. */
+  join?: boolean | undefined
+  /** The caller never got the result of the last attempt. If that was a failure other than an abort, it gets it now. */
+  wasMissed?: boolean | undefined
+}
+
+export interface AttemptHost extends AnswerHost {
   tools: Context['tools']
+  sessions: Context['sessions']
   approval(): Context['approval'] | undefined
   outputBytes: number
-  approvalMs: number
-}
-
-export function answer(session: Session, questions: Question[], decision: Decision, { approvalMs }: AttemptHost): void {
-  for (const { id } of questions) session.append('run/answered', { id, decision, expiresAt: Date.now() + approvalMs })
 }
 
 /** One go at a run, from its start or from its record, in a session that this process holds. */
 export class Attempt {
   readonly controller = new AbortController()
+  /** Whether the run's rules ask what its conversation has seen. Until its tools are known, they may. */
+  usesSeen = true
   readonly #session: Session
+  readonly #request: AttemptRequest
   readonly #host: AttemptHost
-  readonly #agent: Agent & { journal: Journal | undefined }
-  readonly #unlink: (() => void) | undefined
+  readonly #agent: Agent
+  readonly #history: History
+  readonly #unlinks: ((() => void) | undefined)[]
+  #run: RunState | undefined
 
   constructor(session: Session, request: AttemptRequest, host: AttemptHost) {
-    const { caller, signal, onEvent } = request
+    const { caller, signal, shutdown, onEvent } = request
     this.#session = session
+    this.#request = request
     this.#host = host
-    this.#agent = { id: session.header.id, ctx: caller, session, journal: undefined }
-    this.#unlink = signal && onAbort(signal, () => this.controller.abort(signal.reason))
+    this.#agent = { id: session.header.id, ctx: caller, session }
+    this.#history = new History(session.header.id, session.snapshotEvents())
+    this.#unlinks = [
+      signal && onAbort(signal, () => this.controller.abort(signal.reason)),
+      shutdown && onAbort(shutdown, () => void this.#windDown(shutdown.reason)),
+    ]
     const scope = scopeOf(caller)
     if (scope) bindScopeParent(this.#agent, scope)
     if (onEvent) session.subscribe(onEvent)
   }
 
-  start(args: string, isDryRun: boolean): Promise<RunReport> {
-    this.#session.append('run/requested', { arguments: args, dryRun: isDryRun })
-    return this.#execute(args, new History(), isDryRun)
+  /** The session has the request already. */
+  async start(): Promise<RunReport> {
+    const [requested] = this.#session.snapshotEvents()
+    if (requested) this.#request.onEvent?.(requested)
+    return this.#execute(await this.#resolveTools())
   }
 
-  async resume(inDoubt: InDoubtChoice | undefined): Promise<RunReport> {
+  async resume(options: ResumeOptions): Promise<RunReport> {
     const session = this.#session
-    const history = new History(session.snapshotEvents())
-    const stopFollowing = session.subscribe((event) => history.apply(event))
-    const ready = await this.#getReady(history, inDoubt).finally(stopFollowing)
+    const stopFollowing = session.subscribe((event) => this.#history.apply(event))
+    const ready = await this.#getReady(options).finally(stopFollowing)
     if ('result' in ready) return ready
     session.append('run/resumed', {})
     session.setStatus('running')
-    return this.#execute(history.request?.arguments as string, history, history.isDryRun, ready)
+    return this.#execute(ready)
   }
 
   dispose(): void {
-    this.#unlink?.()
+    for (const unlink of this.#unlinks) unlink?.()
+  }
+
+  async #windDown(reason: unknown): Promise<void> {
+    await this.#run?.finishWrites(this.controller.signal)
+    this.controller.abort(reason)
+  }
+
+  /** Gives nothing if the run is aborted while servers start. */
+  #resolveTools(): Promise<ToolSet | undefined> {
+    const { signal } = this.controller
+    return this.#host.tools.resolve({ agent: this.#agent, signal }).catch((error: unknown) => {
+      if (signal.aborted) return undefined
+      throw error
+    })
   }
 
   /** The tools to go on with, or the report of why the run stays where it is. */
-  async #getReady(history: History, inDoubt: InDoubtChoice | undefined): Promise<ToolSet | RunReport> {
-    const [session, host] = [this.#session, this.#host]
-    const progress = (): Progress => ({ logs: history.end?.result.logs ?? [], calls: history.records() })
+  async #getReady({
+    answer,
+    inDoubt,
+    via,
+    allowOtherServers,
+    join,
+    wasMissed,
+  }: ResumeOptions): Promise<ToolSet | RunReport> {
+    const [session, history, host] = [this.#session, this.#history, this.#host]
     const refuse = (kind: string, message: string): RunReport =>
-      reportFailure(session.header.id, kind, message, progress(), host.outputBytes)
-    const asItEnded = (): RunReport => {
-      const { result, text } = history.end as NonNullable<History['end']>
-      return { result, content: textContent(text) }
-    }
-
-    const obstacle = history.request ? history.start?.replayObstacle : 'its program was not recorded'
-    if (obstacle) return refuse('refused', `This run cannot be resumed, because ${obstacle}.`)
-    const rewind = findRewind(history)
-    if (!rewind && hasEnded(history)) return asItEnded()
-
-    const { signal } = this.controller
-    const toolSet = await host.tools.resolve({ agent: this.#agent, signal }).catch((error: unknown) => {
-      if (!signal.aborted) throw error
+      reportFailure(history.runId, kind, message, progressOf(history), host.outputBytes)
+    const asItEnded = ({ result, text }: NonNullable<History['end']>): RunReport => ({
+      result,
+      content: textContent(text),
     })
-    if (!toolSet || signal.aborted) return refuse('abort', 'The resume was aborted, and the run is as it was.')
+
+    const { end } = history
+    const isFinal = history.obstacle ? join : history.hasEnded
+    const isNews = wasMissed && end?.result.error && end.result.error.kind !== 'abort' && end.result.status === 'failed'
+    if (history.obstacle && !(join && end))
+      return refuse('refused', `This run cannot be resumed, because ${history.obstacle}.`)
+    // A write in doubt may not have been asked about yet, so a choice for it has to wait until it is.
+    const isChoice = answer && answer.decision !== 'approve' && answer.decision !== 'deny'
+    if (answer && (!isChoice || history.hasEnded)) await recordAnswer(session, history, answer, host)
+    // A result that was missed goes only to a caller with the same servers, so that is checked first.
+    if (end && isFinal && !wasMissed) return asItEnded(end)
+    if (history.answers.stop && !isFinal)
+      return endStopped(session, history.answers.stop, progressOf(history), host.outputBytes)
+
+    const toolSet = await this.#resolveTools()
+    if (!toolSet || this.controller.signal.aborted)
+      return refuse('abort', 'The resume was aborted, and the run is as it was.')
+    const others = findOtherServers(history, toolSet.catalog)
+    if (others.length && !allowOtherServers) {
+      const remedy =
+        'Resume it with the config that began it. To go on here all the same, the user can resume it with --allow-other-servers.'
+      return refuse('servers-changed', [...others.map(({ difference }) => difference), remedy].join(' '))
+    }
     const change = findChangedTool(history, toolSet.catalog)
     if (change) return refuse('schema-changed', change)
+    if (end && (isFinal || isNews)) return asItEnded(end)
+    for (const { source } of others) noteServer(session, history, source)
+    const rewind = history.findRewind()
     if (rewind) session.append('run/rewound', rewind)
 
     const plan = history.open.find((question) => question.kind === 'plan')
     if (plan?.writes.length && !history.decisionOn(plan) && !(await this.#askAbout(plan))) {
-      return history.end ? asItEnded() : waitFor(session, [plan], progress(), host.outputBytes)
+      return history.end ? asItEnded(history.end) : this.#waitFor([plan], progressOf(history))
     }
+    if (history.answers.stop) return endStopped(session, history.answers.stop, progressOf(history), host.outputBytes)
 
     const doubts = findDoubts(history, toolSet.catalog)
-    // A choice for all never turns an earlier `skip` or `fail` into a second sending.
-    const changeable = doubts.filter((doubt) => (history.decisionOn(doubt) ?? 'retry') === 'retry')
-    if (inDoubt && changeable.length) {
-      session.append('run/asked', { questions: doubts })
-      answer(session, changeable, inDoubt, host)
-    }
-    if (doubts.some((doubt) => !history.decisionOn(doubt)))
-      return waitFor(session, doubts, progress(), host.outputBytes)
+    const isOpen = (doubt: Question): boolean => (history.decisionOn(doubt) ?? 'retry') === 'retry'
+    const choice = isChoice ? answer : inDoubt && doubts.some(isOpen) && { decision: inDoubt, via }
+    if (choice && doubts.length) session.append('run/asked', { questions: doubts })
+    if (choice) await recordAnswer(session, history, choice, host)
+    const undecided = doubts.filter((doubt) => !history.decisionOn(doubt))
+    if (undecided.length) return this.#waitFor(doubts, progressOf(history), undecided)
     settleDoubts(session, history, doubts)
     return toolSet
   }
 
   /** Puts the whole plan to whoever is there, as one question. Returns whether they answered. */
-  async #askAbout(plan: Extract<Question, { kind: 'plan' }>): Promise<boolean> {
-    const outcome = await this.#host.approval()?.request({
-      callId: this.#agent.id,
-      name: 'the plan',
-      arguments: plan.writes,
-      reason: `a dry run planned these writes${plan.incomplete ? ', and the real run may ask for more' : ''}`,
-      agent: this.#agent,
-      signal: this.controller.signal,
-    })
+  async #askAbout(plan: Plan): Promise<boolean> {
+    const [agent, { description }] = [this.#agent, this.#history.program]
+    const reason = `a dry run planned these writes${plan.incomplete ? ', and the real run may ask for more' : ''}`
+    const request = { callId: agent.id, name: 'the plan', arguments: showPlaceholders(plan.writes), reason, agent }
+    const question = { kind: 'plan', description, calls: pendingOf(plan) } as const
+    const { signal } = this.controller
+    const { outcome, answer } = await requestAnswer(this.#host.approval(), { ...request, signal }, async () => question)
     if (outcome !== 'allowed-once' && outcome !== 'rejected') return false
-    answer(this.#session, [plan], outcome === 'rejected' ? 'deny' : 'approve', this.#host)
+    const given = answer ?? { decision: outcome === 'rejected' ? 'deny' : 'approve', via: 'listener' }
+    this.#session.append('run/answered', recordOf(plan.id, given, this.#host.approvalMs))
     return true
   }
 
-  async #execute(args: string, history: History, isDryRun: boolean, toolSet?: ToolSet): Promise<RunReport> {
-    const [agent, { signal }] = [this.#agent, this.controller]
-    const journal = new Journal(this.#session, history, isDryRun, (reason) => this.controller.abort(reason))
-    agent.journal = journal
-    const call = { type: 'tool-call', id: agent.id, name: RUN_CODE, arguments: args } as const
-    const { results } = await this.#host.tools.execute({ calls: [call], signal, agent, toolSet })
-    return conclude(journal, results[0]?.result as ToolResult, this.#host.outputBytes)
+  async #execute(toolSet: ToolSet | undefined): Promise<RunReport> {
+    const [session, history, agent, { controller }] = [this.#session, this.#history, this.#agent, this]
+    const { tools, sessions, approvalMs } = this.#host
+    const { conversation, beforeWrite } = this.#request
+    const usesSeen = (this.usesSeen = toolSet !== undefined && policyOf(toolSet.catalog)?.usesSeen === true)
+    const seen = await recallConversation(session, history, sessions.records, usesSeen ? conversation : undefined)
+
+    const { description } = history.program
+    const options = { session, id: agent.id, isProgram: true, description, approvalMs, answers: history.answers }
+    const run = (this.#run = new RunState({ ...options, conversation: seen }))
+    const wasStarted = history.start !== undefined
+    const journal = new Journal({ session, history, run, controller, beforeWrite })
+    const call = {
+      type: 'tool-call',
+      id: agent.id,
+      name: RUN_CODE,
+      arguments: history.request?.arguments ?? '',
+    } as const
+    const { results } = await tools.execute({ calls: [call], signal: controller.signal, agent, toolSet, run })
+    return this.#conclude(journal, results[0]?.result as ToolResult, wasStarted)
   }
+
+  /** Records how the attempt ended, and reports it. */
+  #conclude(journal: Journal, result: ToolResult, wasStarted: boolean): RunReport {
+    const [session, history, { outputBytes }] = [this.#session, this.#history, this.#host]
+    const { halt, ran } = journal
+    const { runId } = history
+    const calls = ran?.calls ?? new History(runId, session.snapshotEvents()).records()
+    const progress: Progress = { logs: ran?.outcome.logs ?? [], calls }
+
+    if (halt?.kind === 'paused') {
+      const done = calls.filter((call, index) => index < (halt.questions[0]?.call ?? 0) - 1 || call.wrote)
+      return this.#waitFor(halt.questions, { ...progress, calls: done })
+    }
+    if (halt?.kind === 'stopped') return endStopped(session, halt.answer, progress, outputBytes)
+    if (halt?.kind === 'store-failed') return reportFailure(runId, halt.kind, halt.message, progress, outputBytes)
+    // The gate gave up waiting for the program, so only the record knows what it did.
+    if (!halt && !ran && journal.hasCalled) {
+      return recordEnd(session, reportFailure(runId, 'abort', textOf(result.content), progress, outputBytes))
+    }
+
+    // A resume that got nowhere leaves the run as it was, so that it can be tried again where it fits.
+    if (wasStarted && (halt || !ran)) {
+      if (history.open.length) session.append('run/asked', { questions: history.open })
+      if (history.end) recordEnd(session, { result: history.end.result, content: textContent(history.end.text) })
+      if (!halt) return reportResult(runId, result, calls)
+      return reportFailure(
+        runId,
+        'diverged',
+        explainDivergence(history),
+        { logs: [], calls: history.records() },
+        outputBytes,
+      )
+    }
+
+    const report = reportResult(runId, result, calls)
+    // With stand-ins for results, a program can fail where the real run would not.
+    const isPlan = journal.isDryRun && ran && (report.result.status === 'ok' || ran.outcome.usedPlanned)
+    return recordEnd(session, isPlan ? this.#plan(journal, report, progress) : report)
+  }
+
+  /** Parks the run until a person answers. */
+  #waitFor(questions: Question[], progress: Progress, unanswered = questions): RunReport {
+    this.#session.append('run/asked', { questions })
+    const report = reportWaiting(this.#history.runId, unanswered, progress, this.#host.outputBytes)
+    return recordEnd(this.#session, report)
+  }
+
+  #plan({ plannedWrites: writes, deliveries, ran }: Journal, own: RunReport, progress: Progress): RunReport {
+    const session = this.#session
+    // A read that needs a planned result could not be made, and the real one may lead anywhere.
+    const hasUnmadeRead = progress.calls.filter(({ status }) => status === 'planned').length > writes.length
+    const plan: Plan = {
+      kind: 'plan',
+      id: randomUUID(),
+      writes,
+      incomplete: hasUnmadeRead || !!ran?.outcome.usedPlanned,
+    }
+    const real = progress.calls.findIndex((call) => call.status === 'planned')
+    // Whatever the program did after its first stand-in is make-believe, and the real run does it afresh.
+    if (real >= 0) session.append('run/rewound', { steps: deliveries.findIndex((count) => count > real), calls: real })
+    session.append('run/asked', { questions: [plan] })
+
+    const waiting = reportWaiting(this.#history.runId, [plan], { ...progress, logs: [] }, this.#host.outputBytes >> 1)
+    const result = { ...showPlaceholders(own.result), ...waiting.result, logs: showPlaceholders(own.result.logs) }
+    const content = own.content.map((block) =>
+      block.type === 'text' ? { ...block, text: showPlaceholders(block.text) } : block,
+    )
+    return { result, content: [...waiting.content, ...content] }
+  }
+}
+
+export function progressOf(history: History): Progress {
+  return { logs: history.end?.result.logs ?? [], calls: history.records() }
+}
+
+export function endStopped(session: Session, answer: RecordedAnswer, progress: Progress, maxBytes: number): RunReport {
+  const message = explainRefusal('rejected', answer)
+  return recordEnd(session, reportFailure(session.header.id, 'stopped', message, progress, maxBytes))
+}
+
+function recordEnd(session: Session, report: RunReport): RunReport {
+  session.append('run/ended', { result: report.result, text: textOf(report.content) })
+  session.setStatus(report.result.status)
+  return report
 }

@@ -1,23 +1,42 @@
-import type { ContentBlock, ErrorInfo, JsonValue } from '@sluice/core'
+import type { Call, RecordedAnswer, WaitingCall } from '@sluice/approval/internal'
+import type { ContentBlock, JsonObject, JsonValue, SandboxReport } from '@sluice/core'
 import type { RecordedStep } from '@sluice/ptc-runtime'
 import type { CallStatus } from '@sluice/tools'
-import type { RunResult } from './report.ts'
+import type { Dispatch } from '@sluice/tools/internal'
 
 // A run's journal is these events, in its session beside the ordinary log. They are a stored format:
-// add to them, and never change what one means. `call` is N in the sub-call id `RUN:ptc:N`.
+// add to them, and never change what one means. `call` is N in the sub-call id `RUN:ptc:N`, or 0 for the call that
+// starts the program.
 
-export type InDoubtChoice = 'retry' | 'skip' | 'fail'
-export type Decision = 'approve' | 'deny' | InDoubtChoice
+/** The arguments of a planned write may hold placeholders for the results of earlier ones. */
+export type Plan = { kind: 'plan'; id: string; writes: Call[]; incomplete: boolean }
+export type CallQuestion = WaitingCall & { id: string; call: number }
+export type Question = CallQuestion | Plan
 
-export type PlannedWrite = { name: string; arguments: JsonValue }
+export type PendingRequest = {
+  id: string
+  kind: Question['kind']
+  name: string
+  arguments: JsonValue
+  reason: string
+  /** No rule asked for it, so an answer `for` the run, or for always, would spare the next question about its tool. */
+  isDefault?: true
+}
 
-export type Question =
-  | { kind: 'approval' | 'in-doubt'; id: string; call: number; name: string; arguments: JsonValue; reason: string }
-  | { kind: 'plan'; id: string; writes: PlannedWrite[]; incomplete: boolean }
-
-export type CallQuestion = Exclude<Question, { kind: 'plan' }>
-
-export type Answer = { id: string; decision: Decision; expiresAt: number }
+export type RunResult = {
+  runId: string
+  status: 'ok' | 'failed' | 'paused' | 'planned'
+  value?: JsonValue
+  logs: string[]
+  error?: { kind: string; name: string; message: string; line?: number; column?: number }
+  calls: { name: string; status: CallStatus }[]
+  /** Every call that awaits a person. After a dry run it is every planned write, all under one id. */
+  pending?: PendingRequest[]
+  /** From a runtime that the operating system confines. */
+  sandbox?: SandboxReport
+  /** What the dry run did depends on the result of a planned write, so the real run may make other writes. */
+  incomplete?: true
+}
 
 /** What the program got or is to get: `json` for a value, `message` for an error. */
 export type StoredOutcome = {
@@ -25,7 +44,10 @@ export type StoredOutcome = {
   status: CallStatus
   json?: string
   message?: string
-  /** For a planned call: what it would be run with, defaults included. */
+  code?: string
+  data?: JsonValue
+  httpStatus?: number
+  /** For a planned write: what it would be run with, defaults included. */
   arguments?: JsonValue
 }
 
@@ -40,6 +62,10 @@ declare module '@sluice/session' {
   interface SessionEvents {
     /** The first event, from before any server is waited for. `arguments` are those of `run_code`, as JSON text. */
     'run/requested': { arguments: string; dryRun: boolean }
+    /** The tools that the run's conversation had called, for `seen`. */
+    'run/seen': { names: string[] }
+    /** Which server stands behind a name. */
+    'run/server': { name: string; identity: JsonObject }
     'run/started': RunStart
     'run/step': RecordedStep
     /** The digest of a tool's schemas, from the first time that the run called it. */
@@ -50,37 +76,12 @@ declare module '@sluice/session' {
     'run/unsent': { call: number }
     'run/outcome': StoredOutcome
     'run/asked': { questions: Question[] }
-    'run/answered': Answer
+    'run/answered': RecordedAnswer
     /** Only the first `steps` steps still count, and no call after the first `calls`, unless it was sent. */
     'run/rewound': { steps: number; calls: number }
     'run/resumed': Record<string, never>
     /** The end of one attempt. A paused run has more to come. */
     'run/ended': { result: RunResult; text: string }
-  }
-}
-
-/** A call from inside a program, as it reaches the gate. */
-export interface DispatchStart {
-  rootCallId: string
-  parentCallId: string
-  /** `PARENT:ptc:N`, from 1. */
-  subCallId: string
-  name: string
-  arguments: JsonValue
-}
-
-/** The same call, once it has ended. */
-export interface Dispatch extends DispatchStart {
-  isError: boolean
-  content: ContentBlock[]
-  error?: ErrorInfo
-  meta?: JsonValue
-}
-
-declare module '@sluice/session' {
-  interface SessionEvents {
-    'tool/ptc-dispatch-start': DispatchStart
-    'tool/ptc-dispatch': Dispatch
   }
 }
 

@@ -1,34 +1,30 @@
-import type { ContentBlock, JsonValue } from '@sluice/core'
-import { stringifyJson } from '@sluice/core/internal'
+import { Answers, type Call, type Decision } from '@sluice/approval/internal'
+import type { ContentBlock, ErrorInfo, JsonObject } from '@sluice/core'
 import type { RecordedStep } from '@sluice/ptc-runtime'
 import type { SessionEvent, SessionEvents } from '@sluice/session'
 import type { CallStatus } from '@sluice/tools'
-import type { Answer, CallQuestion, PlannedWrite, Question, RunStart, StoredOutcome } from './events.ts'
+import { PAUSED } from '@sluice/tools/internal'
+import type { Plan, Question, RunStart, StoredOutcome } from './events.ts'
 import type { CallRecord } from './model-text.ts'
+import { failureClassOf } from './report.ts'
 
-export interface CallHistory {
+export interface PastCall extends Readonly<Call> {
   readonly number: number
-  readonly name: string
-  readonly arguments: JsonValue
   /** How many times it may have reached its tool. */
   sendings: number
   /** The entry of the plan that it used up. */
   planIndex?: number | undefined
   outcome?: StoredOutcome
   /** What the log has, which a listener may have redacted. */
-  logged?: { isError: boolean; content: ContentBlock[] }
-}
-
-export function isSameCall(a: PlannedWrite, b: PlannedWrite): boolean {
-  return a.name === b.name && stringifyJson(a.arguments) === stringifyJson(b.arguments)
+  logged?: { isError: boolean; content: ContentBlock[]; error?: ErrorInfo }
 }
 
 /** It was sent, and neither its tool nor a person has said how that ended. */
-export function isInDoubt(call: CallHistory): boolean {
+export function isInDoubt(call: PastCall): boolean {
   return call.sendings > 0 && !call.outcome
 }
 
-export function statusOf(call: CallHistory): CallStatus | undefined {
+export function statusOf(call: PastCall): CallStatus | undefined {
   if (call.outcome) return call.outcome.status
   if (call.sendings) return 'in-doubt'
   return call.logged && (call.logged.isError ? 'failed' : 'ok')
@@ -36,23 +32,28 @@ export function statusOf(call: CallHistory): CallStatus | undefined {
 
 /** A run's state, folded from its events. Events of types that it does not know are passed over. */
 export class History {
+  readonly runId: string
   request: SessionEvents['run/requested'] | undefined
   start: RunStart | undefined
   readonly steps: RecordedStep[] = []
-  readonly calls = new Map<number, CallHistory>()
+  /** What a dry run did after its first planned write. */
+  dryRunSteps: RecordedStep[] = []
+  readonly calls = new Map<number, PastCall>()
   readonly digests = new Map<string, string>()
+  readonly servers = new Map<string, JsonObject>()
+  /** The tools that its conversation had called. */
+  readonly seen = new Set<string>()
+  readonly answers = new Answers()
   /** What the run waits for now. */
   open: Question[] = []
-  plan: Extract<Question, { kind: 'plan' }> | undefined
+  plan: Plan | undefined
   /** The first entry of the plan that no write has used up or passed. */
   planPosition = 0
   /** How the last attempt ended, unless it is still going or its host died. */
   end: SessionEvents['run/ended'] | undefined
-  /** By call. An entry goes when its answer is used. */
-  readonly #questions = new Map<number, CallQuestion>()
-  readonly #answers = new Map<string, Answer>()
 
-  constructor(events: readonly SessionEvent[] = []) {
+  constructor(runId: string, events: readonly SessionEvent[] = []) {
+    this.runId = runId
     for (const event of events) this.apply(event)
   }
 
@@ -60,14 +61,26 @@ export class History {
     return this.request?.dryRun === true && !this.plan
   }
 
+  /** The program as it was sent. */
+  get program(): { code: string; description?: string } {
+    const { code = '', description } = JSON.parse(this.request?.arguments ?? '{}') as Record<string, unknown>
+    return { code: typeof code === 'string' ? code : '', ...(typeof description === 'string' && { description }) }
+  }
+
+  /** Why the run can never be resumed, if it cannot. */
+  get obstacle(): string | undefined {
+    return this.request ? this.start?.replayObstacle : 'its program was not recorded'
+  }
+
+  /** Whether the last attempt reached the run's end, so that another would get no further. */
+  get hasEnded(): boolean {
+    const { status, error } = this.end?.result ?? {}
+    return status === 'failed' ? failureClassOf(error?.kind) !== 'interruption' && !this.findRewind() : status === 'ok'
+  }
+
   /** How many calls have their result in a recorded step. */
   get delivered(): number {
     return this.steps.at(-1)?.settled ?? 0
-  }
-
-  /** The number of the last call that was sent. */
-  get lastSent(): number {
-    return this.calls.values().reduce((last, call) => (call.sendings ? Math.max(last, call.number) : last), 0)
   }
 
   /** The number of the last call that reached the gate. */
@@ -75,21 +88,27 @@ export class History {
     return this.calls.keys().reduce((last, number) => Math.max(last, number), 0)
   }
 
-  /** The question about exactly this call, if it has not been used up. */
-  questionAbout(number: number, call: PlannedWrite): CallQuestion | undefined {
-    const question = this.#questions.get(number)
-    return question && isSameCall(question, call) ? question : undefined
+  callIdOf(number: number): string {
+    return number ? `${this.runId}:ptc:${number}` : this.runId
   }
 
-  /** A permission expires. A refusal does not. */
-  decisionOn(question: Question | undefined): Answer['decision'] | undefined {
-    const answer = question && this.#answers.get(question.id)
-    const isPermission = answer?.decision === 'approve' || answer?.decision === 'retry'
-    return isPermission && answer.expiresAt <= Date.now() ? undefined : answer?.decision
+  decisionOn({ id }: Question): Decision | undefined {
+    return this.answers.answerTo(id)?.decision
   }
 
-  hasExpired(question: Question | undefined): boolean {
-    return question !== undefined && this.#answers.has(question.id) && !this.decisionOn(question)
+  /** For a run that failed after it heard of a write in doubt: the point just before it heard. */
+  findRewind(): SessionEvents['run/rewound'] | undefined {
+    if (this.end?.result.status !== 'failed' || this.answers.stop) return undefined
+    const { steps, delivered } = this
+    const lastSent = this.calls.values().reduce((last, call) => (call.sendings ? Math.max(last, call.number) : last), 0)
+    for (const call of this.calls.values()) {
+      if (!isInDoubt(call) || call.number > delivered) continue
+      const index = steps.findIndex((step) => step.settled >= call.number)
+      const made = steps[index]?.made ?? 0
+      // A later write means that the program heard of the doubt and went on. That cannot be taken back.
+      if (lastSent <= made) return { steps: index, calls: made }
+    }
+    return undefined
   }
 
   records(after = 0): CallRecord[] {
@@ -99,25 +118,24 @@ export class History {
     })
   }
 
-  apply({ type, data }: SessionEvent): void {
+  apply(event: SessionEvent): void {
+    const { type, data } = event
+    this.answers.apply(event)
     switch (type) {
       case 'run/requested':
         this.request = data
         break
       case 'tool/ptc-dispatch-start': {
         const number = numberOf(data.subCallId)
-        const sendings = this.calls.get(number)?.sendings ?? 0
-        this.calls.set(number, { number, name: data.name, arguments: data.arguments, sendings })
+        const { sendings = 0, planIndex } = this.calls.get(number) ?? {}
+        this.calls.set(number, { number, name: data.name, arguments: data.arguments, sendings, planIndex })
         break
       }
       case 'tool/ptc-dispatch': {
         const call = this.calls.get(numberOf(data.subCallId))
-        if (call && data.error?.code !== 'ABORTED_BEFORE_DISPATCH') call.logged = data
+        if (call && data.error?.code !== 'ABORTED_BEFORE_DISPATCH' && data.error?.code !== PAUSED) call.logged = data
         break
       }
-      case 'approval/decided':
-        if (this.#questions.get(numberOf(data.callId))?.id === data.id) this.#questions.delete(numberOf(data.callId))
-        break
       case 'run/started':
         this.start = data
         break
@@ -127,18 +145,22 @@ export class History {
       case 'run/tool':
         this.digests.set(data.name, data.digest)
         break
+      case 'run/server':
+        this.servers.set(data.name, data.identity)
+        break
+      case 'run/seen':
+        for (const name of data.names) this.seen.add(name)
+        break
       case 'run/intent': {
         const call = this.#call(data.call)
         call.sendings++
-        call.planIndex = data.planIndex
-        this.#questions.delete(data.call)
-        if (data.planIndex !== undefined) this.planPosition = data.planIndex + 1
+        this.answers.used(this.callIdOf(data.call))
+        if (data.planIndex !== undefined) this.planPosition = (call.planIndex = data.planIndex) + 1
         break
       }
       case 'run/unsent': {
         const call = this.#call(data.call)
-        call.sendings--
-        if (call.planIndex === this.planPosition - 1) this.planPosition--
+        if (!--call.sendings && call.planIndex === this.planPosition - 1) this.planPosition--
         break
       }
       case 'run/outcome':
@@ -148,20 +170,23 @@ export class History {
         this.open = data.questions
         for (const question of data.questions) {
           if (question.kind === 'plan') this.plan = question
-          else this.#questions.set(question.call, question)
+          else this.answers.asked(this.callIdOf(question.call), question)
         }
         break
       case 'run/answered':
-        this.#answers.set(data.id, data)
+        this.answers.answered(data)
+        if (data.stop) this.open = []
         break
-      case 'run/rewound':
+      case 'run/rewound': {
+        const dropped = this.steps.splice(data.steps)
+        if (this.isDryRun) this.dryRunSteps = dropped
         this.end = undefined
-        this.steps.length = data.steps
         // They were answered for a course that the run has now left.
-        this.#questions.clear()
+        this.answers.used()
         for (const { number, sendings } of this.calls.values())
           if (number > data.calls && !sendings) this.calls.delete(number)
         break
+      }
       case 'run/resumed':
         this.open = []
         this.end = undefined
@@ -172,13 +197,14 @@ export class History {
   }
 
   /** Every journal event about a call comes after that call's start. */
-  #call(number: number): CallHistory {
+  #call(number: number): PastCall {
     const call = this.calls.get(number)
     if (call) return call
     throw new Error(`The journal speaks of call ${number}, which it does not have. The store is damaged.`)
   }
 }
 
-function numberOf(subCallId: string): number {
-  return Number(subCallId.slice(subCallId.lastIndexOf(':') + 1))
+/** N of `RUN:ptc:N`, or 0 for the call that starts the program. */
+export function numberOf(callId: string): number {
+  return Number(/:ptc:(\d+)$/.exec(callId)?.[1] ?? 0)
 }

@@ -1,4 +1,6 @@
-export type { Decision, Dispatch, DispatchStart } from './events.ts'
+export type { Decision } from '@sluice/approval/internal'
+export type { Dispatch, DispatchStart } from '@sluice/tools/internal'
+export type { PendingRequest, RunResult } from './events.ts'
 export type { RunDetails, RunSummary } from './inspect.ts'
-export type { PendingRequest, RunReport, RunResult } from './report.ts'
+export type { RunReport } from './report.ts'
 export { type ResumeRequest, Runs, type StartRequest } from './runs.ts'

@@ -1,10 +1,11 @@
+import type { Answer } from '@sluice/approval'
+import type { Decision, RecordedAnswer } from '@sluice/approval/internal'
 import type { ContentBlock, JsonValue } from '@sluice/core'
-import type { SessionSummary, StoredSession } from '@sluice/session'
+import type { SessionEvent, SessionSummary, StoredSession } from '@sluice/session'
 import type { CallStatus } from '@sluice/tools'
-import type { Decision } from './events.ts'
+import type { PendingRequest, RunResult } from './events.ts'
 import { History, statusOf } from './history.ts'
-import { findRewind, hasEnded } from './readiness.ts'
-import { type PendingRequest, pendingOf, type RunResult } from './report.ts'
+import { pendingOf } from './report.ts'
 
 export type RunSummary = {
   runId: string
@@ -16,11 +17,29 @@ export type RunSummary = {
   updatedAt: string
 }
 
+/** One answer in a run's log. */
+export type LoggedAnswer = Pick<Answer, 'decision' | 'for' | 'reason' | 'stop'> & {
+  /** The tool of each call that it covers. */
+  tools: string[]
+  /** Who answered, and through what. An answer from a listener, or from an older Sluice, may not say. */
+  by?: string | undefined
+  via?: string | undefined
+  /** ISO 8601. */
+  at: string
+}
+
 export type RunDetails = RunSummary &
   Pick<RunResult, 'value' | 'logs' | 'error' | 'incomplete'> & {
     code: string
     /** `content` is what the log has, after any redaction. */
-    calls: { name: string; status: CallStatus | 'running'; arguments: JsonValue; content?: ContentBlock[] }[]
+    calls: {
+      name: string
+      status: CallStatus | 'running'
+      arguments: JsonValue
+      content?: ContentBlock[]
+      wrote?: boolean
+    }[]
+    answers: LoggedAnswer[]
     pending: (PendingRequest & { decision?: Decision })[]
     /** Whether a resume could take it further, once what it waits for is answered. */
     canResume: boolean
@@ -37,19 +56,68 @@ export function summarize({ id, status, isHeld, title = '', createdAt, updatedAt
 }
 
 export function detail(stored: StoredSession): RunDetails {
-  const history = new History(stored.events)
+  const history = new History(stored.summary.id, stored.events)
   const summary = summarize(stored.summary)
   const { value, logs = [], error, incomplete } = history.end?.result ?? {}
   const calls = [...history.calls.values()].flatMap((call): RunDetails['calls'] => {
     const isRunning = summary.status === 'running' && !call.logged && !call.outcome
     const status = isRunning ? 'running' : statusOf(call)
-    return status ? [{ name: call.name, status, arguments: call.arguments, content: call.logged?.content }] : []
+    return status
+      ? [
+          {
+            name: call.name,
+            status,
+            arguments: call.arguments,
+            content: call.logged?.content,
+            wrote: call.sendings > 0,
+          },
+        ]
+      : []
   })
   const pending = history.open.flatMap((question) =>
     pendingOf(question).map((request) => ({ ...request, decision: history.decisionOn(question) })),
   )
-  const { code = '' } = JSON.parse(history.request?.arguments ?? '{}') as { code?: string }
-  const isRecorded = history.request !== undefined && !history.start?.replayObstacle
-  const canResume = isRecorded && summary.status !== 'running' && (!hasEnded(history) || !!findRewind(history))
-  return { ...summary, code: String(code), value, logs, error, incomplete, calls, pending, canResume }
+  const canResume = !history.obstacle && summary.status !== 'running' && !history.hasEnded
+  const answers = answersIn(stored.events)
+  return { ...summary, code: history.program.code, value, logs, error, incomplete, calls, pending, answers, canResume }
+}
+
+function answersIn(events: readonly SessionEvent[]): LoggedAnswer[] {
+  const answers: LoggedAnswer[] = []
+  /** By the id of the question. */
+  const subjects = new Map<string, string[]>()
+  const add = (
+    { decision, reason, stop, by, via, ...rest }: Omit<RecordedAnswer, 'id' | 'expiresAt'>,
+    tools: string[],
+    time: number,
+  ): void => {
+    answers.push({ decision, for: rest.for, reason, stop, by, via, tools, at: new Date(time).toISOString() })
+  }
+  for (const [index, { type, data, time }] of events.entries()) {
+    const [previous, next] = [events[index - 1], events[index + 1]]
+    if (type === 'run/asked') {
+      for (const question of data.questions)
+        subjects.set(
+          question.id,
+          pendingOf(question).map(({ name }) => name),
+        )
+    } else if (type === 'run/answered') {
+      // One answer to several requests is stored as one event for each.
+      const tools = subjects.get(data.id) ?? []
+      const isSame =
+        previous?.type === type &&
+        previous.data.expiresAt === data.expiresAt &&
+        previous.data.decision === data.decision
+      if (isSame) answers.at(-1)?.tools.push(...tools)
+      else add(data, [...tools], time)
+    } else if (type === 'approval/answered') {
+      add(data, [data.name, ...data.others.map(({ name }) => name)], time)
+    } else if (type === 'approval/asked') {
+      subjects.set(`live ${data.id}`, [data.name])
+    } else if (type === 'approval/decided' && subjects.has(`live ${data.id}`) && !next?.type.endsWith('/answered')) {
+      const decision = ({ 'allowed-once': 'approve', rejected: 'deny' } as Record<string, Decision>)[data.outcome]
+      if (decision) add({ decision, via: 'listener' }, subjects.get(`live ${data.id}`) ?? [], time)
+    }
+  }
+  return answers
 }

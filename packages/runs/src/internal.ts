@@ -1,3 +1,5 @@
-export { type Journal, journalOf } from './journal.ts'
-export { type CallRecord, describeDoubts, describeFailure, describeSuccess } from './model-text.ts'
-export type { RunCodeValue, RunMeta } from './report.ts'
+export type { Conversation } from './conversation.ts'
+export type { Journal } from './journal.ts'
+export { type CallRecord, describeCalls, describeDoubts, describeFailure, describeSuccess } from './model-text.ts'
+export type { RunAnswer } from './questions.ts'
+export { failureClassOf, type RunCodeValue, type RunMeta } from './report.ts'

@@ -1,83 +1,105 @@
 import { randomUUID } from 'node:crypto'
-import { SluiceError, type ToolSchema } from '@sluice/core'
+import { type Call, isSameCall, type RecordedAnswer } from '@sluice/approval/internal'
+import { SluiceError } from '@sluice/core'
 import { Queue } from '@sluice/core/internal'
 import type { GuestCall, PtcRuntime, RecordedStep, RunOutcome, StepInput, StepJournal } from '@sluice/ptc-runtime'
-import type { Agent, Session } from '@sluice/session'
-import type { CallOutcome, CallRequest, ConsentRequest } from '@sluice/tools/internal'
-import { decide } from './consent.ts'
-import { digestOf } from './digest.ts'
-import type { CallQuestion, DispatchStart } from './events.ts'
-import { type History, isSameCall, statusOf } from './history.ts'
+import type { Session } from '@sluice/session'
+import type { Catalog } from '@sluice/tools'
+import {
+  type CallJournal,
+  type CallOutcome,
+  errorResult,
+  PAUSED,
+  type PendingCall,
+  type RunState,
+  wasAllowed,
+} from '@sluice/tools/internal'
+import type { CallQuestion, StoredOutcome } from './events.ts'
+import { type History, numberOf, statusOf } from './history.ts'
 import type { CallRecord } from './model-text.ts'
-import { keepInDoubt, restore, store } from './outcomes.ts'
+import { hasPlaceholder, PlanFollower } from './plan.ts'
+import { currentLocale, noteNamedServers, noteTool } from './setting.ts'
+
+declare module '@sluice/tools/internal' {
+  interface RunState {
+    /** Only a durable run has one. */
+    journal?: Journal
+  }
+}
 
 const STORE_CODES = ['STORE_FAILED', 'SESSION_LOST', 'SESSION_EXISTS']
 
-let surroundings: { locale: string; timeZone: string } | undefined
-
-/** What a program's dates and numbers depend on, besides its steps. */
-export function currentSurroundings(): { locale: string; timeZone: string } {
-  const { locale, timeZone } = (surroundings ??= new Intl.DateTimeFormat().resolvedOptions())
-  return { locale, timeZone }
-}
-
-/** An agent that is made for one durable run. */
-interface RunAgent extends Agent {
-  readonly journal: Journal
-}
-
-export function journalOf(agent: Agent | undefined, callId: string): Journal | undefined {
-  return agent?.id === callId ? (agent as Partial<RunAgent>).journal : undefined
-}
-
-/** Why the journal ended an attempt early. */
-export type Stop =
-  | { kind: 'paused'; question: CallQuestion }
+/** Why an attempt was ended early. */
+export type Halt =
+  | { kind: 'paused'; questions: CallQuestion[] }
+  | { kind: 'stopped'; answer: RecordedAnswer }
   | { kind: 'diverged' }
   | { kind: 'store-failed'; message: string }
 
-export type JournaledCall = Pick<CallRequest, 'known' | 'consent' | 'sending'> & {
+export interface JournaledCall extends CallJournal {
   /** Records how it ended, and returns what the program is to hear. */
   settled(outcome: CallOutcome): CallOutcome
 }
 
+interface JournalOptions {
+  session: Session
+  history: History
+  run: RunState
+  controller: AbortController
+  /** Awaited before the first write of this attempt is sent. */
+  beforeWrite: (() => Promise<void>) | undefined
+}
+
 /** Records one attempt at a run, and holds it to what earlier attempts did. */
 export class Journal implements StepJournal {
-  readonly session: Session
-  readonly history: History
   readonly isDryRun: boolean
   readonly replay: readonly RecordedStep[]
+  readonly dryRunSteps: readonly RecordedStep[]
   /** For each step so far, how many calls had a result. */
   readonly deliveries: number[]
-  stop: Stop | undefined
+  /** In a dry run. A placeholder names its write by the place here, from 1. */
+  readonly plannedWrites: Call[] = []
+  halt: Halt | undefined
   /** Whether this attempt has taken a call to the gate. */
   hasCalled = false
   /** Set once the program has run. */
   ran: { outcome: RunOutcome; calls: CallRecord[] } | undefined
 
-  readonly #abort: (reason: Error) => void
+  readonly #options: JournalOptions
+  readonly #plan: PlanFollower | undefined
+  /** The tools that earlier attempts sent a write to. */
+  readonly #written: Set<string>
   readonly #undelivered = new Queue<{ call: number; outcome: CallOutcome }>()
   #canReplay = false
   #settled = 0
   #onSettled: (() => void) | undefined
 
-  constructor(session: Session, history: History, isDryRun: boolean, abort: (reason: Error) => void) {
-    this.session = session
-    this.history = history
-    this.isDryRun = isDryRun
+  constructor(options: JournalOptions) {
+    const { history, run } = (this.#options = options)
+    this.isDryRun = history.isDryRun
     this.replay = history.steps
+    this.dryRunSteps = history.dryRunSteps
     this.deliveries = history.steps.map((step) => step.settled)
-    this.#abort = abort
+    this.#plan = history.plan && new PlanFollower(history.plan, history.planPosition, history.answers)
+    for (const { planIndex, outcome } of history.calls.values()) this.#plan?.noteResult(planIndex, outcome?.json)
+    this.#written = new Set(history.calls.values().flatMap(({ name, sendings }) => (sendings ? [name] : [])))
+    run.journal = this
+    run.entrance = { pause: (calls) => this.#pause(0, calls) }
+    run.onStop = (answer) => this.#halt({ kind: 'stopped', answer })
   }
 
   /** Returns what the runtime should record its steps in, if it can. */
-  begin({ replayObstacle }: PtcRuntime): StepJournal | undefined {
-    if (replayObstacle && (this.isDryRun || this.history.start)) {
-      const what = this.history.start ? 'This run cannot be resumed here' : 'A dry run is not possible'
+  begin({ replayObstacle }: PtcRuntime, code: string, catalog: Catalog): StepJournal | undefined {
+    const { session, history } = this.#options
+    if (replayObstacle && (this.isDryRun || history.start)) {
+      const what = history.start ? 'This run cannot be resumed here' : 'A dry run is not possible'
       throw new SluiceError(`${what}, because ${replayObstacle}.`, 'NOT_REPLAYABLE')
     }
-    const start = { ...currentSurroundings(), ...(replayObstacle && { replayObstacle }) }
-    if (!this.history.start) this.session.append('run/started', start)
+    if (!history.start) {
+      history.start = { ...currentLocale(), ...(replayObstacle && { replayObstacle }) }
+      session.append('run/started', history.start)
+      noteNamedServers(session, history, code, catalog)
+    }
     this.#canReplay = !replayObstacle
     return this.#canReplay ? this : undefined
   }
@@ -90,69 +112,81 @@ export class Journal implements StepJournal {
   }
 
   record(step: RecordedStep): void {
-    this.session.append('run/step', step)
+    this.#options.session.append('run/step', step)
     this.deliveries.push(step.settled)
     while ((this.#undelivered.peek()?.call ?? Infinity) <= step.settled) this.#undelivered.shift()
   }
 
   /** A write that the program has not made again by now could come later, under another number, and run twice. */
   caughtUp(made: number): void {
-    if (made < this.history.lastCall) this.#halt({ kind: 'diverged' })
+    if (made < this.#options.history.lastCall) this.#halt({ kind: 'diverged' })
   }
 
   /** Only calls that start early can have come from a step in which the program ended. */
   endedInReplay(held: readonly GuestCall[]): void {
     const before = this.replay.at(-1)?.made ?? 0
     const calls = new Map(held.map(([id, , name, args]) => [id + 1, { name, arguments: args }]))
-    for (const past of this.history.calls.values()) {
+    for (const past of this.#options.history.calls.values()) {
       const call = calls.get(past.number)
       if (past.number > before && !(call && isSameCall(past, call))) return this.#halt({ kind: 'diverged' })
     }
   }
 
-  /** A call whose result is in a recorded step. */
-  replayed(number: number, call: DispatchStart): CallRecord {
-    const past = this.history.calls.get(number)
+  /** A call whose result is in a recorded step. The gate never sees it, so this tells the gate what it would know. */
+  replayed(number: number, call: Call): CallRecord {
+    const { history, run } = this.#options
+    const past = history.calls.get(number)
     this.#settled = number
     if (!past || !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
     const status = (past && statusOf(past)) ?? 'ok'
-    const args = past?.outcome?.arguments ?? call.arguments
-    return { name: call.name, arguments: args, status, wrote: Boolean(past?.sendings) }
+    const wrote = Boolean(past?.sendings)
+    const { name, arguments: args } = { ...call, ...past?.outcome }
+    if (wrote || wasAllowed(status, past?.outcome?.code ?? past?.logged?.error?.code)) run.history.add(name)
+    if (status === 'in-doubt') run.addDoubt(history.callIdOf(number), call)
+    if (past?.outcome?.arguments !== undefined) this.plannedWrites.push({ name, arguments: args })
+    return { name, arguments: args, status, wrote }
   }
 
   /** A call that still needs its result: from the record if it is there, and else from the gate. */
-  follow(number: number, call: DispatchStart, entry: { schema: ToolSchema } | undefined): JournaledCall {
-    const { session, history } = this
+  follow(number: number, call: Call, catalog: Catalog): JournaledCall {
+    const { session, history } = this.#options
+    const { name } = call
     const past = history.calls.get(number)
+    const entry = catalog.entries.get(name)
     this.hasCalled = true
     if (past && !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
-    if (entry && !this.stop && !history.digests.has(call.name)) {
-      history.digests.set(call.name, digestOf(entry.schema))
-      session.append('run/tool', { name: call.name, digest: digestOf(entry.schema) })
-    }
+    if (entry && !this.halt && !history.digests.has(name)) noteTool(session, history, entry)
 
     const known = past?.outcome && restore(past.outcome, past.sendings > 0)
-    const isRetry = !known && Boolean(past?.sendings)
+    const isResend = !known && Boolean(past?.sendings)
     let planIndex: number | undefined
     let hasIntent = false
     return {
       known,
-      consent: async (request) => {
-        const checked = { ...call, arguments: request.arguments }
-        const verdict = await decide(this, number, checked, request)
-        if (verdict.outcome === 'unavailable') return this.#pause(number, checked, verdict.reason, request)
-        planIndex = verdict.planIndex
-        return verdict.outcome
+      isWrite: this.#written.has(name) || this.#plan?.has(name),
+      hasPlaceholder: this.isDryRun && hasPlaceholder(call.arguments),
+      cover: (args) => {
+        if (this.isDryRun) return { kind: 'planned' }
+        if (isResend) return { kind: 'resend' }
+        const coverage = this.#plan?.cover({ name, arguments: args }, call.arguments)
+        planIndex = coverage?.index
+        return coverage
       },
+      pause: (calls) => this.#pause(number, calls),
       sending: () => {
         hasIntent = true
         this.#keepUndelivered()
         session.append('run/intent', { call: number, ...(planIndex !== undefined && { planIndex }) })
+        if (this.#plan && planIndex !== undefined) this.#plan.position = planIndex + 1
+        return this.#options.beforeWrite?.()
       },
       settled: (given) => {
-        const outcome = isRetry ? keepInDoubt(given) : given
+        const outcome = isResend ? keepInDoubt(given) : given
         if (hasIntent) this.#concludeWrite(number, given.wrote ? outcome : given)
-        else if (!known && !isRetry) this.#concludeUnsent(number, outcome)
+        else if (!known && !isResend) this.#concludeUnsent(number, outcome)
+        if (outcome.status === 'in-doubt') this.#options.run.addDoubt(history.callIdOf(number), call)
+        if (outcome.arguments !== undefined) this.plannedWrites.push({ name, arguments: outcome.arguments })
+        this.#plan?.noteResult(planIndex ?? past?.planIndex, outcome.json)
         this.#settled = number
         this.#onSettled?.()
         return outcome
@@ -162,56 +196,92 @@ export class Journal implements StepJournal {
 
   /** Adds to `calls` the writes of earlier attempts that this one did not get as far as. */
   finished(outcome: RunOutcome, calls: CallRecord[]): void {
-    for (const call of this.history.records(calls.length)) if (call.wrote) calls.push(call)
+    for (const call of this.#options.history.records(calls.length)) if (call.wrote) calls.push(call)
     this.ran = { outcome, calls }
-    if (outcome.error?.kind === 'diverged') this.stop ??= { kind: 'diverged' }
+    if (outcome.error?.kind === 'diverged') this.halt ??= { kind: 'diverged' }
   }
 
   #concludeWrite(call: number, outcome: CallOutcome): void {
+    const { session } = this.#options
     const { error } = outcome.result
-    if (!outcome.wrote) this.session.append('run/unsent', { call })
-    else if (outcome.status !== 'in-doubt') this.session.append('run/outcome', store(call, outcome))
-    if (!outcome.wrote && error && STORE_CODES.includes(error.info.code)) {
-      return this.#halt({ kind: 'store-failed', message: error.message })
-    }
+    if (!outcome.wrote) session.append('run/unsent', { call })
+    else if (outcome.status !== 'in-doubt') session.append('run/outcome', store(call, outcome))
+    if (!outcome.wrote) this.#haltIfStoreFailed(error)
     // Until this is on disk, a crash leaves the write in doubt. If it fails, so does the next write or the run's end.
-    this.session.flush().catch(() => {})
+    if (this.halt?.kind !== 'store-failed') session.flush().catch(() => {})
   }
 
   #concludeUnsent(call: number, outcome: CallOutcome): void {
     if (outcome.status === 'denied' || outcome.status === 'planned') {
-      this.session.append('run/outcome', store(call, outcome))
-    } else if (this.#canReplay) {
+      this.#options.session.append('run/outcome', store(call, outcome))
+    } else if (!this.#haltIfStoreFailed(outcome.result.error) && this.#canReplay) {
       this.#undelivered.push({ call, outcome })
     }
+  }
+
+  /** The program must not catch this failure: it says nothing of the call. */
+  #haltIfStoreFailed(error: CallOutcome['result']['error']): boolean {
+    const hasFailed = error !== undefined && STORE_CODES.includes(error.info.code)
+    if (hasFailed) this.#halt({ kind: 'store-failed', message: error.message })
+    return hasFailed
   }
 
   /** Results that no step holds yet. Read again after a later write, they could tell another story. */
   #keepUndelivered(): void {
     for (let next = this.#undelivered.shift(); next; next = this.#undelivered.shift()) {
-      this.session.append('run/outcome', store(next.call, next.outcome))
+      this.#options.session.append('run/outcome', store(next.call, next.outcome))
     }
   }
 
-  async #pause(
-    number: number,
-    call: DispatchStart,
-    reason: string,
-    { signal }: ConsentRequest,
-  ): Promise<'unavailable'> {
-    if (!this.#canReplay) return 'unavailable'
+  async #pause(number: number, waiting: () => Promise<PendingCall[]>): Promise<void> {
+    const { history, controller } = this.#options
+    // Before the program starts there is nothing to replay.
+    if (number && !this.#canReplay) return
     // Earlier calls finish first, so that pausing never cuts a write in half.
     while (this.#settled < number - 1) await new Promise<void>((resolve) => (this.#onSettled = resolve))
-    if (signal.aborted) return 'unavailable'
+    const calls = controller.signal.aborted ? [] : await waiting()
+    if (controller.signal.aborted || this.ran || this.#options.run.isEnding) return
     this.#keepUndelivered()
-    const id = this.history.questionAbout(number, call)?.id ?? randomUUID()
-    const question = { kind: 'approval', id, call: number, name: call.name, arguments: call.arguments, reason } as const
-    this.#halt({ kind: 'paused', question })
-    return 'unavailable'
+    const questions = calls.map(({ callId, ...call }): CallQuestion => {
+      const asked = history.answers.questionAbout(callId, call)
+      return {
+        ...call,
+        id: asked?.kind === call.kind && !asked.isShared ? asked.id : randomUUID(),
+        call: numberOf(callId),
+      }
+    })
+    this.#halt({ kind: 'paused', questions })
   }
 
-  #halt(stop: Stop): void {
-    this.stop ??= stop
-    this.#abort(new Error(stop.kind === 'paused' ? 'it waits for a person.' : 'it cannot go on safely.'))
+  #halt(halt: Halt): void {
+    this.halt ??= halt
+    const reasons: Record<string, string> = { paused: 'it waits for a person.', stopped: 'a person stopped it.' }
+    const code = halt.kind === 'paused' ? PAUSED : 'ABORTED'
+    this.#options.controller.abort(new SluiceError(reasons[halt.kind] ?? 'it cannot go on safely.', code))
   }
+}
+
+function store(call: number, { status, result, json, arguments: args }: CallOutcome): StoredOutcome {
+  if (!result.isError) return { call, status, json: json ?? 'null', ...(args !== undefined && { arguments: args }) }
+  const { message = '', info, data, status: httpStatus } = result.error ?? {}
+  const details = { ...(data !== undefined && { data }), ...(httpStatus !== undefined && { httpStatus }) }
+  return { call, status, message, ...(info && { code: info.code }), ...details }
+}
+
+function restore(stored: StoredOutcome, wrote: boolean): CallOutcome {
+  const { status, json, message = '', code = 'TOOL_FAILED', data, httpStatus, arguments: args } = stored
+  if (json === undefined) {
+    return { status, wrote, result: errorResult(message, { name: 'Error', code }, { data, status: httpStatus }) }
+  }
+  const result = { isError: false, content: [], value: JSON.parse(json) }
+  return { status, wrote, json, result, ...(args !== undefined && { arguments: args }) }
+}
+
+/** A resend that was refused, or that failed, says nothing of the sending before it. */
+function keepInDoubt(outcome: CallOutcome): CallOutcome {
+  const { isError, error } = outcome.result
+  if (!isError || outcome.status === 'in-doubt') return outcome
+  const message = `${error?.message ?? 'It failed.'} This was a retry, and the attempt before it may have taken effect.`
+  const info = error?.info ?? { name: 'Error', code: 'TOOL_FAILED' }
+  return { status: 'in-doubt', wrote: true, result: errorResult(message, info, error) }
 }

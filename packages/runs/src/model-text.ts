@@ -52,31 +52,36 @@ function fitLogs(logs: string[], maxBytes: number): string {
 }
 
 /** Writes come first, each with its arguments, so that the model does not repeat them. */
-function describeCalls(calls: CallRecord[], maxBytes: number): string {
-  const writes = calls.filter((call) => call.wrote)
+export function describeCalls(calls: CallRecord[], maxBytes: number): string {
+  const writes = calls.filter((call) => call.wrote && call.status !== 'in-doubt')
+  const doubts = describeDoubts(calls, maxBytes >> 1)
   const reads = calls.filter((call) => !call.wrote && call.status === 'ok')
   const parts = [
-    writes.length && listWrites('Writes that already ran. Do not repeat them:', writes, maxBytes),
+    writes.length && listWrites('Writes that already ran. Do not repeat them:', writes, maxBytes - size(doubts ?? '')),
+    doubts,
     reads.length && `Reads that already ran: ${countByName(reads)}`,
   ]
   return fitText(parts.filter(Boolean).join('\n'), maxBytes)
 }
 
-/** A note for a run that went on after a write was cut off. */
+/** The writes that were cut off. */
 export function describeDoubts(calls: CallRecord[], maxBytes: number): string | undefined {
-  const doubts = calls.filter((call) => call.status === 'in-doubt')
+  const doubts = calls.filter((call) => call.wrote && call.status === 'in-doubt')
   if (!doubts.length) return undefined
-  return fitText(listWrites('Check these writes before you repeat them:', doubts, maxBytes), maxBytes)
+  const one = `Check this write before you repeat it: ${describeCall(doubts[0] as CallRecord)} (it may have happened)`
+  return fitText(
+    doubts.length > 1 ? listWrites('Check these writes before you repeat them:', doubts, maxBytes) : one,
+    maxBytes,
+  )
 }
 
-/** If not all fit, a count covers them, and the doubtful and the latest say where the program stopped. */
+/** If not all fit, a count covers them, and the latest say where the program stopped. */
 function listWrites(title: string, writes: CallRecord[], maxBytes: number): string {
   const notes: Record<string, string> = { failed: ' (it reported an error)', 'in-doubt': ' (it may have happened)' }
   const total = `In all: ${countByName(writes)}. The latest:`
-  const latestFirst = writes.toReversed()
   const lines = new Map<CallRecord, string>()
   let room = maxBytes - size(title) - size(total) - LEFT_OUT_NOTE_BYTES
-  for (const call of new Set([...latestFirst.filter(({ status }) => status === 'in-doubt'), ...latestFirst])) {
+  for (const call of writes.toReversed()) {
     const line = `- ${describeCall(call)}${notes[call.status] ?? ''}`
     room -= size(line) + 1
     if (lines.size && (room < 0 || lines.size === LISTED_WRITES)) break

@@ -1,8 +1,9 @@
 import { type ContentBlock, type JsonValue, type SandboxReport, textContent } from '@sluice/core'
 import type { RunError } from '@sluice/ptc-runtime'
 import type { CallStatus, ToolResult } from '@sluice/tools'
-import type { Question } from './events.ts'
+import type { PendingRequest, Question, RunResult } from './events.ts'
 import { type CallRecord, describeCall, withProgress } from './model-text.ts'
+import { showPlaceholders } from './plan.ts'
 
 export type RunCodeValue = { logs: string[]; result?: JsonValue; sandbox?: SandboxReport }
 
@@ -14,27 +15,12 @@ export type RunMeta = {
   failure?: { error: RunError; logs: string[] }
 }
 
-export type PendingRequest = { id: string; kind: Question['kind']; name: string; arguments: JsonValue; reason: string }
-
-export type RunResult = {
-  runId: string
-  status: 'ok' | 'failed' | 'paused' | 'planned'
-  value?: JsonValue
-  logs: string[]
-  error?: { kind: string; name: string; message: string; line?: number; column?: number }
-  calls: { name: string; status: CallStatus }[]
-  /** What awaits a person. After a dry run it is every planned write, all under one id. */
-  pending?: PendingRequest[]
-  /** From a runtime that the operating system confines. */
-  sandbox?: SandboxReport
-  /** The dry run used the result of a planned write, so the real run may make other writes. */
-  incomplete?: true
-}
-
 export interface RunReport {
   result: RunResult
   /** What a model would read, images included. It never says how to approve. */
   content: ContentBlock[]
+  /** It failed, and a resume may take it further. */
+  canResume?: boolean
 }
 
 export interface Progress {
@@ -42,14 +28,37 @@ export interface Progress {
   calls: CallRecord[]
 }
 
+/**
+ * The failures that are not the program's own. After an interruption, a resume may get further. A refusal has run
+ * nothing, and has left the run as it was.
+ */
+const FAILURE_CLASSES: Record<string, 'interruption' | 'refusal'> = {
+  timeout: 'interruption',
+  abort: 'interruption',
+  'worker-exit': 'interruption',
+  'store-failed': 'interruption',
+  refused: 'refusal',
+  held: 'refusal',
+  'schema-changed': 'refusal',
+  'servers-changed': 'refusal',
+  diverged: 'refusal',
+}
+
+export function failureClassOf(kind = ''): 'interruption' | 'refusal' | undefined {
+  return FAILURE_CLASSES[kind]
+}
+
+const LISTED_REQUESTS = 40
 const INCOMPLETE = 'the plan may be incomplete, because the program used the result of a planned write'
 
 export function pendingOf(question: Question): PendingRequest[] {
   const { id, kind } = question
-  if (question.kind !== 'plan')
-    return [{ id, kind, name: question.name, arguments: question.arguments, reason: question.reason }]
+  if (question.kind !== 'plan') {
+    const { name, reason, isDefault } = question
+    return [{ id, kind, name, arguments: question.arguments, reason, ...(isDefault && { isDefault }) }]
+  }
   const reason = question.incomplete ? `planned by a dry run; ${INCOMPLETE}` : 'planned by a dry run'
-  return question.writes.map((write) => ({ id, kind, ...write, reason }))
+  return showPlaceholders(question.writes).map((write) => ({ id, kind, ...write, reason }))
 }
 
 /** The report of a `run_code` call that ran to its end, or that the gate stopped. */
@@ -89,8 +98,11 @@ export function reportFailure(
 export function reportWaiting(runId: string, questions: Question[], progress: Progress, maxBytes: number): RunReport {
   const pending = questions.flatMap(pendingOf)
   const plan = questions.find((question) => question.kind === 'plan')
-  const list = pending.map((request) => `- ${describeCall(request)}${plan ? '' : ` (${request.reason})`}`)
-  const next = `Tell the user. Once they have answered, resume run ${runId}. Do not send the program again.`
+  const list = pending
+    .slice(0, LISTED_REQUESTS)
+    .map((request) => `- ${describeCall(request)}${plan ? '' : ` (${request.reason})`}`)
+  if (pending.length > list.length) list.push(`- and ${pending.length - list.length} more`)
+  const next = 'Tell the user. It goes on when it is resumed, so do not send the program again.'
   const headline = plan
     ? [
         `Dry run ${runId} made no changes, and planned ${pending.length} ${pending.length === 1 ? 'write' : 'writes'}.`,

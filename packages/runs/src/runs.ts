@@ -1,14 +1,26 @@
 import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { DAY_MS, type Decision, Grants, IN_DOUBT_CHOICES } from '@sluice/approval/internal'
 import { SluiceError, textContent } from '@sluice/core'
-import { codeOf, messageOf, optionalService, unproxied } from '@sluice/core/internal'
-import type { Session } from '@sluice/session'
+import { codeOf, messageOf, optionalService, stringifyJson, unproxied, uuidOf } from '@sluice/core/internal'
+import type { Session, StoredSession } from '@sluice/session'
+import { userOf } from '@sluice/session/internal'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
-import { Attempt, type AttemptHost, type AttemptRequest, answer } from './attempt.ts'
-import type { Decision, InDoubtChoice } from './events.ts'
+import {
+  Attempt,
+  type AttemptHost,
+  type AttemptRequest,
+  endStopped,
+  progressOf,
+  type ResumeOptions,
+} from './attempt.ts'
+import { addToConversation } from './conversation.ts'
+import type { PendingRequest } from './events.ts'
 import { History } from './history.ts'
 import { detail, type RunDetails, type RunSummary, summarize } from './inspect.ts'
-import { type PendingRequest, pendingOf, type RunReport, reportFailure } from './report.ts'
+import { type RunAnswer, recordAnswer } from './questions.ts'
+import { failureClassOf, pendingOf, type RunReport, reportFailure } from './report.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -21,20 +33,22 @@ export interface StartRequest extends AttemptRequest {
   arguments: Record<string, unknown>
   /** Runs reads, and collects the writes as a plan. */
   dryRun?: boolean | undefined
+  /** For a caller that needs the id before the run ends. It must be new. */
+  newRunId?: string | undefined
+  /** A second start with the same key and user continues the first run, or gives its result. */
+  idempotencyKey?: string | undefined
 }
 
-export interface ResumeRequest extends AttemptRequest {
+export interface ResumeRequest extends AttemptRequest, ResumeOptions {
   runId: string
-  /** A person's choice for each write that is in doubt. Never take it from a model. */
-  inDoubt?: InDoubtChoice | undefined
 }
 
 const KIND = 'run'
-const CHOICES = ['retry', 'skip', 'fail']
 const PAGE = 100
 const MAX_TITLE = 200
+const MAX_KEY_CHARS = 1000
+const JOIN_POLL_MS = 100
 const NO_PROGRESS = { logs: [], calls: [] }
-const DAY_MS = 86_400_000
 
 const Config = z
   .strictObject({
@@ -56,30 +70,51 @@ export class Runs extends Service {
   constructor(ctx: Context, config?: z.input<typeof Config>) {
     super(ctx, 'runs')
     this.sessions = unproxied(ctx.sessions)
-    this.host = { tools: unproxied(ctx.tools), approval: optionalService(ctx, 'approval'), ...Config.parse(config) }
+    const { sessions } = this
+    const services = { tools: unproxied(ctx.tools), approval: optionalService(ctx, 'approval'), sessions }
+    this.host = { ...services, grants: new Grants(() => sessions.records), ...Config.parse(config) }
     ctx.effect(() => () => this.abortAll())
   }
 
-  start(request: StartRequest): Promise<RunReport> {
-    const { arguments: args, dryRun = false, owner } = request
+  async start(request: StartRequest): Promise<RunReport> {
+    const { dryRun = false, owner, idempotencyKey: key } = request
+    const args = Object.fromEntries(Object.entries(request.arguments).filter(([, value]) => value !== undefined))
+    const text = stringifyJson(args)
     const title = typeof args.description === 'string' ? args.description.slice(0, MAX_TITLE) : undefined
-    const session = this.sessions.create(randomUUID(), { kind: KIND, owner, title })
-    return this.attempt(session, request, (attempt) => attempt.start(JSON.stringify(args), dryRun))
+    if (key !== undefined && (typeof key !== 'string' || !key || key.length > MAX_KEY_CHARS)) {
+      throw new SluiceError(`idempotencyKey must be text of 1 to ${MAX_KEY_CHARS} characters.`, 'INVALID_INPUT')
+    }
+
+    // The key makes the id, so of any number of racing starts the store lets exactly one create the run.
+    const runId = key === undefined ? (request.newRunId ?? randomUUID()) : uuidOf(stringifyJson([userOf(owner), key]))
+    const session = this.sessions.create(runId, { kind: KIND, owner, title })
+    session.append('run/requested', { arguments: text, dryRun })
+    if (key !== undefined && !(await isFirst(session))) return this.repeat(runId, request)
+    return this.attempt(session, request, (attempt) => attempt.start())
   }
 
-  /** Continues a run. One that has ended gives its result again. Rejects with `RUN_NOT_FOUND` if there is none. */
+  /**
+   * Continues a run, after recording `answer` if there is one. One that has ended gives its result again. Rejects with
+   * `RUN_NOT_FOUND` if there is none, and with `NOT_WAITING` if the answer fits nothing that the run waits for.
+   */
   async resume(request: ResumeRequest): Promise<RunReport> {
-    const { runId, owner, inDoubt } = request
-    if (inDoubt !== undefined) expectOneOf('inDoubt', inDoubt, CHOICES)
-    let session: Session
-    try {
-      session = await this.open(runId, owner)
-    } catch (error) {
-      if (codeOf(error) !== 'SESSION_HELD') throw error
-      const message = `The run is under way elsewhere. ${messageOf(error)}`
-      return reportFailure(runId, 'held', message, NO_PROGRESS, this.host.outputBytes)
+    const { runId, owner, inDoubt, join, signal, shutdown } = request
+    // Any other word must not pass for `retry`.
+    if (inDoubt !== undefined && !IN_DOUBT_CHOICES.includes(inDoubt)) {
+      throw new SluiceError(`inDoubt must be one of ${IN_DOUBT_CHOICES.join(', ')}.`, 'INVALID_INPUT')
     }
-    return this.attempt(session, request, (attempt) => attempt.resume(inDoubt))
+    await this.read(runId, owner)
+    for (;;) {
+      const opened = await this.sessions.open(runId).catch((error: unknown) => {
+        if (codeOf(error) !== 'SESSION_HELD') throw error
+        return `The run is under way elsewhere. ${messageOf(error)}`
+      })
+      if (typeof opened !== 'string') return this.attempt(opened, request, (attempt) => attempt.resume(request))
+      if (!join || signal?.aborted || shutdown?.aborted) {
+        return { ...reportFailure(runId, 'held', opened, NO_PROGRESS, this.host.outputBytes), canResume: true }
+      }
+      await sleep(JOIN_POLL_MS)
+    }
   }
 
   /**
@@ -89,23 +124,15 @@ export class Runs extends Service {
   async answer(
     runId: string,
     decision: Decision,
-    { requestId, owner }: { requestId?: string; owner?: string } = {},
+    { owner, ...details }: Omit<RunAnswer, 'decision'> & { owner?: string | undefined } = {},
   ): Promise<PendingRequest[]> {
-    expectOneOf('The decision', decision, ['approve', 'deny', ...CHOICES])
-    const session = await this.open(runId, owner)
+    await this.read(runId, owner)
+    const session = await this.sessions.open(runId)
     try {
-      const open = new History(session.snapshotEvents()).open.filter((question) => pendingOf(question).length)
-      const questions = open.filter(({ id }) => requestId === undefined || id === requestId)
-      const refuse = (problem: string): never => {
-        throw new SluiceError(`Run ${runId} ${problem}`, 'NOT_WAITING')
-      }
-      if (!open.length) refuse('is not waiting for an answer.')
-      if (!questions.length) refuse(`is not waiting for request ${requestId}. Look at what it waits for now.`)
-      const isDoubt = questions[0]?.kind === 'in-doubt'
-      if (isDoubt !== CHOICES.includes(decision)) {
-        refuse(isDoubt ? 'has a write in doubt, which takes retry, skip or fail.' : 'waits for approval or denial.')
-      }
-      answer(session, questions, decision, this.host)
+      const history = new History(runId, session.snapshotEvents())
+      session.subscribe((event) => history.apply(event))
+      const questions = await recordAnswer(session, history, { ...details, decision }, this.host)
+      if (history.answers.stop) endStopped(session, history.answers.stop, progressOf(history), this.host.outputBytes)
       return questions.flatMap(pendingOf)
     } finally {
       await session.close()
@@ -125,10 +152,9 @@ export class Runs extends Service {
     }
   }
 
-  async show(runId: string): Promise<RunDetails> {
-    const stored = await this.sessions.read(runId)
-    if (stored?.summary.kind !== KIND) throw notFound(runId)
-    return detail(stored)
+  /** With `owner`, a run of another is not found. */
+  async show(runId: string, { owner }: { owner?: string | undefined } = {}): Promise<RunDetails> {
+    return detail(await this.read(runId, owner))
   }
 
   /** Aborts the runs under way, and waits until each is recorded. */
@@ -137,11 +163,21 @@ export class Runs extends Service {
     await Promise.allSettled(this.underWay.values())
   }
 
-  private async open(runId: string, owner: string | undefined): Promise<Session> {
-    // Read first, so that a stranger can neither hold a run nor learn that it exists.
-    const summary = (await this.sessions.read(runId))?.summary
-    if (summary?.kind !== KIND || (owner !== undefined && summary.owner !== owner)) throw notFound(runId)
-    return this.sessions.open(runId)
+  /** It comes before any opening, so that a stranger can neither hold a run nor learn that it exists. */
+  private async read(runId: string, owner: string | undefined): Promise<StoredSession> {
+    const stored = await this.sessions.read(runId)
+    if (stored?.summary.kind === KIND && (owner === undefined || stored.summary.owner === owner)) return stored
+    throw notFound(runId)
+  }
+
+  /** A start whose key has been used before. */
+  private async repeat(runId: string, request: StartRequest): Promise<RunReport> {
+    const stored = await this.sessions.read(runId)
+    const { program, request: first } = new History(runId, stored?.events)
+    const isSame = program.code === request.arguments.code && first?.dryRun === (request.dryRun ?? false)
+    if (isSame && stored?.summary.owner === request.owner) return this.resume({ ...request, runId, join: true })
+    const problem = `This idempotencyKey belongs to run ${runId}, which has another program, preset or dryRun.`
+    throw new SluiceError(`${problem} Use a new key for a new task.`, 'IDEMPOTENCY_KEY_REUSED')
   }
 
   private attempt(
@@ -150,8 +186,14 @@ export class Runs extends Service {
     go: (attempt: Attempt) => Promise<RunReport>,
   ): Promise<RunReport> {
     const { underWay, host } = this
+    const { conversation } = request
     const attempt = new Attempt(session, request, host)
-    const report = closeAfter(session, go(attempt)).finally(() => {
+    const remember = async ({ result }: RunReport): Promise<void> => {
+      // The last hour is kept in the store, which is worth a write only if some rule will read it.
+      const isKept = conversation && (conversation !== 'last-hour' || attempt.usesSeen)
+      if (isKept) await addToConversation(session, result, host.sessions.records, conversation)
+    }
+    const report = closeAfter(session, go(attempt), remember).finally(() => {
       attempt.dispose()
       underWay.delete(attempt)
     })
@@ -160,29 +202,51 @@ export class Runs extends Service {
   }
 }
 
+/** Whether a new session is the first with its id. */
+function isFirst(session: Session): Promise<boolean> {
+  return session.flush().then(
+    () => true,
+    async (error: unknown) => {
+      await session.close().catch(() => {})
+      if (codeOf(error) === 'SESSION_EXISTS') return false
+      throw error
+    },
+  )
+}
+
 /** A run whose end cannot be stored has failed, but its report keeps all that is known. */
-async function closeAfter(session: Session, work: Promise<RunReport>): Promise<RunReport> {
+async function closeAfter(
+  session: Session,
+  work: Promise<RunReport>,
+  remember: (report: RunReport) => Promise<void>,
+): Promise<RunReport> {
   const report = await work.catch(async (error: unknown) => {
     await session.close().catch(() => {})
     throw error
   })
   try {
-    await session.close()
-    return report
+    await remember(report).finally(() => session.close())
+    return withResumability(session, report)
   } catch (error) {
-    if (report.result.error?.kind === 'store-failed') return report
+    if (report.result.error?.kind === 'store-failed') return withResumability(session, report)
     const { pending: _, status, ...known } = report.result
     const message = `The end of run ${known.runId} could not be stored. ${messageOf(error)}`
     const result = { ...known, status: 'failed', error: { kind: 'store-failed', name: 'Error', message } } as const
     // The rest lists the writes that ran, which a model must hear of even if it cannot act on a pause.
     const caveat = status === 'paused' || status === 'planned' ? ' What follows may not be in the store.' : ''
-    return { result, content: [...textContent(message + caveat), ...report.content] }
+    return withResumability(session, { result, content: [...textContent(message + caveat), ...report.content] })
   }
 }
 
-/** Any other word must not pass for `retry`. */
-function expectOneOf(what: string, given: string, words: string[]): void {
-  if (!words.includes(given)) throw new SluiceError(`${what} must be one of ${words.join(', ')}.`, 'INVALID_INPUT')
+/** A model that is not told that a failed run can go on would send its program again. */
+function withResumability(session: Session, report: RunReport): RunReport {
+  const { runId, status, error, calls } = report.result
+  const isInterrupted = failureClassOf(error?.kind) === 'interruption'
+  if (status !== 'failed' || !(isInterrupted || calls.some((call) => call.status === 'in-doubt'))) return report
+  const history = new History(runId, session.snapshotEvents())
+  if (history.obstacle || (!isInterrupted && history.hasEnded)) return report
+  const note = `Run ${runId} can be resumed where it stopped, and then repeats nothing. Do not send the program again.`
+  return { ...report, content: [...report.content, ...textContent(note)], canResume: true }
 }
 
 function notFound(runId: string): SluiceError {

@@ -10,7 +10,7 @@ import { bubblewrap } from './linux/bubblewrap.ts'
 import { ownCode } from './own-code.ts'
 import { seatbelt } from './seatbelt.ts'
 import { sessionMode } from './session-mode.ts'
-import { type Authorization, type AuthorizeRequest, authorize } from './widening.ts'
+import { type Authorization, type AuthorizeRequest, authorize, reasonToAsk, type WideningRequest } from './widening.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -56,6 +56,12 @@ export class SandboxPolicyService extends Service {
       protections.add(paths)
       return () => void protections.delete(paths)
     })
+  }
+
+  /** The `needsApproval` of a tool that takes `sandbox_permissions`, so that its question can pause a run. */
+  needsApproval(request: WideningRequest): string | false {
+    const { agent, session = agent?.session } = request.context
+    return reasonToAsk(request, this.resolve({ session }))
   }
 
   /** The policy for one call of a tool that has `WIDENING_PARAMETERS`. Throws if it asks for more and does not get it. */

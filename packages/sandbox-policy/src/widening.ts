@@ -1,4 +1,5 @@
-import type { Approval, ApprovalOutcome } from '@sluice/approval'
+import type { Approval } from '@sluice/approval'
+import { explainRefusal } from '@sluice/approval/internal'
 import { type JsonValue, type SandboxMode, type SandboxPolicy, SluiceError } from '@sluice/core'
 import { SANDBOX_MODES } from '@sluice/core/internal'
 import type { Agent, Session } from '@sluice/session'
@@ -18,7 +19,13 @@ export interface AuthorizeRequest {
   name: string
   /** All of the call's arguments, which the approver sees. */
   arguments: Readonly<Record<string, unknown>>
-  context: { callId: string; signal: AbortSignal; agent?: Agent | undefined; session?: Session | undefined }
+  context: {
+    callId: string
+    signal: AbortSignal
+    agent?: Agent | undefined
+    session?: Session | undefined
+    approvedFor?: string | undefined
+  }
 }
 
 export interface Authorization {
@@ -27,10 +34,17 @@ export interface Authorization {
   isWidened: boolean
 }
 
-const NOT_APPROVED: Record<Exclude<ApprovalOutcome, 'allowed-once'>, string> = {
-  rejected: 'A person declined it. Do not retry it unchanged.',
-  cancelled: 'The question was cancelled before anyone answered.',
-  unavailable: 'That needs approval, and there is nobody to ask. The user can set sandbox.mode in the config.',
+/** The part of a request that is known at admission. */
+export type WideningRequest = Omit<AuthorizeRequest, 'context'> & {
+  context: Pick<AuthorizeRequest['context'], 'agent' | 'session'>
+}
+
+/** Why a call needs approval for its mode, if it does. Throws for a bad pair of arguments. */
+export function reasonToAsk(request: WideningRequest, { mode: current }: SandboxPolicy): string | false {
+  const mode = requestedMode(request, current)
+  return (
+    mode !== current && `it asks to widen the sandbox from ${current} to ${mode}: ${request.arguments.justification}`
+  )
 }
 
 export async function authorize(
@@ -38,20 +52,21 @@ export async function authorize(
   policy: SandboxPolicy,
   approval: Approval | undefined,
 ): Promise<Authorization> {
-  const mode = requestedMode(request, policy.mode)
-  if (mode === policy.mode) return { policy, isWidened: false }
+  const reason = reasonToAsk(request, policy)
+  if (!reason) return { policy, isWidened: false }
 
   const { name, arguments: args } = request
-  const { callId, signal, agent, session } = request.context
-  const reason = `it asks to widen the sandbox from ${policy.mode} to ${mode}: ${args.justification}`
+  const { callId, signal, agent, session, approvedFor } = request.context
+  const mode = requestedMode(request, policy.mode)
+  // The gate has asked already, unless the tool has no `needsApproval` or the mode has changed since.
   const question = { callId, name, arguments: args as JsonValue, reason, agent, session, signal }
-  const outcome = (await approval?.request(question)) ?? 'unavailable'
+  const outcome = approvedFor === reason ? 'allowed-once' : ((await approval?.request(question)) ?? 'unavailable')
   if (outcome === 'allowed-once') return { policy: Object.freeze({ ...policy, mode }), isWidened: true }
   const code = signal.aborted ? 'ABORTED_BEFORE_DISPATCH' : 'DENIED'
-  throw new SluiceError(`${name} did not run: it asked for ${mode}. ${NOT_APPROVED[outcome]}`, code)
+  throw new SluiceError(`${name} did not run: it asked for ${mode}. ${explainRefusal(outcome)}`, code)
 }
 
-function requestedMode({ name, arguments: args }: AuthorizeRequest, current: SandboxMode): SandboxMode {
+function requestedMode({ name, arguments: args }: WideningRequest, current: SandboxMode): SandboxMode {
   const invalid = (problem: string): SluiceError =>
     new SluiceError(`Invalid arguments for ${name}: ${problem}`, 'INVALID_ARGS')
   const { sandbox_permissions: wanted, justification } = args

@@ -12,6 +12,7 @@ import {
   type Hold,
   type ListQuery,
   type PruneQuery,
+  type Records,
   type SessionRow,
   type SessionStore,
   type StoredSession,
@@ -50,6 +51,29 @@ export class PostgresStore implements SessionStore {
   readonly #leaseMs: number
   readonly #name = describeThisProcess()
   #database: Promise<Database> | undefined
+
+  readonly records: Records = {
+    put: (key, value, expiresAt) =>
+      this.#transaction('write', async (client) => {
+        const upsert = `INSERT INTO sluice_records VALUES ($1, $2, $3)
+                        ON CONFLICT (key) DO UPDATE SET json = excluded.json, expires_at = excluded.expires_at`
+        await client.query(upsert, [key, JSON.stringify(value), expiresAt])
+        // It skips what another replica has locked, so that two of these cannot deadlock.
+        const expired = 'SELECT key FROM sluice_records WHERE expires_at <= $1 FOR UPDATE SKIP LOCKED'
+        await client.query(`DELETE FROM sluice_records WHERE key IN (${expired})`, [Date.now()])
+      }),
+    list: (prefix) =>
+      this.#transaction('read', async (client) => {
+        const sql = `SELECT key, json FROM sluice_records
+                     WHERE key >= $1 AND key < $1 || chr(127) AND (expires_at IS NULL OR expires_at > $2)`
+        const { rows } = await client.query<{ key: string; json: string }>(sql, [prefix, Date.now()])
+        return rows.map(({ key, json }) => ({ key, value: JSON.parse(json) }))
+      }),
+    delete: (key) =>
+      this.#transaction('write', async (client) => {
+        await client.query('DELETE FROM sluice_records WHERE key = $1', [key])
+      }),
+  }
 
   constructor(url: string, { leaseMs = 30_000 }: PostgresOptions = {}) {
     if (!Number.isInteger(leaseMs) || leaseMs < 1000 || leaseMs > 3_600_000) {

@@ -32,6 +32,8 @@ const MIGRATIONS = [
      json text NOT NULL,
      PRIMARY KEY (session, first_seq)
    );`,
+  `CREATE TABLE sluice_records (key text COLLATE "C" PRIMARY KEY, json text NOT NULL, expires_at bigint);
+   CREATE INDEX ON sluice_records (expires_at) WHERE expires_at IS NOT NULL;`,
 ]
 
 /** Throws for a store that is newer than this code. */

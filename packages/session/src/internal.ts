@@ -1,1 +1,1 @@
-export { LOCAL_USER, ownerOf, presetOf } from './owner.ts'
+export { LOCAL_USER, ownerOf, presetOf, userOf } from './owner.ts'

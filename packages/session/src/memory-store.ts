@@ -1,3 +1,4 @@
+import type { JsonValue } from '@sluice/core'
 import type { SessionEvent } from './events.ts'
 import {
   type Batch,
@@ -5,6 +6,7 @@ import {
   type Hold,
   type ListQuery,
   type PruneQuery,
+  type Records,
   type SessionHeader,
   type SessionStore,
   type SessionSummary,
@@ -151,4 +153,26 @@ function estimateBytes(value: unknown, depth = 0): number {
     for (const key in value) bytes += key.length + estimateBytes((value as Record<string, unknown>)[key], depth + 1)
   }
   return bytes
+}
+
+/** Keeps records for the life of the process. */
+export class MemoryRecords implements Records {
+  readonly #records = new Map<string, { value: JsonValue; expiresAt: number }>()
+
+  async put(key: string, value: JsonValue, expiresAt = Infinity): Promise<void> {
+    this.#records.set(key, { value, expiresAt })
+  }
+
+  async list(prefix: string): ReturnType<Records['list']> {
+    const found: Awaited<ReturnType<Records['list']>> = []
+    for (const [key, { value, expiresAt }] of this.#records) {
+      if (expiresAt <= Date.now()) this.#records.delete(key)
+      else if (key.startsWith(prefix)) found.push({ key, value })
+    }
+    return found
+  }
+
+  async delete(key: string): Promise<void> {
+    this.#records.delete(key)
+  }
 }

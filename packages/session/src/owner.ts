@@ -11,3 +11,7 @@ export function presetOf(owner: string | undefined): string | undefined {
   const at = owner?.indexOf(PRESET_MARK) ?? -1
   return at < 0 ? undefined : owner?.slice(at + PRESET_MARK.length)
 }
+
+export function userOf(owner = LOCAL_USER): string {
+  return owner.split(PRESET_MARK, 1)[0] as string
+}

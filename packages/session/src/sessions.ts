@@ -2,11 +2,12 @@ import { SluiceError } from '@sluice/core'
 import { messageOf, ScopedEvents } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { SessionEvent } from './events.ts'
-import { MemoryStore } from './memory-store.ts'
+import { MemoryRecords, MemoryStore } from './memory-store.ts'
 import { checkName, INITIAL_STATUS, isName, Session, Writer, type WriterOwner } from './session.ts'
 import {
   type ListOptions,
   type PruneOptions,
+  type Records,
   type SessionHeader,
   type SessionOptions,
   type SessionStore,
@@ -33,6 +34,8 @@ const disposed = (): SluiceError =>
  * It does not extend cordis's `Service`: it never needs its caller's context, and the proxy costs more than a session.
  */
 export class Sessions {
+  /** Small values that outlive a session, such as grants. */
+  readonly records: Records
   readonly #store: SessionStore
   readonly #events: ScopedEvents
   /** One for each session that is held. */
@@ -50,6 +53,12 @@ export class Sessions {
   constructor(ctx: Context, { store = new MemoryStore() }: { store?: SessionStore | undefined } = {}) {
     this.#store = store
     this.#events = new ScopedEvents(ctx)
+    const { records = new MemoryRecords() } = store
+    this.records = {
+      put: (key, value, expiresAt) => this.#query([], () => records.put(key, value, expiresAt)),
+      list: (prefix) => this.#query([], () => records.list(prefix)),
+      delete: (key) => this.#query([], () => records.delete(key)),
+    }
     ctx.provide('sessions', this)
     ctx.effect(() => () => this.#dispose())
   }

@@ -11,6 +11,22 @@ export function storeSuite(newPlace) {
     return { ...(await mount(newStore())), another: async () => (await mount(newStore())).sessions }
   }
 
+  test('keeps records by key, until they are deleted or expire', async () => {
+    const { records } = (await setUp()).sessions
+    await records.put('a/1', { n: 0 })
+    await records.put('a/1', { text: 'new\0' })
+    await records.put('a/2', 2, Date.now() + 60_000)
+    await records.put('a/old', 3, Date.now() - 1)
+    await records.put('a/gone', 4)
+    await records.put('A/1', 5)
+    await records.put('a0', 6)
+    await records.delete('a/gone')
+    expect((await records.list('a/')).sort((a, b) => a.key.localeCompare(b.key))).toEqual([
+      { key: 'a/1', value: { text: 'new\0' } },
+      { key: 'a/2', value: 2 },
+    ])
+  })
+
   test('keeps the header, the status and events of any type, and goes on where it stopped', async () => {
     const { sessions, another } = await setUp()
     const first = sessions.create('s', { cwd: '/w', kind: 'run', owner: 'me', title: 'a\0\ud800' })

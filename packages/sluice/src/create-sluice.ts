@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises'
+import type { Answer } from '@sluice/approval'
 import { createScope, SluiceError } from '@sluice/core'
 import { printable, sweepOrphans, unproxied } from '@sluice/core/internal'
 import { PtcExecutor } from '@sluice/executor-ptc'
-import type { PendingRequest, RunResult } from '@sluice/runs'
+import type { PendingRequest, ResumeRequest, RunResult } from '@sluice/runs'
 import type { SessionEvent } from '@sluice/session'
 import { LOCAL_USER, ownerOf, presetOf } from '@sluice/session/internal'
 import { Context } from 'cordis'
@@ -35,14 +36,22 @@ export interface RunOptions extends AttemptOptions {
   dryRun?: boolean
   /** Runs it with the tools, policy and runtime of this preset. It is resumed under the same one. */
   preset?: string
+  /** A second run with the same key continues the first, or gives its result. With another program it is an error. */
+  idempotencyKey?: string
 }
 
-export interface ResumeOptions extends AttemptOptions {
+export interface ResumeOptions extends AttemptOptions, Pick<Answer, 'via'> {
   /** What to do with each write that was sent and has no result. Without a choice, the run pauses there. */
   inDoubt?: 'retry' | 'skip' | 'fail'
+  /** The `id` of the one write in `pending` that `inDoubt` is for. */
+  requestId?: string
+  /** Records a person's answer first, in one step with going on. */
+  answer?: ResumeRequest['answer']
+  /** Goes on although a server is not the one that the run began with. */
+  allowOtherServers?: boolean
 }
 
-interface AnswerOptions {
+interface AnswerOptions extends Pick<Answer, 'all' | 'by' | 'via'> {
   /** The `id` of the pending request that the person saw. The answer fails if the run now waits for another. */
   requestId?: string
 }
@@ -54,8 +63,8 @@ export interface Sluice extends AsyncDisposable {
   /** Continues a run that paused, was planned or lost its host. Nothing that has run is run again. */
   resume(runId: string, options?: ResumeOptions): Promise<RunResult>
   /** Records a person's answer to what a run waits for, and returns what was answered. */
-  approve(runId: string, options?: AnswerOptions): Promise<PendingRequest[]>
-  deny(runId: string, options?: AnswerOptions): Promise<PendingRequest[]>
+  approve(runId: string, options?: AnswerOptions & Pick<Answer, 'for'>): Promise<PendingRequest[]>
+  deny(runId: string, options?: AnswerOptions & Pick<Answer, 'reason' | 'stop'>): Promise<PendingRequest[]>
   /** `run_code` with its SDK, as a tool for the AI SDK, LangChain or OpenAI Agents. */
   asTool(options?: AsToolOptions): Promise<CodeTool>
   /** Aborts the runs and turns under way, waits for them, and stops every engine and server. */
@@ -92,21 +101,36 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
 
   return {
     ctx,
-    async run(code, { description = 'Run a program', timeoutMs, dryRun, preset, signal, onEvent } = {}) {
+    async run(
+      code,
+      { description = 'Run a program', timeoutMs, dryRun, preset, idempotencyKey, signal, onEvent } = {},
+    ) {
       const under = preset === undefined ? { caller: callers.deployment } : await underPreset(preset)
-      const request = { arguments: { code, description, timeoutMs }, ...under, dryRun, signal, onEvent }
+      const request = { arguments: { code, description, timeoutMs }, ...under, dryRun, idempotencyKey, signal, onEvent }
       return (await live(runs).start(request)).result
     },
     async asTool(options = {}) {
       const under = options.preset === undefined ? { caller: callers.deployment } : await underPreset(options.preset)
-      return createCodeTool(ctx, under.caller, (request) => live(runs).start({ ...request, ...under }), options)
+      return createCodeTool(
+        ctx,
+        under.caller,
+        (request) => live(runs).start({ ...request, ...under, conversation: 'last-hour' }),
+        options,
+      )
     },
-    async resume(runId, { inDoubt, signal, onEvent } = {}) {
+    async resume(runId, { inDoubt, requestId, via, answer: given, allowOtherServers, signal, onEvent } = {}) {
+      if (requestId !== undefined && inDoubt === undefined) {
+        throw new SluiceError('A request id needs a choice for that write: retry, skip or fail.', 'INVALID_INPUT')
+      }
+      const choice =
+        inDoubt && requestId !== undefined
+          ? { answer: { decision: inDoubt, requestId, via } }
+          : { inDoubt, via, answer: given }
       const caller = await live(callers).ofRun(runId)
-      return (await live(runs).resume({ runId, caller, inDoubt, signal, onEvent })).result
+      return (await live(runs).resume({ runId, caller, ...choice, allowOtherServers, signal, onEvent })).result
     },
-    approve: async (runId, { requestId } = {}) => live(runs).answer(runId, 'approve', { requestId }),
-    deny: async (runId, { requestId } = {}) => live(runs).answer(runId, 'deny', { requestId }),
+    approve: async (runId, options) => live(runs).answer(runId, 'approve', options),
+    deny: async (runId, options) => live(runs).answer(runId, 'deny', options),
     dispose,
     [Symbol.asyncDispose]: dispose,
   }

@@ -8,7 +8,7 @@ import '@sluice/system-prompt'
 import '@sluice/tool-search'
 
 export type { ModelChoice } from '@sluice/agent'
-export type { ApprovalOutcome, ApprovalRequest } from '@sluice/approval'
+export type { Answer, ApprovalOutcome, ApprovalRequest, Grant, Question } from '@sluice/approval'
 export type { Plan as CapabilityPlan } from '@sluice/capabilities'
 export type { JsonValue } from '@sluice/core'
 export type { PendingRequest, RunDetails, RunResult, RunSummary } from '@sluice/runs'

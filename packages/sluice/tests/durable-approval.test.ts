@@ -12,7 +12,8 @@ describe.each(ENGINES)('approval on %s', (runtime) => {
       return 'done'`)
     const seen = []
     while (result.status === 'paused') {
-      expect(result.pending).toMatchObject([{ kind: 'approval', name: 'post', arguments: { id: 'same' } }])
+      const post = { kind: 'approval', name: 'post', arguments: { id: 'same' } }
+      expect(result.pending).toMatchObject(writes.length === 1 ? [post, post] : [post])
       seen.push([result.pending[0].id, writes.length])
       result = await approveAndResume(sluice, result)
     }

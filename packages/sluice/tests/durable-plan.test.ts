@@ -35,7 +35,7 @@ describe.each(ENGINES)('a dry run on %s', (runtime) => {
       'const { sent } = await tools.post({ id: 1 }); await tools.send({ id: sent + 1 }); await tools.post({ id: 3 })'
     const plan = await sluice.run(program, { dryRun })
     expect(plan).toMatchObject({ status: 'planned', incomplete: true })
-    expect(planned(plan)).toEqual([1, '<result of post.sent>1', 3])
+    expect(planned(plan)).toEqual([1, '⟦sent from write 1⟧1', 3])
     expect(plan.pending[0].reason).toContain('may be incomplete')
 
     const paused = await approveAndResume(sluice, plan)

@@ -1,79 +1,236 @@
+import { randomUUID } from 'node:crypto'
 import type { ApprovalOutcome } from '@sluice/approval'
-import { type JsonValue, textContent } from '@sluice/core'
-import { isJsonObject, snapshotJson } from '@sluice/core/internal'
-import type { Batch, CallRequest, ConsentRequest } from './batch.ts'
-import { ALLOW, decideBefore, strictest } from './decisions.ts'
-import type { ToolEntry } from './entry.ts'
-import type { PreExecuteDecision, ToolExecution } from './events.ts'
-import { type Ruling, stricter } from './policy.ts'
-import { type CallOutcome, failure } from './result.ts'
+import { explainRefusal, type RecordedAnswer, recordOf, requestAnswer } from '@sluice/approval/internal'
+import { type ErrorInfo, type JsonValue, textContent } from '@sluice/core'
+import { codeOf, isJsonObject, snapshotJson, untilAborted } from '@sluice/core/internal'
+import { type CallHistory, type Facts, stricter, type Verdict } from '@sluice/policy/internal'
+import type { Batch, CallRequest, PendingCall } from './batch.ts'
+import { stampOfTool, type ToolEntry } from './entry.ts'
+import type { ToolExecution } from './events.ts'
+import { decideBefore } from './listeners.ts'
+import { type CallOutcome, failure, PAUSED } from './result.ts'
+import { policyOf } from './tool-set.ts'
 
-/** The arguments to run the tool with, or why it will not run. */
-export type Admission = { input: unknown; arguments: JsonValue; refusal?: undefined } | { refusal: CallOutcome }
-
-const NOT_APPROVED: Record<Exclude<ApprovalOutcome, 'allowed-once'>, string> = {
-  rejected: 'A person declined it. Do not retry it unchanged.',
-  cancelled: 'The question was cancelled before anyone answered.',
-  unavailable: 'It needs approval, and there is nobody to ask. The user can allow it in the policy.',
+/** A call of a tool that exists, as the gate sees it. */
+export interface Applicant {
+  readonly batch: Batch
+  readonly request: CallRequest
+  readonly entry: ToolEntry
+  readonly isWrite: boolean
+  execution(args: JsonValue): ToolExecution
+  /** The calls that wait behind it. */
+  queue(): Iterable<Applicant>
 }
 
-const PLANNED: CallOutcome = {
-  status: 'planned',
-  result: { isError: false, content: textContent('Planned, and not run.'), value: null },
+/** A call that has passed its contract and everything that could deny it. */
+export interface Cleared {
+  readonly refusal?: undefined
+  readonly input: unknown
+  /** With any defaults filled in. */
+  readonly arguments: JsonValue
+  /** Why it needs approval, if it does. */
+  readonly need: Need | undefined
+  /** The part of that reason which the tool itself gave. */
+  readonly declared: string | undefined
 }
+
+type Need = { reason: string; from: 'default' | 'rule' | 'listener' }
+type Refusal = { refusal: CallOutcome }
+type Consent = { kind: 'consent'; outcome: ApprovalOutcome | 'planned'; answer?: RecordedAnswer | undefined }
+
+const USER = Object.freeze({ id: 'local', groups: [] })
+const ALLOWED: Consent = { kind: 'consent', outcome: 'allowed-once' }
+const REPEAT = 'it repeats a write that is in doubt: that one was sent and has no result, so it may have happened'
 
 /** The gate: contract, policy, listeners, approval, and a write's record on disk. No tool runs without passing it. */
-export async function admit(
-  batch: Batch,
-  request: CallRequest,
-  entry: ToolEntry,
-  exec: (args: JsonValue) => ToolExecution,
-): Promise<Admission> {
-  const { gate, signal, toolSet } = batch
-  const { name } = request
-  // Rules that were lifted since the snapshot, as by the end of a scope, still hold for it.
-  const ruling = (): Ruling => stricter(toolSet.catalog.rulings.get(entry), gate.rule(entry, toolSet.scope))
-  const standingRefusal = (): Admission | undefined => {
-    if (signal.aborted) return { refusal: notDispatched(name) }
-    if (gate.isRemoved(entry)) return failed('UNKNOWN_TOOL', `${name} is no longer a tool. It was removed or replaced.`)
-    const { withheld } = toolSet.catalog
-    if (withheld?.names.has(name)) return denied(`${name} ${withheld.reason}`)
-    if (ruling() === 'deny') return denied(`${name} is denied by policy. Do not retry it.`)
-    return undefined
-  }
+export async function admit(call: Applicant): Promise<Cleared | Refusal> {
+  const { batch, request, entry, isWrite } = call
+  const { run, signal } = batch
+  const cleared = await check(call, run.history, true)
+  if (cleared.refusal) return cleared
 
-  const early = standingRefusal()
+  if (cleared.need || isWrite || run.answers.hasQuestionAbout(request.id)) {
+    const refusal = await obtainConsent(call, cleared)
+    if (refusal) return refusal
+  }
+  // Checks, people and disks take time, and what held at the start may not hold after them.
+  if (isWrite && run.isEnding) await untilAborted(new Promise(() => {}), signal).catch(() => {})
+  if (isWrite && !standingRefusal(call)) {
+    await request.journal?.sending?.()
+    await batch.session?.flush()
+  }
+  const late = standingRefusal(call)
+  if (!late && !entry.isTransport) run.history.add(request.name)
+  return late ?? cleared
+}
+
+/** The contract, the rules, the tool's own needs and the listeners, in that order. */
+async function check(call: Applicant, history: CallHistory, withListeners: boolean): Promise<Cleared | Refusal> {
+  const { batch, request, entry } = call
+  const { name } = request
+  const early = standingRefusal(call)
   if (early) return early
+  if (request.journal?.hasPlaceholder) return planned(call, request.arguments, history)
 
   const malformed =
     request.unreadable ?? (isJsonObject(request.arguments) ? undefined : 'pass one object, with named fields')
   const checked = malformed ? { problem: malformed } : await entry.checkArguments(request.arguments)
   if (checked.problem !== undefined) return failed('INVALID_ARGS', `Invalid arguments for ${name}: ${checked.problem}`)
-
   const args = asTheToolGetsThem(request.arguments, checked.value)
-  let decision: PreExecuteDecision = ruling() === 'ask' ? { kind: 'ask' } : ALLOW
-  const listeners = gate.events.listeners('tools/pre-execute', toolSet.scope)
-  if (listeners.length) decision = strictest(await decideBefore(listeners, exec(args)), decision)
 
-  if (decision.kind === 'cancel') return { refusal: notDispatched(name) }
-  if (decision.kind === 'deny') return denied(decision.reason || `${name} was denied.`, decision)
+  const verdict = decide(call, { args, user: USER, history })
+  if (verdict.ruling === 'deny') return deniedByPolicy(name, verdict)
+  const standard = call.isWrite ? 'it may change something' : 'the policy asks for it'
+  let need: Need | undefined
+  if (verdict.ruling === 'ask') need = { reason: verdict.reason ?? standard, from: verdict.reason ? 'rule' : 'default' }
 
-  const standard = entry.isWrite ? 'it may change something' : 'the policy asks for it'
-  const reason = decision.kind === 'ask' ? (decision.reason ?? standard) : undefined
-  if (reason !== undefined || entry.isWrite) {
-    const { consent = askIfNeeded } = request
-    const ask = (why: string): Promise<ApprovalOutcome> => askPerson(batch, request, args, why)
-    const outcome = await consent({ arguments: args, reason, isWrite: entry.isWrite, signal, ask })
-    if (outcome === 'planned') return { refusal: { ...PLANNED, arguments: args } }
-    if (outcome !== 'allowed-once' && !signal.aborted) return denied(`${name} did not run. ${NOT_APPROVED[outcome]}`)
+  const { agent, session } = batch
+  const wanted =
+    entry.tool.needsApproval && (await entry.tool.needsApproval(checked.value as never, { agent, session }))
+  const declared = wanted ? (typeof wanted === 'string' ? wanted : 'the tool asks for approval') : undefined
+  if (declared) need = withReason(need, declared, 'rule')
+
+  const listeners = withListeners ? batch.gate.events.listeners('tools/pre-execute', batch.toolSet.scope) : []
+  const decision = listeners.length ? await decideBefore(listeners, call.execution(args)) : undefined
+  if (decision?.kind === 'cancel') return { refusal: notDispatched(name) }
+  if (decision?.kind === 'deny') return denied(decision.reason || `${name} was denied.`, decision.info)
+  if (decision?.kind === 'ask') need = withReason(need, decision.reason ?? standard, 'listener')
+  return { input: checked.value, arguments: args, need, declared }
+}
+
+/** A person hears every reason, apart from the default one. */
+function withReason(need: Need | undefined, reason: string, from: Need['from']): Need {
+  return {
+    from,
+    reason: need && need.from !== 'default' && need.reason !== reason ? `${need.reason}; ${reason}` : reason,
+  }
+}
+
+/** Rules that were lifted since the tools were resolved, as by the end of a scope, still hold for them. */
+function decide({ batch, entry, request }: Applicant, facts?: Facts): Verdict {
+  if (entry.isTransport) return { ruling: 'allow' }
+  const { catalog, scope } = batch.toolSet
+  const [before, now] = [policyOf(catalog), batch.gate.policy(scope)]
+  const isHarmless =
+    !entry.isWrite || entry.trusted === true || batch.run.marks?.(request.name, stampOfTool(entry)) === true
+  const verdict = before?.decide(request.name, isHarmless, facts) ?? { ruling: catalog.rulings.get(entry) ?? 'allow' }
+  return now && now !== before ? stricter(verdict, now.decide(request.name, isHarmless, facts)) : verdict
+}
+
+/** What refuses a call whatever its arguments are. */
+function standingRefusal(call: Applicant): Refusal | undefined {
+  const { signal, toolSet } = call.batch
+  const { name } = call.request
+  if (signal.aborted) return { refusal: notDispatched(name, signal) }
+  if (call.batch.gate.isRemoved(call.entry))
+    return failed('UNKNOWN_TOOL', `${name} is no longer a tool. It was removed or replaced.`)
+  const { withheld } = toolSet.catalog
+  if (withheld?.names.has(name)) return denied(`${name} ${withheld.reason}`)
+  const verdict = decide(call)
+  return verdict.ruling === 'deny' ? deniedByPolicy(name, verdict) : undefined
+}
+
+/** Goes by what people have said already, and else asks one now, and else lets the run pause. */
+async function obtainConsent(call: Applicant, cleared: Cleared): Promise<Refusal | undefined> {
+  const { batch, request } = call
+  const { run, session, signal } = batch
+  const known = await recall(call, cleared)
+  const { outcome, answer } = known.kind === 'consent' ? known : await ask(call, cleared, known)
+  if (outcome === 'planned') return planned(call, cleared.arguments, run.history)
+
+  if (answer && answer.id === run.answers.questionAbout(request.id, { ...request, arguments: cleared.arguments })?.id) {
+    run.answers.used(request.id)
+    session?.append('approval/decided', { id: answer.id, callId: request.id, outcome })
+  }
+  if (outcome === 'allowed-once' || signal.aborted) return undefined
+  if (known.kind !== 'in-doubt') return denied(`${request.name} did not run. ${explainRefusal(outcome, answer)}`)
+  return denied(`${request.name} did not run, because ${REPEAT}. Check whether it did.`)
+}
+
+/** What is settled about a call by its run's record, by earlier answers or by a grant, or else what to ask. */
+async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cleared): Promise<Consent | PendingCall> {
+  const { answers, user } = batch.run
+  const { id: callId, name } = request
+  const call = { callId, name, arguments: cleared.arguments }
+  const consent = (answer: RecordedAnswer): Consent => {
+    return { kind: 'consent', outcome: answer.decision === 'deny' ? 'rejected' : 'allowed-once', answer }
   }
 
-  // Checks, people and disks take time, and what held at the start may not hold after them.
-  if (entry.isWrite && !standingRefusal()) {
-    request.sending?.()
-    await batch.session?.flush()
+  if (answers.stop) return consent(answers.stop)
+  const coverage = isWrite ? request.journal?.cover?.(cleared.arguments) : undefined
+  if (coverage?.kind === 'planned') return { kind: 'consent', outcome: 'planned' }
+  if (coverage?.kind === 'resend') return ALLOWED
+
+  const asked = answers.questionAbout(callId, call)?.id
+  const answer = answers.answerTo(asked) ?? (coverage?.kind === 'answered' ? coverage.answer : undefined)
+  if (answer?.decision === 'deny' || answer?.decision === 'retry') return consent(answer)
+  if (isWrite && !entry.tool.idempotent && batch.run.repeatsDoubt(request)) {
+    return { ...call, kind: 'in-doubt', reason: REPEAT }
   }
-  return standingRefusal() ?? { input: checked.value, arguments: args }
+  if (answer?.decision === 'approve') return consent(answer)
+
+  const need = coverage?.kind === 'ask' ? withReason(undefined, coverage.reason, 'rule') : cleared.need
+  if (!need) return ALLOWED
+  const stamp = stampOfTool(entry)
+  // Only the default question can be answered for a whole tool.
+  const grant =
+    need.from === 'default' && (answers.coversTool(name) || (await batch.gate.grants.covers(user, name, stamp)))
+  if (grant === true) return ALLOWED
+  const reason = answers.hasExpired(asked) ? 'its approval has expired' : grant || need.reason
+  return { ...call, kind: 'approval', reason, stamp, ...(need.from === 'default' && { isDefault: true }) }
+}
+
+async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promise<Consent> {
+  const { batch, request } = call
+  const { gate, run, agent, session, signal } = batch
+  const { callId, name, reason } = first
+  const together = async (): Promise<PendingCall[]> =>
+    first.kind === 'approval' ? [first, ...(await lookAhead(call, cleared.need?.from === 'listener'))] : [first]
+  const question = async (): Promise<{ kind: 'approval'; description: string | undefined; calls: PendingCall[] }> => {
+    return { kind: 'approval', description: run.description, calls: await together() }
+  }
+
+  const stopWaiting = request.waiting?.()
+  try {
+    // No listener is asked about a write in doubt, since one that approves everything would send it again.
+    const approval = first.kind === 'approval' ? gate.approval() : undefined
+    const asked = { callId, name, arguments: first.arguments, reason, agent, session, signal }
+    const { outcome, answer, shown } = await requestAnswer(approval, asked, question)
+    if (outcome === 'unavailable') await request.journal?.pause(together)
+    if (!answer) return { kind: 'consent', outcome }
+
+    const covered = (answer.all && (shown ?? (await question())).calls) || [first]
+    const others = covered
+      .slice(1)
+      .map((other) => ({ callId: other.callId, name: other.name, arguments: other.arguments }))
+    const data = { ...recordOf(randomUUID(), answer, run.approvalMs), callId, name, others }
+    session?.append('approval/answered', data)
+    run.answers.apply({ type: 'approval/answered', data })
+    await gate.grants.addFor(run.user, covered, answer)
+    return { kind: 'consent', outcome, answer: data }
+  } finally {
+    stopWaiting?.()
+  }
+}
+
+/**
+ * The calls in the queue that will need approval too, so that one answer can cover them. Each is checked again when
+ * its turn comes. Listeners would hear of it twice, so they are consulted only if it was one of them that asked.
+ */
+async function lookAhead(first: Applicant, withListeners: boolean): Promise<PendingCall[]> {
+  await first.request.whenIdle?.()
+  const history = first.batch.run.history.fork()
+  history.add(first.request.name)
+  const found: PendingCall[] = []
+  for (const call of [...first.queue()]) {
+    // One that fails here fails again in its turn, which is where that gets reported.
+    const cleared = await check(call, history, withListeners).catch(() => undefined)
+    if (!cleared || cleared.refusal) continue
+    const known = await recall(call, cleared)
+    if (known.kind === 'approval') found.push(known)
+    if (known.kind !== 'consent' || known.outcome !== 'rejected') history.add(call.request.name)
+  }
+  return found
 }
 
 /** Whoever decides on a call must see the defaults that zod filled in, unless its output is no longer JSON. */
@@ -85,35 +242,29 @@ function asTheToolGetsThem(given: JsonValue, checked: unknown): JsonValue {
   }
 }
 
-async function askIfNeeded({ reason, ask }: ConsentRequest): Promise<ApprovalOutcome> {
-  return reason === undefined ? 'allowed-once' : ask(reason)
+/** It counts as allowed, so that rules see in a dry run what they will see in the real one. */
+function planned({ request, isWrite }: Applicant, args: JsonValue, history: CallHistory): Refusal {
+  history.add(request.name)
+  const result = { isError: false, content: textContent('Planned, and not run.'), value: null }
+  return { refusal: { status: 'planned', result, ...(isWrite && { arguments: args }) } }
 }
 
-async function askPerson(
-  batch: Batch,
-  request: CallRequest,
-  args: JsonValue,
-  reason: string,
-): Promise<ApprovalOutcome> {
-  const { gate, agent, session, signal } = batch
-  const { id: callId, name } = request
-  const stopWaiting = request.waiting?.()
-  try {
-    const question = { callId, name, arguments: args, reason, agent, session, signal }
-    return (await gate.approval()?.request(question)) ?? 'unavailable'
-  } finally {
-    stopWaiting?.()
-  }
+export function notDispatched(name: string, signal?: AbortSignal): CallOutcome {
+  const result =
+    codeOf(signal?.reason) === PAUSED
+      ? failure(PAUSED, `${name} has not run. Its run is paused, and awaits a person.`)
+      : failure('ABORTED_BEFORE_DISPATCH', `${name} was cancelled before it ran.`)
+  return { status: 'failed', result }
 }
 
-export function notDispatched(name: string): CallOutcome {
-  return { status: 'failed', result: failure('ABORTED_BEFORE_DISPATCH', `${name} was cancelled before it ran.`) }
-}
-
-function failed(code: 'UNKNOWN_TOOL' | 'INVALID_ARGS', message: string): Admission {
+function failed(code: 'UNKNOWN_TOOL' | 'INVALID_ARGS', message: string): Refusal {
   return { refusal: { status: 'failed', result: failure(code, message) } }
 }
 
-function denied(message: string, { info }: Partial<Extract<PreExecuteDecision, { kind: 'deny' }>> = {}): Admission {
+function deniedByPolicy(name: string, { reason }: Verdict): Refusal {
+  return denied(`${name} is denied by policy${reason ? `: ${reason.replace(/\.$/, '')}` : ''}. Do not retry it.`)
+}
+
+function denied(message: string, info?: ErrorInfo): Refusal {
   return { refusal: { status: 'denied', result: failure('DENIED', message, info) } }
 }

@@ -73,7 +73,13 @@ function serialize(returned: unknown): { value: JsonValue; json: string } {
   return { value: returned as JsonValue, json }
 }
 
+/** Holds a result to the tool's output schema. It is checked as JSON, because that is what a program gets. */
+export async function checkOutput(entry: ToolEntry, ran: CallOutcome): Promise<CallOutcome> {
+  const problem = ran.json !== undefined && (await entry.checkOutput?.(JSON.parse(ran.json)))?.problem
+  return problem ? invalidOutput(entry.schema.name, problem) : ran
+}
+
 /** The message says that the tool ran, so that a write is not repeated for the sake of its result. */
-export function invalidOutput(name: string, problem: string): CallOutcome {
+function invalidOutput(name: string, problem: string): CallOutcome {
   return { result: failure('INVALID_OUTPUT', `${name} ran, but its result is not valid: ${problem}`), status: 'failed' }
 }

@@ -1,12 +1,12 @@
-import type { JsonValue } from '@sluice/core'
 import { onAbort, snapshotJson, stringifyJson, waterfall } from '@sluice/core/internal'
-import { admit, notDispatched } from './admission.ts'
+import { type Applicant, admit, type Cleared, notDispatched } from './admission.ts'
 import type { Batch, CallRequest, SubCalls } from './batch.ts'
-import { runBody } from './body.ts'
-import type { ToolEntry } from './entry.ts'
+import { checkOutput, runBody } from './body.ts'
+import { stampOfTool, type ToolEntry } from './entry.ts'
 import type { ToolExecution } from './events.ts'
-import { type CallOutcome, failure, type ToolResult, thrown } from './result.ts'
-import { review } from './review.ts'
+import { review } from './listeners.ts'
+import { type CallOutcome, errorResult, failure, type ToolResult, thrown, wasAllowed } from './result.ts'
+import type { RunState } from './run-state.ts'
 import { type Job, Scheduler } from './scheduler.ts'
 import { unknownTool } from './tool-set.ts'
 
@@ -18,24 +18,32 @@ export class Call implements Job {
   readonly #batch: Batch
   readonly #request: CallRequest
   readonly #found: ToolEntry | string
+  readonly #scheduler: Scheduler<Call>
+  readonly #isWrite: boolean
   readonly #token = Symbol()
   #exec: ToolExecution | undefined
   #isSafe: boolean | undefined
-  #admitted: { input: unknown; arguments: JsonValue } | undefined
+  #admitted: Cleared | undefined
   #stage: 'unsent' | 'sent' | 'returned' = 'unsent'
   #outcome: CallOutcome | undefined
 
-  constructor(batch: Batch, request: CallRequest) {
+  constructor(batch: Batch, request: CallRequest, scheduler: Scheduler<Call>) {
     this.#batch = batch
     this.#request = request
-    this.#found = batch.find(request.name)
+    this.#scheduler = scheduler
+    const found = (this.#found = batch.find(request.name))
+    this.#isWrite =
+      typeof found !== 'string' &&
+      (request.journal?.isWrite || (found.isWrite && !batch.run.marks?.(request.name, stampOfTool(found))))
   }
 
   isConcurrencySafe(): boolean {
     if (typeof this.#found === 'string') return true
     try {
-      const { tool, schema } = this.#found
-      this.#isSafe ??= schema.readOnly || tool.isConcurrencySafe?.(this.#request.arguments as never) === true
+      const { tool, schema, isTransport } = this.#found
+      this.#isSafe ??=
+        (isTransport ? schema.readOnly : !this.#isWrite) ||
+        tool.isConcurrencySafe?.(this.#request.arguments as never) === true
     } catch {
       this.#isSafe = false
     }
@@ -43,17 +51,20 @@ export class Call implements Job {
   }
 
   async prepare(): Promise<boolean> {
-    this.#outcome = this.#request.known
-    if (this.#outcome) return false
+    const known = (this.#outcome = this.#request.journal?.known)
+    if (known && wasAllowed(known.status, known.result.error?.info.code))
+      this.#batch.run.history.add(this.#request.name)
+    if (known) return false
     try {
       this.#request.started()
       if (typeof this.#found === 'string') {
         this.#outcome = { result: failure('UNKNOWN_TOOL', this.#found), status: 'failed' }
         return false
       }
-      const admission = await admit(this.#batch, this.#request, this.#found, this.#execution)
+      const admission = await admit(this.#applicant(this.#found))
       if (admission.refusal) this.#outcome = admission.refusal
       else this.#admitted = admission
+      if (this.#admitted && this.#isWrite) this.#batch.run.writeStarted()
     } catch (error) {
       this.#outcome = { result: thrown(error), status: 'failed' }
     }
@@ -84,8 +95,11 @@ export class Call implements Job {
     if (typeof entry === 'string' || !this.#admitted) return
     // A transport reports an abort itself, with what its program had done by then.
     const isCut = (): boolean => this.#batch.signal.aborted && !entry.isTransport
+    const { gate, toolSet } = this.#batch
     try {
-      if (!isCut()) this.#outcome = await review(this.#batch, entry, ran, this.#execution)
+      const checked = entry.checkOutput && !isCut() ? await checkOutput(entry, ran) : ran
+      const listeners = gate.events.listeners('tools/post-execute', toolSet.scope)
+      this.#outcome = listeners.length && !isCut() ? await review(listeners, this.#execution(), checked) : checked
     } catch (error) {
       this.#outcome = this.#substitute(thrown(error))
     }
@@ -98,11 +112,18 @@ export class Call implements Job {
 
   finish(): Promise<void> | undefined {
     const outcome = this.#outcome as CallOutcome
-    const { gate, toolSet } = this.#batch
+    const { gate, toolSet, run } = this.#batch
     if (gate.events.listeners('tools/result', toolSet.scope).length) {
       gate.events.notify('tools/result', toolSet.scope, this.#execution(), outcome.result)
     }
-    return this.#request.settled(this.#isWrite && this.#stage !== 'unsent' ? { ...outcome, wrote: true } : outcome)
+    if (outcome.status === 'in-doubt') run.addDoubt(this.#request.id, this.#request)
+    const logged = this.#request.settled(
+      this.#isWrite && this.#stage !== 'unsent' ? { ...outcome, wrote: true } : outcome,
+    )
+    if (this.#admitted && this.#isWrite) run.writeEnded()
+    // Now, so that the denial is logged and the program cannot catch it.
+    if (run.answers.stop) run.onStop?.(run.answers.stop)
+    return logged
   }
 
   drop(): void {
@@ -113,8 +134,15 @@ export class Call implements Job {
     return this.#batch.parent?.rootCallId ?? this.#request.id
   }
 
-  get #isWrite(): boolean {
-    return typeof this.#found !== 'string' && this.#found.isWrite
+  #applicant(entry: ToolEntry): Applicant {
+    const [batch, request, isWrite] = [this.#batch, this.#request, this.#isWrite]
+    return { batch, request, entry, isWrite, execution: this.#execution, queue: () => this.#queue() }
+  }
+
+  *#queue(): Generator<Applicant> {
+    for (const call of this.#scheduler.waiting) {
+      if (typeof call.#found !== 'string' && !call.#request.journal?.known) yield call.#applicant(call.#found)
+    }
   }
 
   /** Made only if a listener needs it. Listeners can swap its signal, and nothing else. */
@@ -144,8 +172,8 @@ export class Call implements Job {
   }
 
   async #runBody(signal: AbortSignal): Promise<CallOutcome> {
-    const { gate, toolSet, agent, session } = this.#batch
-    if (signal.aborted) return notDispatched(this.#request.name)
+    const { gate, toolSet, run, agent, session } = this.#batch
+    if (signal.aborted) return notDispatched(this.#request.name, signal)
     this.#stage = 'sent'
     const outcome = await runBody(this.#found as ToolEntry, this.#admitted?.input, {
       callId: this.#request.id,
@@ -154,16 +182,21 @@ export class Call implements Job {
       agent,
       session,
       toolSet,
+      run,
+      idempotencyKey: run.idempotencyKeyOf(this.#request.id, this.#request),
+      approvedFor: this.#admitted?.declared,
       events: gate.events,
       reportProgress: (update) => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update),
-      openSubCalls: (limit) => this.#openSubCalls(limit, signal),
+      openSubCalls: (limit, inner) => this.#openSubCalls(limit, inner, signal),
     })
     const { error } = outcome.result
     const code = error?.info.code
     const isCut = error && (signal.aborted ? code !== 'ABORTED_BEFORE_DISPATCH' : code === 'OUTCOME_UNKNOWN')
     if (!isCut) this.#stage = code === 'ABORTED_BEFORE_DISPATCH' ? 'unsent' : 'returned'
     if (!isCut || !this.#isWrite) return outcome
-    return { result: failure('ABORTED', `${error.message} ${MAY_HAVE_HAPPENED}`, error.info), status: 'in-doubt' }
+    // On a line of its own if the message ends in someone else's text, such as a server's stderr.
+    const message = `${error.message}${error.message.includes('\n') ? '\n' : ' '}${MAY_HAVE_HAPPENED}`
+    return { result: errorResult(message, error.info, error), status: 'in-doubt' }
   }
 
   /** The outcome for a result that a listener made, or caused by throwing. */
@@ -176,25 +209,26 @@ export class Call implements Job {
 
   #aborted(how: string): CallOutcome {
     const { name } = this.#request
-    if (this.#stage === 'unsent') return notDispatched(name)
+    if (this.#stage === 'unsent') return notDispatched(name, this.#batch.signal)
     if (!this.#isWrite) return { result: failure('ABORTED', `${name} ${how}.`), status: 'failed' }
     return { result: failure('ABORTED', `${name} ${how}. ${MAY_HAVE_HAPPENED}`), status: 'in-doubt' }
   }
 
-  #openSubCalls(limit: number, outerSignal: AbortSignal): SubCalls {
+  #openSubCalls(limit: number, run: RunState, outerSignal: AbortSignal): SubCalls {
     const { catalog } = this.#batch.toolSet
     const controller = new AbortController()
     const batch: Batch = {
       ...this.#batch,
+      run,
       signal: controller.signal,
       parent: { token: this.#token, rootCallId: this.#rootCallId },
       find: (name) => catalog.entries.get(name) ?? this.#batch.findUnlisted(name) ?? unknownTool(name, catalog),
     }
-    const scheduler = new Scheduler({ limit, signal: batch.signal, graceMs: SUB_CALL_GRACE_MS })
+    const scheduler = new Scheduler<Call>({ limit, signal: batch.signal, graceMs: SUB_CALL_GRACE_MS })
     const unlink = onAbort(outerSignal, () => controller.abort(outerSignal.reason))
     let isClosed = false
     return {
-      submit: (request) => (isClosed ? request.dropped() : scheduler.submit(new Call(batch, request))),
+      submit: (request) => (isClosed ? request.dropped() : scheduler.submit(new Call(batch, request, scheduler))),
       close: () => {
         isClosed = true
         unlink()

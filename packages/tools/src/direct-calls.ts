@@ -1,5 +1,5 @@
 import type { JsonValue, ToolCall } from '@sluice/core'
-import { messageOf, snapshotJson } from '@sluice/core/internal'
+import { MAX_NESTING, messageOf, snapshotJson } from '@sluice/core/internal'
 import { notDispatched } from './admission.ts'
 import type { Batch } from './batch.ts'
 import { Call } from './call.ts'
@@ -16,8 +16,8 @@ export interface CallResult {
 
 /** Runs the calls of one model response, and logs each with its result. */
 export async function runDirectCalls(batch: Batch, calls: readonly ToolCall[], limit: number): Promise<CallResult[]> {
-  const { session, signal } = batch
-  const scheduler = new Scheduler({ limit, signal, graceMs: GRACE_MS })
+  const { session, signal, run } = batch
+  const scheduler = new Scheduler<Call>({ limit, signal, graceMs: GRACE_MS })
   const results: CallResult[] = []
   const dropped: number[] = []
 
@@ -36,11 +36,12 @@ export async function runDirectCalls(batch: Batch, calls: readonly ToolCall[], l
       id: call.id,
       name: call.name,
       ...readArguments(call.arguments),
+      journal: run.entrance,
       started: () => logCall(call),
       settled: ({ result }: { result: ToolResult }) => settle(index, result),
       dropped: () => dropped.push(index),
     }
-    scheduler.submit(new Call(batch, request))
+    scheduler.submit(new Call(batch, request, scheduler))
   })
   await scheduler.drain()
 
@@ -55,8 +56,11 @@ export async function runDirectCalls(batch: Batch, calls: readonly ToolCall[], l
 
 function readArguments(text: string): { arguments: JsonValue; unreadable?: string } {
   try {
-    return { arguments: snapshotJson(JSON.parse(text.trim() || '{}')) }
+    return { arguments: snapshotJson(JSON.parse(text.trim() || '{}'), MAX_NESTING) }
   } catch (error) {
-    return { arguments: null, unreadable: `they are not JSON (${messageOf(error)})` }
+    return {
+      arguments: null,
+      unreadable: error instanceof RangeError ? error.message : `they are not JSON (${messageOf(error)})`,
+    }
   }
 }

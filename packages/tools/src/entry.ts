@@ -1,3 +1,4 @@
+import { stampOf, type ToolStamp } from '@sluice/approval/internal'
 import type { ToolSchema } from '@sluice/core'
 import { type Check, createCheck, toJsonSchema } from './contract.ts'
 import type { RegisterOptions, Tool } from './tool.ts'
@@ -45,4 +46,37 @@ export function createEntry(
     isWrite: !schema.readOnly && !options.isTransport,
     removed: false,
   }
+}
+
+const readOnlyCopies = new WeakMap<ToolEntry, ToolEntry>()
+const originals = new WeakMap<ToolEntry, ToolEntry>()
+const stamps = new WeakMap<ToolEntry, ToolStamp>()
+
+/** The same registration, as a read. This is what `policy.readOnly` makes of a tool. */
+export function asReadOnly(entry: ToolEntry): ToolEntry {
+  if (!entry.isWrite) return entry
+  let copy = readOnlyCopies.get(entry)
+  if (copy) return copy
+  copy = {
+    ...entry,
+    schema: Object.freeze({ ...entry.schema, readOnly: true }),
+    isWrite: false,
+    get removed(): boolean {
+      return entry.removed
+    },
+  }
+  readOnlyCopies.set(entry, copy)
+  originals.set(copy, entry)
+  return copy
+}
+
+/** What the tool says of itself, whatever the policy has marked it as. */
+export function declaredSchemaOf(entry: ToolEntry): ToolSchema {
+  return (originals.get(entry) ?? entry).schema
+}
+
+/** What a grant for this tool is tied to. */
+export function stampOfTool(entry: ToolEntry): ToolStamp {
+  if (!stamps.has(entry)) stamps.set(entry, stampOf(entry.schema, entry.tool.source?.identity))
+  return stamps.get(entry) as ToolStamp
 }

@@ -33,6 +33,31 @@ export type PostExecuteDecision =
   | { kind: 'accept'; content?: ContentBlock[]; additionalContexts?: UserMessage[] }
   | { kind: 'block'; feedback: string | ContentBlock[] }
 
+/** A call from inside a program, as it reaches the gate. */
+export interface DispatchStart {
+  rootCallId: string
+  parentCallId: string
+  /** `PARENT:ptc:N`, from 1. */
+  subCallId: string
+  name: string
+  arguments: JsonValue
+}
+
+/** The same call, once it has ended. */
+export interface Dispatch extends DispatchStart {
+  isError: boolean
+  content: ContentBlock[]
+  error?: ErrorInfo
+  meta?: JsonValue
+}
+
+declare module '@sluice/session' {
+  interface SessionEvents {
+    'tool/ptc-dispatch-start': DispatchStart
+    'tool/ptc-dispatch': Dispatch
+  }
+}
+
 type Next<T> = () => Promise<T>
 type Answer<T> = T | Promise<T>
 
@@ -42,7 +67,7 @@ declare module 'cordis' {
     'tools/pre-execute'(exec: ToolExecution, next: Next<PreExecuteDecision>): Answer<PreExecuteDecision>
     /** Wraps the tool's body. */
     'tools/execute'(exec: ToolExecution, next: Next<ToolResult>): Answer<ToolResult>
-    /** Reviews the result of a call that ran. */
+    /** Reviews the result of a call that ran. It sees the content as earlier listeners have replaced it. */
     'tools/post-execute'(
       exec: ToolExecution,
       result: ToolResult,

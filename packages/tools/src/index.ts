@@ -1,7 +1,7 @@
+export { PolicyConfig, type PolicyRules } from '@sluice/policy/internal'
 export type { CallResult } from './direct-calls.ts'
 export type { PostExecuteDecision, PreExecuteDecision, ToolExecution } from './events.ts'
 export { NativeToolExecutor, type Presentation, type ToolExecutor } from './executor.ts'
-export { PolicyConfig, type PolicyRules } from './policy.ts'
 export { type ExecuteRequest, RUN_CODE, ToolRegistry, ToolRegistry as default } from './registry.ts'
 export type { CallStatus, ToolResult } from './result.ts'
 export {
@@ -12,5 +12,6 @@ export {
   type ToolDefinition,
   type ToolProgress,
   type ToolRequest,
+  type ToolSource,
 } from './tool.ts'
 export type { Catalog, ToolSet } from './tool-set.ts'

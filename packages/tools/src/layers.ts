@@ -1,15 +1,14 @@
 import type { ScopeKey } from '@sluice/core'
 import { ScopeMap } from '@sluice/core/internal'
-import type { ToolEntry } from './entry.ts'
-import { matcher } from './patterns.ts'
-import { type Policy, type Ruling, rule } from './policy.ts'
+import { type CompiledRules, matcher, Policy } from '@sluice/policy/internal'
+import { asReadOnly, type ToolEntry } from './entry.ts'
 import { type Catalog, createCatalog } from './tool-set.ts'
 
 /** What was registered in one scope. */
 export interface Layer {
   readonly tools: Map<string, ToolEntry>
   readonly restrictions: Restriction[]
-  readonly policies: Policy[]
+  readonly policies: CompiledRules[]
   /** Tools that are on their way, and what their names start with. */
   readonly arrivals: { prefix: string; done: Promise<unknown> }[]
 }
@@ -23,6 +22,7 @@ interface Restriction {
 /** What a scope sees, before any tool's `when` is asked. */
 export interface View {
   readonly catalog: Catalog
+  readonly policy: Policy
   readonly isConditional: boolean
 }
 
@@ -47,21 +47,15 @@ export class Layers {
     if (cached?.layers.length === layers.length && cached.layers.every((layer, i) => layer === layers[i])) return cached
 
     const restrictions = layers.flatMap((layer) => layer.restrictions)
-    const entries = [...new Map(layers.toReversed().flatMap((layer) => [...layer.tools])).values()].filter((entry) =>
-      restrictions.every(({ permits }) => permits(entry.schema.name)),
-    )
-    const view = { layers, catalog: this.catalog(entries, scope), isConditional: entries.some((entry) => entry.when) }
+    const [deployment = [], ...inner] = layers.toReversed().map((layer) => layer.policies)
+    const policy = new Policy(deployment, inner.flat())
+    const entries = [...new Map(layers.toReversed().flatMap((layer) => [...layer.tools])).values()]
+      .filter((entry) => restrictions.every(({ permits }) => permits(entry.schema.name)))
+      .map((entry) => (policy.marksReadOnly(entry.schema.name) ? asReadOnly(entry) : entry))
+    const catalog = createCatalog(entries, policy)
+    const view = { layers, policy, catalog, isConditional: entries.some((entry) => entry.when) }
     this.#views.set(nearest, view)
     return view
-  }
-
-  catalog(entries: ToolEntry[], scope: ScopeKey | undefined): Catalog {
-    return createCatalog(entries, (entry) => this.rule(entry, scope))
-  }
-
-  rule({ schema, trusted, isTransport }: ToolEntry, scope: ScopeKey | undefined): Ruling {
-    if (isTransport) return 'allow'
-    return rule(this.#layers.visible(scope), schema.name, schema.readOnly || trusted === true)
   }
 
   /** What `scope` waits for: the arrivals of tools that it will be able to see. */

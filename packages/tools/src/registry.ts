@@ -1,5 +1,7 @@
+import { Grants } from '@sluice/approval/internal'
 import { type ScopeKey, scopeOf, type ToolCall, type ToolSchema } from '@sluice/core'
-import { Providers, ScopedEvents, untilAborted } from '@sluice/core/internal'
+import { optionalService, Providers, ScopedEvents, untilAborted } from '@sluice/core/internal'
+import { compileRules, PolicyConfig, type PolicyRules } from '@sluice/policy/internal'
 import type { Agent } from '@sluice/session'
 import type { AssembleRequest, PromptSection } from '@sluice/system-prompt'
 import { type Context, Service } from 'cordis'
@@ -10,9 +12,9 @@ import { createEntry, type ToolEntry } from './entry.ts'
 import type { ToolExecutor } from './executor.ts'
 import type { HotReload } from './hot-reload.ts'
 import { compileRestriction, type Layer, Layers } from './layers.ts'
-import { compilePolicy, PolicyConfig, type PolicyRules } from './policy.ts'
+import { RunState } from './run-state.ts'
 import type { RegisterOptions, Tool, ToolRequest } from './tool.ts'
-import { type ToolSet, unknownTool } from './tool-set.ts'
+import { createCatalog, type ToolSet, unknownTool } from './tool-set.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -53,14 +55,16 @@ export class ToolRegistry extends Service {
     const { policy, maxParallelSubCalls } = Config.parse(config)
     this.maxParallelSubCalls = maxParallelSubCalls
     this.executors = new Providers(ctx, Symbol('executor'))
+    const sessions = optionalService(ctx, 'sessions')
     this.gate = {
       events: new ScopedEvents(ctx),
-      rule: (entry, scope) => (this.followsPolicyChanges(scope) ? this.layers.rule(entry, scope) : 'allow'),
+      grants: new Grants(() => sessions()?.records),
+      policy: (scope) => (this.followsPolicyChanges(scope) ? this.layers.view(scope).policy : undefined),
       isRemoved: (entry) => entry.removed,
       approval: () => ctx.get('approval'),
     }
     this.hotReload = ctx.get('hotReload')
-    this.layers.own(undefined).policies.push(compilePolicy(policy))
+    this.layers.own(undefined).policies.push(compileRules(policy))
     ctx.systemPrompt.toolSource((request) => this.offer(request))
   }
 
@@ -88,9 +92,9 @@ export class ToolRegistry extends Service {
     return this.change(({ restrictions }) => insert(restrictions, restriction))
   }
 
-  /** Adds policy rules. In a scope, `allow` has no effect: a scope can only be stricter than its deployment. */
+  /** Adds policy rules. In a scope, `allow` and `readOnly` have no effect: a scope can only be stricter than its deployment. */
   addPolicy(rules: PolicyRules): () => void {
-    const policy = compilePolicy(rules)
+    const policy = compileRules(rules)
     return this.change(({ policies }) => insert(policies, policy))
   }
 
@@ -149,16 +153,16 @@ export class ToolRegistry extends Service {
     const { signal, scope = request.agent ?? scopeOf(this.ctx) } = request
     const expected = layers.arrivals(scope)
     if (expected.length) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
-    const { catalog, isConditional } = layers.view(scope)
+    const { catalog, policy, isConditional } = layers.view(scope)
     if (!isConditional) return { scope, catalog }
     const entries = [...catalog.entries.values()]
     const holds = await Promise.all(entries.map(async ({ when }) => !when || when(request)))
     const offered = entries.filter((_, index) => holds[index])
-    return { scope, catalog: layers.catalog(offered, scope) }
+    return { scope, catalog: createCatalog(offered, policy) }
   }
 
   private async runStep(gate: Gate, request: ExecuteRequest): Promise<{ results: CallResult[] }> {
-    const { calls, signal, agent, toolSet: given } = request
+    const { calls, signal, agent, toolSet: given, run = new RunState({ session: agent?.session }) } = request
     const { layers, maxParallelSubCalls } = this
     const scope = agent ?? given?.scope ?? scopeOf(this.ctx)
     const { catalog } =
@@ -170,6 +174,9 @@ export class ToolRegistry extends Service {
       }))
     const toolSet = { scope, catalog }
     const presentation = this.executorOf(scope).present(toolSet)
+    // If the store cannot be read, every write stays one.
+    if (catalog.schemas.some(({ readOnly }) => !readOnly))
+      run.marks = await gate.grants.readOnlyMarks(run.user).catch(() => undefined)
     const transports = this.entriesOf(presentation.transports)
     const findUnlisted = (name: string): ToolEntry | undefined =>
       this.entriesOf(presentation.unlisted ?? []).find((entry) => entry.schema.name === name)
@@ -182,7 +189,7 @@ export class ToolRegistry extends Service {
       if (catalog.withheld?.names.has(name)) return entry
       return presentation.isDirect(name) ? entry : (presentation.explainIndirect?.(name) ?? `${name} is not offered.`)
     }
-    const batch = { gate, toolSet, agent, session: agent?.session, signal, find, findUnlisted }
+    const batch = { gate, toolSet, run, agent, session: agent?.session, signal, find, findUnlisted }
     return { results: await runDirectCalls(batch, calls, maxParallelSubCalls) }
   }
 

@@ -1,5 +1,5 @@
 import { type ContentBlock, type ErrorInfo, type JsonValue, textContent, type UserMessage } from '@sluice/core'
-import { codeOf, messageOf } from '@sluice/core/internal'
+import { codeOf, messageOf, snapshotJson } from '@sluice/core/internal'
 
 export interface ToolResult {
   readonly isError: boolean
@@ -7,7 +7,13 @@ export interface ToolResult {
   readonly content: ContentBlock[]
   /** What a program gets. */
   readonly value?: JsonValue
-  readonly error?: { readonly message: string; readonly info: ErrorInfo }
+  readonly error?: {
+    readonly message: string
+    readonly info: ErrorInfo
+    /** What the tool's error had besides, for the program. */
+    readonly data?: JsonValue
+    readonly status?: number
+  }
   readonly meta?: JsonValue
   readonly additionalContexts?: UserMessage[]
   readonly concludesTurn?: true
@@ -28,6 +34,9 @@ export interface CallOutcome {
   readonly wrote?: boolean
 }
 
+/** The code of a call that has not failed: its run stopped to wait for a person. */
+export const PAUSED = 'PAUSED'
+
 const ERROR_NAMES = {
   UNKNOWN_TOOL: 'UnknownToolError',
   INVALID_ARGS: 'InvalidArgumentsError',
@@ -36,6 +45,7 @@ const ERROR_NAMES = {
   BLOCKED: 'BlockedError',
   ABORTED: 'AbortError',
   ABORTED_BEFORE_DISPATCH: 'AbortError',
+  PAUSED: 'PausedError',
 }
 
 export function failure(code: keyof typeof ERROR_NAMES, message: string, info?: ErrorInfo): ToolResult {
@@ -45,9 +55,29 @@ export function failure(code: keyof typeof ERROR_NAMES, message: string, info?: 
 export function thrown(error: unknown): ToolResult {
   const name = (error as { name?: unknown } | null | undefined)?.name
   const info = { name: typeof name === 'string' ? name : 'Error', code: codeOf(error) ?? 'TOOL_FAILED' }
-  return errorResult(messageOf(error), info)
+  return errorResult(messageOf(error), info, detailsOf(error))
 }
 
-function errorResult(message: string, info: ErrorInfo): ToolResult {
-  return { isError: true, content: textContent(message), error: { message, info } }
+type Details = Pick<NonNullable<ToolResult['error']>, 'data' | 'status'>
+
+function detailsOf(error: unknown): Details {
+  const { data, status } = Object(error) as Record<string, unknown>
+  const details = Number.isFinite(status) ? { status: status as number } : {}
+  try {
+    return data === undefined ? details : { ...details, data: snapshotJson(data) }
+  } catch {
+    // Data that JSON cannot hold must not hide the failure itself.
+    return details
+  }
+}
+
+const REFUSALS = ['UNKNOWN_TOOL', 'INVALID_ARGS', 'DENIED', 'ABORTED_BEFORE_DISPATCH', PAUSED]
+
+/** Whether the gate let a call pass, going by how it ended. */
+export function wasAllowed(status: CallStatus, code: string | undefined): boolean {
+  return status !== 'denied' && !REFUSALS.includes(code ?? '')
+}
+
+export function errorResult(message: string, info: ErrorInfo, details?: Details): ToolResult {
+  return { isError: true, content: textContent(message), error: { ...details, message, info } }
 }

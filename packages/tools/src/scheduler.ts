@@ -37,9 +37,9 @@ const READ_AHEAD = 4
 const MIN_READ_AHEAD = 64
 
 /** Orders calls: safe ones overlap, an exclusive one runs alone, and all of them prepare and commit in call order. */
-export class Scheduler {
+export class Scheduler<J extends Job = Job> {
   readonly #options: SchedulerOptions
-  readonly #waiting = new Queue<Job>()
+  readonly #waiting = new Queue<J>()
   readonly #started = new Queue<Slot>()
   #executing = 0
   #unwritten = 0
@@ -58,7 +58,12 @@ export class Scheduler {
     return this.#waiting.size + this.#started.size > 0
   }
 
-  submit(job: Job): void {
+  /** The jobs that have not started, in order. */
+  get waiting(): Iterable<J> {
+    return this.#waiting
+  }
+
+  submit(job: J): void {
     if (this.#options.signal.aborted) return job.drop()
     this.#stopListening ??= onAbort(this.#options.signal, () => this.#abort())
     this.#waiting.push(job)
@@ -92,7 +97,7 @@ export class Scheduler {
   }
 
   async #startNext(): Promise<void> {
-    const job = this.#waiting.shift() as Job
+    const job = this.#waiting.shift() as J
     const slot: Slot = { job, isExclusive: !job.isConcurrencySafe(), isExecuted: false }
     this.#started.push(slot)
     this.#executing++

@@ -1,7 +1,7 @@
 import type { ScopeKey, ToolSchema } from '@sluice/core'
 import { nearestName } from '@sluice/core/internal'
+import type { Policy, Ruling } from '@sluice/policy/internal'
 import type { ToolEntry } from './entry.ts'
-import type { Ruling } from './policy.ts'
 
 /** The part of a tool set that does not depend on who asks. It keeps its identity until the tools change. */
 export interface Catalog {
@@ -9,7 +9,7 @@ export interface Catalog {
   readonly schemas: readonly ToolSchema[]
   /** Denied tools stay here, so that calling one gives the denial and not a riddle. */
   readonly entries: ReadonlyMap<string, ToolEntry>
-  /** What the policy said when this was made. */
+  /** What the policy said when this was made. It is `ask` wherever that depends on the arguments. */
   readonly rulings: ReadonlyMap<ToolEntry, Ruling>
   /** The tools that `narrowToolSet` took out, which count as denied, and what to tell whoever calls one. */
   readonly withheld?: { readonly names: ReadonlySet<string>; readonly reason: string }
@@ -21,9 +21,21 @@ export interface ToolSet {
   readonly catalog: Catalog
 }
 
-export function createCatalog(entries: ToolEntry[], rule: (entry: ToolEntry) => Ruling): Catalog {
+const policies = new WeakMap<Catalog['rulings'], Policy | undefined>()
+
+/** The rules that held when a catalog was made. One that was put together by hand has only its `rulings`. */
+export function policyOf({ rulings }: Catalog): Policy | undefined {
+  return policies.get(rulings)
+}
+
+export function createCatalog(
+  entries: ToolEntry[],
+  policy: Policy | undefined,
+  rule = ({ schema, trusted }: ToolEntry): Ruling => policy?.ruling(schema.name, schema.readOnly || !!trusted) ?? 'ask',
+): Catalog {
   const sorted = entries.toSorted((a, b) => (a.schema.name < b.schema.name ? -1 : 1))
   const rulings = new Map(sorted.map((entry) => [entry, rule(entry)]))
+  policies.set(rulings, policy)
   return Object.freeze({
     rulings,
     schemas: Object.freeze(sorted.filter((entry) => rulings.get(entry) !== 'deny').map((entry) => entry.schema)),
@@ -59,8 +71,12 @@ export function narrowToolSet(toolSet: ToolSet, permits: (name: string) => boole
   return { scope, catalog: known.get(key) as Catalog }
 }
 
-function withhold({ entries, rulings, withheld }: Catalog, refused: string[], reason: string): Catalog {
+function withhold(catalog: Catalog, refused: string[], reason: string): Catalog {
+  const { entries, rulings, withheld } = catalog
   const names = new Set([...(withheld?.names ?? []), ...refused])
   const rule = (entry: ToolEntry): Ruling => (names.has(entry.schema.name) ? 'deny' : (rulings.get(entry) as Ruling))
-  return Object.freeze({ ...createCatalog([...entries.values()], rule), withheld: { names, reason } })
+  return Object.freeze({
+    ...createCatalog([...entries.values()], policyOf(catalog), rule),
+    withheld: { names, reason },
+  })
 }

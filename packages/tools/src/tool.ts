@@ -20,6 +20,10 @@ export interface ToolContext {
   readonly signal: AbortSignal
   readonly agent: Agent | undefined
   readonly session: Session | undefined
+  /** The same for every attempt at this call, so a service that takes such a key makes its write once. The gate always sets it. */
+  readonly idempotencyKey?: string
+  /** The reason that the tool's own `needsApproval` gave, if it gave one. A person has approved the call. */
+  readonly approvedFor?: string | undefined
   /** Adds a block, such as an image, after the rendered value. */
   addContent(block: ContentBlock): void
   /** Gives the model a message of its own, after this call's result. */
@@ -28,6 +32,14 @@ export interface ToolContext {
   concludeTurn(): void
   reportProgress(update: ToolProgress): void
 }
+
+export interface ToolSource {
+  name: string
+  /** What tells it from another of the same name, such as its command and folder, or its URL. It is stored, so it must hold no secret. */
+  identity: JsonObject
+}
+
+type Awaitable<T> = T | Promise<T>
 
 interface ToolOutput<Args, Value> {
   /** Results are validated against it. */
@@ -53,10 +65,14 @@ export interface ToolDefinition<P extends Contract = Contract, Value = unknown> 
   /** Running it twice with the same arguments has the effect of running it once. */
   idempotent?: boolean
   output?: ToolOutput<Parsed<P>, Value>
+  /** The server or service behind it. A run is resumed only against the same one, and a grant holds only for it. */
+  source?: ToolSource | undefined
+  /** Whether this call needs a person's approval, whatever the policy allows. A string says why. It may be asked twice. */
+  needsApproval?(args: Parsed<P>, context: Pick<ToolContext, 'agent' | 'session'>): Awaitable<boolean | string>
   /** Lets a call that is not read-only overlap with others. It sees the arguments before they are validated. */
   isConcurrencySafe?(args: Unparsed<P>): boolean
   presentCall?(args: Unparsed<P>): CallPresentation
-  /** Returns the result, which must be fit for `JSON.stringify`. An error's string `code` becomes the failure's code. */
+  /** Returns the result, which must be fit for `JSON.stringify`. An error's `code`, `data` and `status` reach the program. */
   execute(args: Parsed<P>, context: ToolContext): Value | Promise<Value>
 }
 

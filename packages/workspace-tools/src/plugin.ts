@@ -17,7 +17,8 @@ function apply(ctx: Context, config: z.input<typeof WorkspaceToolsConfig>): void
   const settings = config as Settings
   const toolkit = new Toolkit(unproxied(ctx.sandboxPolicy), settings)
   ctx.effect(() => () => toolkit.dispose())
-  for (const name of new Set(settings.tools)) ctx.tools.register(TOOLS[name](toolkit))
+  const source = { name: 'workspace', identity: { folder: toolkit.sandbox.resolve().workspaceRoot } }
+  for (const name of new Set(settings.tools)) ctx.tools.register({ ...TOOLS[name](toolkit), source })
 }
 
 /** Registers `workspace.read`, `.write`, `.edit`, `.glob`, `.grep` and `.shell`. */

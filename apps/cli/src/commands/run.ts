@@ -48,7 +48,7 @@ async function run(file: string, flags: RunFlags): Promise<number> {
       const description = file === '-' ? 'Run standard input' : `Run ${file}`
       const onEvent = flags.quiet ? undefined : showCall
       const result = await sluice.run(code, { description, dryRun: flags.dryRun, signal: interrupted, onEvent })
-      return reportRun(result, flags, store !== 'memory')
+      return reportRun(result, flags, { isKept: store !== 'memory' })
     },
     adjust,
   )

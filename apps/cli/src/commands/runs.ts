@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { RunDetails, RunSummary } from 'sluice'
 import { positiveInteger } from '../arguments.ts'
 import { action } from '../command.ts'
-import { showRequests } from '../run-output.ts'
+import { listIds, showRequests } from '../run-output.ts'
 import { oneLine, printJson, printNote, printResult } from '../terminal.ts'
 import { type GlobalOptions, withStore } from '../with-sluice.ts'
 
@@ -74,11 +74,29 @@ function printDetails(run: RunDetails): void {
   section('Logs', run.logs.join('\n'))
   section('Result', run.value === undefined ? '' : stringifyJson(run.value))
   section('Error', run.error?.message ?? '')
-  for (const [id, requests] of Map.groupBy(run.pending, (request) => request.id)) {
-    const decision = requests[0]?.decision
-    printResult(`\nRequest ${id} (${decision ? `answered: ${decision}` : 'not answered'})`)
-    showRequests(requests)
-  }
+  section('Answers', run.answers.map(describeAnswer).join('\n'))
+  if (!run.pending.length) return
+  printResult('')
+  showRequests(run.pending, run.description)
+  printResult(`\nRequests\n${listIds(run.pending)}`)
+}
+
+function describeAnswer({
+  at,
+  decision,
+  tools,
+  reason,
+  stop,
+  by,
+  via,
+  ...answer
+}: RunDetails['answers'][number]): string {
+  const subject = [...Map.groupBy(tools, (name) => name)].map(([name, { length }]) =>
+    length > 1 ? `${name} ×${length}` : name,
+  )
+  const details = [answer.for && `for ${answer.for}`, stop && 'and stop', by && `by ${by}`, via && `through ${via}`]
+  const line = [decision, subject.join(', '), ...details].filter(Boolean).join(' ')
+  return `${new Date(at).toLocaleString('sv')}  ${line}${reason ? `: ${oneLine(reason, 2000)}` : ''}`
 }
 
 function prune(flags: GlobalOptions & { olderThan: number; all?: boolean }): Promise<void> {

@@ -14,6 +14,8 @@ export function addServeCommand(program: Command): void {
     .addOption(new Option('--allow-host <names...>', 'more names to accept in the Host and Origin headers'))
     .option('--max-sessions <n>', 'the most HTTP sessions at once (default: 256)', positiveInteger)
     .option('--max-runs <n>', 'the most programs at once (default: 64)', positiveInteger)
+    .option('--answer-within <ms>', 'answer a longer run with its id, and let it go on', positiveInteger)
+    .option('--no-forms', 'never ask through the client; runs wait for `sluice approve` or the inspector')
     .addHelpText('after', '\nIf SLUICE_TOKEN is set, HTTP clients must send it as a bearer token.')
     .action(action(async (flags: ServeFlags) => (await import('../setup/serve.ts')).serve(flags)))
 }

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream'
 import { SluiceError } from '@sluice/core'
-import { onAbort } from '@sluice/core/internal'
+import { untilAborted } from '@sluice/core/internal'
 import { type Endpoint, Gateway, httpEndpoint, stdioEndpoint } from '@sluice/gateway'
 import { assertNotOwnUpstream } from '@sluice/mcp/internal'
 import { loadConfig, type SluiceConfig } from 'sluice'
@@ -18,6 +18,8 @@ export interface ServeFlags extends GlobalOptions {
   allowHost?: string[]
   maxSessions?: number
   maxRuns?: number
+  answerWithin?: number
+  forms: boolean
 }
 
 export async function serve(flags: ServeFlags): Promise<void> {
@@ -29,13 +31,18 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   try {
     await withSluice(flags, async ({ ctx }) => {
-      const { preset, maxRuns } = flags
-      const gateway = (await ctx.presets.scope(preset)).plugin(Gateway, { endpoint, preset, maxRuns })
+      const { preset, maxRuns, forms, answerWithin: answerWithinMs } = flags
+      const gateway = (await ctx.presets.scope(preset)).plugin(Gateway, {
+        endpoint,
+        preset,
+        maxRuns,
+        forms,
+        answerWithinMs,
+      })
       await gateway
       announce(endpoint, flags)
-      onAbort(interrupted, () => void endpoint.close())
-      await endpoint.closed
-      // Its runs end while their servers can still hear of it.
+      await untilAborted(endpoint.closed, interrupted).catch(() => {})
+      // Its runs end, and their clients hear of it, while the servers are still there.
       await gateway.dispose()
     })
   } finally {

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { getRequestListener } from '@hono/node-server'
 import { SluiceError } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
@@ -13,6 +14,8 @@ import { createRouter, type Router, type RouterLimits } from './router.ts'
 const PATH = '/mcp'
 /** Room for a stream, a run and a spare for each session, and for stateless clients besides. */
 const CONNECTIONS_PER_SESSION = 4
+/** On closing, how long answers that are on their way get to leave. */
+const FLUSH_MS = 500
 const MIN_CONNECTIONS = 1024
 
 export interface HttpOptions extends Partial<GuardOptions>, Partial<RouterLimits> {
@@ -31,11 +34,14 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
   const guard = createGuard({ host, token, allowedHosts })
   const user = token ? await holderOf(token) : undefined
   const served = Promise.withResolvers<Router>()
+  const responses = new Set<Promise<unknown>>()
   let router: Router | undefined
 
   const listener = getRequestListener(
     async (request, { outgoing }) => {
       const ended = new Promise((resolve) => outgoing.once('close', resolve))
+      responses.add(ended)
+      void ended.then(() => responses.delete(ended))
       const refused = guard(request.headers)
       if (refused) return refused
       if (new URL(request.url).pathname !== PATH) return refusal(404, `There is nothing here. MCP is at ${PATH}.`)
@@ -60,6 +66,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
     async close() {
       server.close()
       await router?.close()
+      await Promise.race([Promise.all(responses), sleep(FLUSH_MS, undefined, { ref: false })])
       server.closeAllConnections()
       await closed
     },

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import {
   isInitializeRequest,
-  type JSONRPCMessage,
-  type RequestId,
   type Server,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server'
+import { cancelledBy } from '../client-call.ts'
 import { refusal } from './refusal.ts'
 
 const SESSION_NOT_FOUND = -32001
@@ -114,9 +113,4 @@ export class Sessions {
     clearTimeout(expiry)
     this.#sessions.delete(id)
   }
-}
-
-function cancelledBy(message: JSONRPCMessage): RequestId | undefined {
-  if (!('method' in message) || message.method !== 'notifications/cancelled') return undefined
-  return message.params?.requestId as RequestId | undefined
 }

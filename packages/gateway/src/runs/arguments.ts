@@ -12,7 +12,8 @@ export const DRY_RUN_SCHEMA = {
 
 export const RESUME_RUN_TOOL: Tool = {
   name: RESUME_RUN,
-  description: 'Continues a paused or planned run once a person has answered, repeating nothing. It cannot approve.',
+  description:
+    'Continues a run that paused, was planned, was cut off or is still going, repeating nothing. It cannot approve.',
   inputSchema: {
     type: 'object',
     properties: { runId: { type: 'string' } },

@@ -76,6 +76,8 @@ const MIGRATIONS = [
      json TEXT NOT NULL,
      PRIMARY KEY (session, first_seq)
    ) STRICT;`,
+  `CREATE TABLE records (key TEXT PRIMARY KEY, json TEXT NOT NULL, expires_at INTEGER) STRICT, WITHOUT ROWID;
+   CREATE INDEX records_by_expiry ON records (expires_at) WHERE expires_at IS NOT NULL;`,
 ]
 
 const VERSION = MIGRATIONS.length

@@ -9,6 +9,7 @@ import {
   type Hold,
   type ListQuery,
   type PruneQuery,
+  type Records,
   type SessionHeader,
   type SessionStore,
   type SessionSummary,
@@ -40,6 +41,22 @@ export class SqliteStore implements SessionStore {
   readonly #name = describeThisProcess()
   #connection: Connection | undefined
   #holders: Holders | undefined
+
+  readonly records: Records = {
+    put: (key, value, expiresAt) =>
+      this.#transaction('write', (db) => {
+        db.run('DELETE FROM records WHERE expires_at <= ?', Date.now())
+        db.run('INSERT OR REPLACE INTO records VALUES (?, ?, ?)', key, JSON.stringify(value), expiresAt ?? null)
+      }),
+    list: (prefix) =>
+      this.#transaction('read', (db) => {
+        const sql = `SELECT key, json FROM records
+                     WHERE key >= ?1 AND key < ?1 || char(127) AND (expires_at IS NULL OR expires_at > ?2)`
+        const rows = db.all<{ key: string; json: string }>(sql, prefix, Date.now())
+        return rows.map(({ key, json }) => ({ key, value: JSON.parse(json) }))
+      }),
+    delete: (key) => this.#transaction('write', (db) => db.run('DELETE FROM records WHERE key = ?', key)),
+  }
 
   constructor(file: string) {
     this.#file = resolve(file)

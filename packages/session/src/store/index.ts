@@ -9,6 +9,7 @@ export {
   type ListQuery,
   newerStore,
   type PruneQuery,
+  type Records,
   type SessionStore,
   type StoredSession,
   sessionExists,

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os'
-import { SluiceError } from '@sluice/core'
+import { type JsonValue, SluiceError } from '@sluice/core'
 import type { SessionEvent } from '../events.ts'
 
 export interface SessionHeader {
@@ -34,6 +34,17 @@ export interface SessionStore {
   /** Removes sessions that no live process holds, and counts them. */
   prune(query: PruneQuery): Promise<number>
   close(): Promise<void>
+  /** Without them, grants and the like last only as long as the process. */
+  readonly records?: Records | undefined
+}
+
+/** Small values that outlive a session, such as grants. Keys are ASCII. Each change is durable once it resolves. */
+export interface Records {
+  /** Adds or replaces one. It is gone after `expiresAt`, in milliseconds since 1970. */
+  put(key: string, value: JsonValue, expiresAt?: number): Promise<void>
+  /** Those whose keys start with `prefix`. */
+  list(prefix: string): Promise<{ key: string; value: JsonValue }[]>
+  delete(key: string): Promise<void>
 }
 
 /** The right to write one session. */

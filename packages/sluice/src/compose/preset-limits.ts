@@ -67,6 +67,7 @@ export function warnOfLoosening({ config, origin, warn }: Source): void {
   for (const [name, { policy: rules, sandbox }] of Object.entries(config.presets)) {
     const say = (key: string, remedy: string): void =>
       warn(`${origin}: presets.${name}.${key} grants nothing: a preset cannot be looser than its deployment. ${remedy}`)
+    if (rules?.readOnly?.length) say('policy.readOnly', 'Move it to the top-level policy.')
     if (rules?.allow.length) say('policy.allow', 'Move the rule to the top-level policy.')
     if (sandbox && isWider(sandbox.mode, config.sandbox.mode)) say('sandbox.mode', 'Set the top-level sandbox.mode.')
   }

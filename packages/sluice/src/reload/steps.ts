@@ -111,7 +111,7 @@ function freezable(gate: Gate, events: ScopedEvents, { catalog }: ToolSet): Gate
     ...gate,
     events,
     // The rules that the step began under are in its tool set, and still hold.
-    rule: (...args) => (frozen ? 'allow' : gate.rule(...args)),
+    policy: (scope) => (frozen ? undefined : gate.policy(scope)),
     isRemoved: (entry) => (frozen ? frozen.removed.has(entry) : gate.isRemoved(entry)),
     freeze() {
       frozen ??= { removed: new Set(catalog.entries.values().filter(gate.isRemoved)) }

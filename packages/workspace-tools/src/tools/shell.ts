@@ -52,10 +52,11 @@ export function shell(toolkit: Toolkit): Tool {
     parameters: Parameters,
     output: { schema: Result, render: (_, result: Result) => describe(`Exit code ${result.exitCode}.`, result) },
     presentCall: ({ command }) => ({ title: 'Run a command', detail: command }),
+    needsApproval: (args, context) => toolkit.sandbox.needsApproval({ name: NAME, arguments: args, context }),
     execute: (args, context) =>
       toolkit.run(context, async (signal) => {
-        const { callId, agent, session } = context
-        const request = { name: NAME, arguments: args, context: { callId, agent, session, signal } }
+        const { callId, agent, session, approvedFor } = context
+        const request = { name: NAME, arguments: args, context: { callId, agent, session, approvedFor, signal } }
         const { policy } = await toolkit.sandbox.authorize(request)
         return runCommand(toolkit, policy, args, signal)
       }),

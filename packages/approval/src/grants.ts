@@ -1,0 +1,110 @@
+import { type JsonValue, SluiceError, type ToolSchema } from '@sluice/core'
+import { digestJson } from '@sluice/core/internal'
+import { LOCAL_USER } from '@sluice/session/internal'
+import type { Records } from '@sluice/session/store'
+import type { Answer, ToolStamp, WaitingCall } from './answers.ts'
+
+/** A standing answer to the default question about one tool. */
+export type Grant = {
+  id: string
+  tool: string
+  kind: 'allow' | 'read-only'
+  /** The id of the user who gave it. */
+  by: string
+  /** ISO 8601. */
+  createdAt: string
+}
+
+type StoredGrant = Grant & { stamp: ToolStamp }
+
+/** Whether a person has said that this tool, as it is now, only reads. */
+export type ReadOnlyMarks = (name: string, stamp: ToolStamp) => boolean
+
+const PREFIX = 'grant/'
+
+export function stampOf({ parameters, output, description }: ToolSchema, source: JsonValue = null): ToolStamp {
+  return { source: digestJson(source), schema: digestJson([parameters, output]), description: digestJson(description) }
+}
+
+/** The grants in the store. Each belongs to one user and to one tool of one server. */
+export class Grants {
+  readonly #records: () => Records | undefined
+
+  constructor(records: () => Records | undefined) {
+    this.#records = records
+  }
+
+  async add(user: string, { tool, kind, by, stamp }: Omit<StoredGrant, 'id' | 'createdAt'>): Promise<Grant> {
+    const records = this.#records()
+    if (!records) throw new SluiceError('Grants need a store. Mount Sessions.', 'STORE_FAILED')
+    const id = idOf(user, kind, tool, stamp)
+    const grant = { id, tool, kind, by, createdAt: new Date().toISOString() }
+    await records.put(prefixOf(user, kind) + id, { ...grant, stamp })
+    return grant
+  }
+
+  /** Makes the grants that an answer to these calls implies, if any. */
+  async addFor(user: string, calls: readonly Pick<WaitingCall, 'name' | 'stamp'>[], answer: Answer): Promise<void> {
+    if (answer.for !== 'always' && answer.for !== 'read-only') return
+    const [kind, by] = [answer.for === 'always' ? 'allow' : answer.for, answer.by?.id ?? LOCAL_USER] as const
+    for (const [tool, stamp] of new Map(calls.map((call) => [call.name, call.stamp]))) {
+      if (stamp) await this.add(user, { tool, kind, by, stamp })
+    }
+  }
+
+  /** Those of every user, oldest first. */
+  async list(): Promise<Grant[]> {
+    const grants = (await this.#read(PREFIX)).map(withoutStamp)
+    return grants.sort((a, b) => a.createdAt.localeCompare(b.createdAt) || a.tool.localeCompare(b.tool))
+  }
+
+  /** Rejects with `GRANT_NOT_FOUND` if there is none. */
+  async revoke(id: string): Promise<Grant> {
+    const found = (await this.#records()?.list(PREFIX))?.find(({ value }) => (value as StoredGrant).id === id)
+    if (!found)
+      throw new SluiceError(`There is no grant ${id.slice(0, 100)}. List them to see the ids.`, 'GRANT_NOT_FOUND')
+    await this.#records()?.delete(found.key)
+    return withoutStamp(found.value as StoredGrant)
+  }
+
+  /** `true` if a grant covers the tool. For one that has lapsed, why it has. */
+  async covers(user: string, name: string, stamp: ToolStamp): Promise<true | string | undefined> {
+    let lapse: string | undefined
+    for (const kind of ['allow', 'read-only'] as const) {
+      const [grant] = await this.#read(prefixOf(user, kind) + idOf(user, kind, name, stamp))
+      if (!grant) continue
+      const change = changeBetween(grant.stamp, stamp)
+      if (!change) return true
+      const given = kind === 'allow' ? 'allowed' : 'marked read-only'
+      lapse ??= `its ${change} has changed since it was ${given}, so that grant has lapsed`
+    }
+    return lapse
+  }
+
+  async readOnlyMarks(user: string): Promise<ReadOnlyMarks | undefined> {
+    const marks = Map.groupBy(await this.#read(prefixOf(user, 'read-only')), ({ tool }) => tool)
+    if (!marks.size) return undefined
+    return (name, stamp) => marks.get(name)?.some((mark) => !changeBetween(mark.stamp, stamp)) ?? false
+  }
+
+  async #read(prefix: string): Promise<StoredGrant[]> {
+    return ((await this.#records()?.list(prefix)) ?? []).map(({ value }) => value as StoredGrant)
+  }
+}
+
+function withoutStamp({ id, tool, kind, by, createdAt }: StoredGrant): Grant {
+  return { id, tool, kind, by, createdAt }
+}
+
+function changeBetween(before: ToolStamp, now: ToolStamp): keyof ToolStamp | undefined {
+  return (['source', 'schema', 'description'] as const).find((part) => before[part] !== now[part])
+}
+
+function prefixOf(user: string, kind: Grant['kind']): string {
+  return `${PREFIX}${encodeURIComponent(user)}/${kind}/`
+}
+
+/** The same for the same tool, so that a new grant replaces one that has lapsed. */
+function idOf(user: string, kind: Grant['kind'], tool: string, { source }: ToolStamp): string {
+  return Buffer.from(digestJson([user, kind, tool, source]), 'base64url').toString('hex', 0, 8)
+}

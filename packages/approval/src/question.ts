@@ -1,0 +1,142 @@
+import type { JsonObject, JsonValue } from '@sluice/core'
+import { isJsonObject, printable, stringifyJson } from '@sluice/core/internal'
+import type { Answer, Call } from './answers.ts'
+
+/** One question as a person meets it, in a terminal, a form or the inspector. */
+export interface Question {
+  kind: 'approval' | 'plan' | 'in-doubt'
+  /** What the run is for, in its author's words. */
+  description?: string | undefined
+  calls: readonly (Call & { reason: string; isDefault?: true })[]
+}
+
+/** Puts a question to a person. It gives nothing if they do not answer. */
+export type Asker = (question: Question, signal: AbortSignal) => Promise<Answer | undefined>
+
+export interface Choice {
+  name: string
+  label: string
+  answer: Answer
+}
+
+const approve = (reach?: Answer['for']): Answer => ({ decision: 'approve', all: true, for: reach })
+
+/** The answers that make sense for a question. Each covers every call that it shows. */
+export function choicesFor({ kind, calls }: Question): Choice[] {
+  if (kind === 'in-doubt') {
+    return [
+      { name: 'retry', label: 'Send it again', answer: { decision: 'retry' } },
+      { name: 'skip', label: 'Go on without it', answer: { decision: 'skip' } },
+      { name: 'fail', label: 'Give the program an error', answer: { decision: 'fail' } },
+    ]
+  }
+  const isOneTool = calls.every(({ name }) => name === calls[0]?.name)
+  const tools = isOneTool ? 'this tool' : 'these tools'
+  // A longer reach spares only the default question.
+  const hasReach = kind === 'approval' && calls.every(({ isDefault }) => isDefault)
+  const choices: (Choice | false)[] = [
+    { name: 'once', label: calls.length > 1 ? `Allow these ${calls.length} calls` : 'Allow once', answer: approve() },
+    hasReach && { name: 'run', label: `Allow ${tools} for this run`, answer: approve('run') },
+    hasReach && { name: 'always', label: `Always allow ${tools}`, answer: approve('always') },
+    hasReach && isOneTool && { name: 'read-only', label: 'This tool only reads', answer: approve('read-only') },
+    { name: 'deny', label: 'Deny', answer: { decision: 'deny', all: true } },
+    { name: 'stop', label: 'Deny, and stop the run', answer: { decision: 'deny', all: true, stop: true } },
+  ]
+  return choices.filter((choice) => choice !== false)
+}
+
+export function headlineOf({ kind, calls }: Question): string {
+  const name = calls.every((call) => call.name === calls[0]?.name) ? oneLine(calls[0]?.name ?? '') : undefined
+  if (kind === 'plan') return `Allow this plan of ${count(calls.length, 'write')}?`
+  const subject = calls.length === 1 ? name : `${calls.length} calls${name ? ` of ${name}` : ''}`
+  return `${kind === 'in-doubt' ? 'What should be done about' : 'Allow'} ${subject}?`
+}
+
+/** The whole question as text. Nothing that an answer covers is left out, and nothing in it can pass for our words. */
+export function describeQuestion(question: Question): string {
+  const { description, calls } = question
+  const reasons = new Set(calls.map(({ reason }) => reason))
+  const why = (reason: string): string => `Why it asks: ${oneLine(reason)}.`
+  const head = [
+    headlineOf(question),
+    description && `Task: ${oneLine(description)}`,
+    reasons.size === 1 && why([...reasons].join()),
+  ]
+  const numbered = calls.map((call, index) => ({ ...call, number: index + 1 }))
+  const groups = [...Map.groupBy(numbered, ({ name, reason }) => `${name}\n${reason}`).values()].map((group) => {
+    const { name, reason, number, arguments: args } = group[0] as (typeof group)[number]
+    const note = reasons.size > 1 ? [`  ${why(reason)}`] : []
+    if (group.length === 1)
+      return [`${calls.length > 1 ? `${number}. ` : ''}${oneLine(name)}`, ...note, ...fields(args, 1)]
+    const shared = sharedFields(group.map((call) => call.arguments))
+    return [
+      `${oneLine(name)}, ${group.length} calls`,
+      ...note,
+      ...(Object.keys(shared).length ? ['  In all of them:', ...fields(shared, 2)] : []),
+      ...group.flatMap((call) => numberedCall(call.number, without(call.arguments, shared))),
+    ]
+  })
+  return printable([head.filter(Boolean), ...groups].map((lines) => lines.join('\n')).join('\n\n'))
+}
+
+function numberedCall(number: number, args: JsonValue): string[] {
+  const label = `  ${number}. `
+  const [first = '(nothing more)', ...rest] = fields(args, 0)
+  return [label + first, ...rest.map((line) => ' '.repeat(label.length) + line)]
+}
+
+function sharedFields([first, ...others]: JsonValue[]): JsonObject {
+  const isShared = ([key, value]: [string, JsonValue]): boolean => {
+    const text = stringifyJson(value)
+    return others.every((args) => isJsonObject(args) && Object.hasOwn(args, key) && stringifyJson(args[key]) === text)
+  }
+  return isJsonObject(first) ? Object.fromEntries(Object.entries(first).filter(isShared)) : {}
+}
+
+function without(args: JsonValue, shared: JsonObject): JsonValue {
+  if (!isJsonObject(args)) return args
+  return Object.fromEntries(Object.entries(args).filter(([key]) => !Object.hasOwn(shared, key)))
+}
+
+/** Deeper levels are shown as JSON, so that indentation stays bounded. */
+const MAX_LEVELS = 8
+const INLINE_CHARS = 80
+
+/** Each field on a line of its own. Text with line breaks keeps them, behind a bar that it cannot leave. */
+function fields(value: JsonValue, level: number): string[] {
+  const indent = '  '.repeat(level)
+  if (typeof value !== 'object' || value === null) return [indent + inline(value)]
+  return Object.entries(value).flatMap(([key, item]) => {
+    const label = `${indent}${Array.isArray(value) ? '-' : `${/^[\w$.@-]+$/.test(key) ? key : quoted(key)}:`}`
+    if (typeof item === 'string' && item.includes('\n')) {
+      return [label, ...item.split('\n').map((line) => `${indent}  | ${escapeBreaks(line)}`)]
+    }
+    const text = inline(item)
+    const isShort = text.length <= INLINE_CHARS && !text.includes('\\n')
+    if (typeof item !== 'object' || isShort || level >= MAX_LEVELS) return [`${label} ${text}`]
+    return [label, ...fields(item, level + 1)]
+  })
+}
+
+/** Text needs no quotes, unless it could be taken for another kind of value or has spaces at its ends. */
+function inline(value: JsonValue): string {
+  if (typeof value !== 'string') return escapeBreaks(stringifyJson(value))
+  return /^(?:$|[\s"[{]|(?:true|false|null|-?[\d.e+-]+)$)|\s$/.test(value) ? quoted(value) : escapeBreaks(value)
+}
+
+function quoted(text: string): string {
+  return escapeBreaks(JSON.stringify(text))
+}
+
+/** Some screens start a new line at these. */
+function escapeBreaks(text: string): string {
+  return text.replace(/[\r\u2028\u2029]/g, (char) => (char === '\r' ? '\\r' : `\\u${char.charCodeAt(0).toString(16)}`))
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim().replace(/\.$/, '')
+}
+
+function count(n: number, noun: string): string {
+  return `${n} ${noun}${n === 1 ? '' : 's'}`
+}

@@ -1,0 +1,2 @@
+export type { Facts } from './condition.ts'
+export * from './policy.ts'

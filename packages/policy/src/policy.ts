@@ -1,0 +1,169 @@
+import { messageOf } from '@sluice/core/internal'
+import { z } from 'zod'
+import { type Condition, compileCondition, type Facts, summaryOf } from './condition.ts'
+
+const Pattern = z.string().min(1)
+const When = z.string().superRefine((source, context) => {
+  try {
+    compileCondition(source)
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: messageOf(error) })
+  }
+})
+const RuleConfig = z.strictObject({ tool: Pattern, when: When.optional(), reason: z.string().min(1).optional() })
+const Rules = z.array(z.union([Pattern, RuleConfig])).default([])
+
+export const PolicyConfig = z
+  .strictObject({ allow: Rules, ask: Rules, deny: Rules, readOnly: z.array(Pattern).optional() })
+  .prefault({})
+export type PolicyRules = NonNullable<z.input<typeof PolicyConfig>>
+
+export type Ruling = 'allow' | 'ask' | 'deny'
+
+/** What the policy says of one call. With no `reason`, `ask` is the default question: no rule matched. */
+export interface Verdict {
+  readonly ruling: Ruling
+  readonly reason?: string | undefined
+}
+
+interface Rule {
+  readonly ruling: Ruling
+  readonly tool: string
+  readonly matches: (name: string) => boolean
+  readonly when: (Condition & { source: string }) | undefined
+  readonly reason: string | undefined
+}
+
+/** The rules of one `policy` key. */
+export interface CompiledRules {
+  readonly rules: readonly Rule[]
+  readonly readOnly: readonly string[]
+}
+
+const ALLOW: Verdict = { ruling: 'allow' }
+const ASK_BY_DEFAULT: Verdict = { ruling: 'ask' }
+const STRICTEST_FIRST = ['deny', 'ask', 'allow'] as const
+
+export function compileRules(given: PolicyRules | undefined): CompiledRules {
+  const config = PolicyConfig.parse(given)
+  const rules = STRICTEST_FIRST.flatMap((ruling) =>
+    config[ruling].map((entry): Rule => {
+      const { tool, when, reason }: z.output<typeof RuleConfig> = typeof entry === 'string' ? { tool: entry } : entry
+      const condition = when === undefined ? undefined : { ...compileCondition(when), source: when }
+      return { ruling, tool, matches: matcher([tool]), when: condition, reason }
+    }),
+  )
+  return { rules, readOnly: config.readOnly ?? [] }
+}
+
+/** The rules that hold in one scope: a pure function of the tool, its arguments, the user and the run so far. */
+export class Policy {
+  readonly marksReadOnly: (name: string) => boolean
+  readonly usesSeen: boolean
+  readonly #rules: Rule[]
+  readonly #readOnly: string[]
+  readonly #rulesByTool = new Map<string, Rule[]>()
+
+  /** Only the deployment can allow a tool or mark it read-only, so a preset is never looser than its deployment. */
+  constructor(deployment: readonly CompiledRules[], inner: readonly CompiledRules[] = []) {
+    const stricter = inner.flatMap(({ rules }) => rules).filter(({ ruling }) => ruling !== 'allow')
+    const all = [...stricter, ...deployment.flatMap(({ rules }) => rules)]
+    this.#rules = STRICTEST_FIRST.flatMap((ruling) => all.filter((rule) => rule.ruling === ruling))
+    this.#readOnly = deployment.flatMap(({ readOnly }) => readOnly)
+    this.marksReadOnly = matcher(this.#readOnly)
+    this.usesSeen = all.some(({ when }) => when?.usesSeen)
+  }
+
+  /** What can be said before the arguments are known. It is `ask` wherever they matter. */
+  ruling(name: string, isHarmless: boolean): Ruling {
+    let mayAsk = false
+    for (const { ruling, when } of this.#rulesFor(name)) {
+      if (!when) return ruling === 'allow' && mayAsk ? 'ask' : ruling
+      mayAsk ||= ruling !== 'allow'
+    }
+    return isHarmless && !mayAsk ? 'allow' : 'ask'
+  }
+
+  /** Without `facts`, only the rules that have no `when` count. */
+  decide(name: string, isHarmless: boolean, facts?: Facts): Verdict {
+    for (const { ruling, when, reason } of this.#rulesFor(name)) {
+      if (ruling === 'allow' && isHarmless) break
+      try {
+        if (when && !(facts && when.holds(facts))) continue
+      } catch (error) {
+        // A rule that cannot be evaluated never allows, and always denies or asks.
+        if (ruling === 'allow') continue
+        return { ruling, reason: `the rule \`${when?.source}\` cannot be evaluated (${summaryOf(error)})` }
+      }
+      if (ruling === 'allow') return ALLOW
+      const standard = ruling === 'ask' ? 'the policy asks for it' : undefined
+      return { ruling, reason: reason ?? (when ? `it meets the rule \`${when.source}\`` : standard) }
+    }
+    return isHarmless ? ALLOW : ASK_BY_DEFAULT
+  }
+
+  /** Every tool name or pattern in the rules, with the key that it stands under. */
+  patterns(): { key: string; pattern: string }[] {
+    const inRules = this.#rules.flatMap(({ ruling, tool, when }) =>
+      [tool, ...(when?.patterns ?? [])].map((pattern) => ({ key: ruling, pattern })),
+    )
+    return [...inRules, ...this.#readOnly.map((pattern) => ({ key: 'readOnly', pattern }))]
+  }
+
+  #rulesFor(name: string): Rule[] {
+    let rules = this.#rulesByTool.get(name)
+    if (!rules) this.#rulesByTool.set(name, (rules = this.#rules.filter(({ matches }) => matches(name))))
+    return rules
+  }
+}
+
+/** A rule's `ask` is stricter than the default question, which a grant can answer. */
+export function stricter(a: Verdict, b: Verdict): Verdict {
+  const rank = ({ ruling, reason }: Verdict): number => 2 * STRICTEST_FIRST.indexOf(ruling) - (reason ? 1 : 0)
+  return rank(b) < rank(a) ? b : a
+}
+
+/** A test for tool names. In a pattern, `*` stands for any run of characters, dots included. */
+export function matcher(patterns: readonly string[]): (name: string) => boolean {
+  if (!patterns.length) return () => false
+  const alternatives = patterns.map((pattern) => pattern.split(/\*+/).map(RegExp.escape).join('.*'))
+  const expression = new RegExp(`^(?:${alternatives.join('|')})$`, 's')
+  return (name) => expression.test(name)
+}
+
+/** The calls that a run has been allowed, and the tools that its conversation has called. */
+export class CallHistory {
+  readonly counts: Map<string, number>
+  readonly #conversation: Set<string>
+  readonly #matchers = new Map<string, (name: string) => boolean>()
+
+  constructor(conversation = new Set<string>(), counts = new Map<string, number>()) {
+    this.#conversation = conversation
+    this.counts = counts
+  }
+
+  add(name: string): void {
+    this.counts.set(name, (this.counts.get(name) ?? 0) + 1)
+    this.#conversation.add(name)
+  }
+
+  count(pattern: string): number {
+    const matches = this.#matcher(pattern)
+    return this.counts.entries().reduce((sum, [name, count]) => (matches(name) ? sum + count : sum), 0)
+  }
+
+  seen(pattern: string): boolean {
+    return this.#conversation.values().some(this.#matcher(pattern))
+  }
+
+  /** A copy to try calls on. */
+  fork(): CallHistory {
+    return new CallHistory(new Set(this.#conversation), new Map(this.counts))
+  }
+
+  #matcher(pattern: string): (name: string) => boolean {
+    let matches = this.#matchers.get(pattern)
+    if (!matches) this.#matchers.set(pattern, (matches = matcher([pattern])))
+    return matches
+  }
+}

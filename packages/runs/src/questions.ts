@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto'
+import type { Answer } from '@sluice/approval'
+import { checkAnswer, type Grants, IN_DOUBT_CHOICES, recordOf } from '@sluice/approval/internal'
+import { SluiceError } from '@sluice/core'
+import type { Session } from '@sluice/session'
+import { userOf } from '@sluice/session/internal'
+import type { Catalog } from '@sluice/tools'
+import type { CallQuestion, Question } from './events.ts'
+import { type History, isInDoubt, type PastCall } from './history.ts'
+import { pendingOf } from './report.ts'
+
+// What a stored run waits for, and how an answer is matched to that.
+
+/** An answer to what a stored run waits for. */
+export interface RunAnswer extends Answer {
+  /** The `id` of each request that it answers. It fails if the run has moved on from any of them. */
+  requestId?: string | readonly string[] | undefined
+}
+
+export interface AnswerHost {
+  grants: Grants
+  approvalMs: number
+}
+
+const DOUBT = 'it is in doubt: it was sent and has no result, so it may have happened'
+
+/** Records an answer, and returns the questions that it covers. Throws `NOT_WAITING` if it fits none. */
+export async function recordAnswer(
+  session: Session,
+  history: History,
+  answer: RunAnswer,
+  { grants, approvalMs }: AnswerHost,
+): Promise<Question[]> {
+  const questions = select(history, checkAnswer(answer))
+  const calls = questions.filter((question) => question.kind !== 'plan')
+  if (answer.for && !calls.length) {
+    throw new SluiceError('A plan is approved as a whole, and for this run only. Leave out `for`.', 'INVALID_INPUT')
+  }
+  if (answer.for && answer.for !== 'run' && calls.some(({ stamp }) => !stamp)) {
+    const remedy = 'Resume it once, so that it asks again, and then answer.'
+    throw new SluiceError(
+      `An older Sluice paused this run, and kept too little for a grant. ${remedy}`,
+      'INVALID_INPUT',
+    )
+  }
+  await grants.addFor(userOf(session.header.owner), calls, answer)
+  const record = recordOf('', answer, approvalMs)
+  for (const { id } of questions) session.append('run/answered', { ...record, id })
+  return questions
+}
+
+function select(history: History, { decision, all, requestId }: RunAnswer): Question[] {
+  const refuse = (problem: string): never => {
+    throw new SluiceError(`Run ${history.runId} ${problem}`, 'NOT_WAITING')
+  }
+  const open = history.open.filter((question) => question.kind !== 'plan' || pendingOf(question).length)
+  const [first = refuse('is not waiting for an answer.')] = open
+  const ids = new Set(typeof requestId === 'string' ? [requestId] : requestId)
+  const named = open.filter(({ id }) => ids.has(id))
+  const gone = ids.difference(new Set(named.map(({ id }) => id)))
+  if (gone.size) refuse(`is not waiting for request ${[...gone][0]?.slice(0, 100)}. Look at what it waits for now.`)
+
+  const isChoice = IN_DOUBT_CHOICES.some((choice) => choice === decision)
+  if (isChoice !== (first.kind === 'in-doubt')) {
+    refuse(isChoice ? 'waits for approval or denial.' : 'has a write in doubt, which takes retry, skip or fail.')
+  }
+  if (named.length && !all) return named
+  if (!all && !isChoice) return [first]
+  // An answer for all never turns a refusal of one into a permission, unless every one was refused.
+  const isPermission = (given = decision): boolean => given === 'approve' || given === 'retry'
+  const unrefused = open.filter((question) => isPermission(history.decisionOn(question) ?? 'approve'))
+  return unrefused.length ? unrefused : open
+}
+
+/** A question for each write that is in doubt, that the program has not heard of, and that is not safe to repeat. */
+export function findDoubts(history: History, { entries }: Catalog): CallQuestion[] {
+  const calls = [...history.calls.values()]
+  const isIdempotent = ({ name }: PastCall): boolean => entries.get(name)?.tool.idempotent === true
+  // Even an idempotent write can undo a later one, unless that is repeated after it.
+  const lastKept = calls.findLast((call) => call.sendings && (call.outcome || !isIdempotent(call)))?.number ?? 0
+  const lost = calls
+    .filter((call) => isInDoubt(call) && call.number > history.delivered && call.number <= lastKept)
+    .map(({ number, name, arguments: args }): CallQuestion => {
+      const asked = history.answers.questionAbout(history.callIdOf(number), { name, arguments: args })
+      const id = asked?.kind === 'in-doubt' ? asked.id : randomUUID()
+      return { kind: 'in-doubt', id, call: number, name, arguments: args, reason: DOUBT }
+    })
+  // The run may also have paused before a call that would repeat one.
+  const isUnsent = ({ call }: CallQuestion): boolean =>
+    !history.calls.get(call)?.sendings && !history.calls.get(call)?.outcome
+  const repeats = history.open.filter((question) => question.kind === 'in-doubt' && isUnsent(question))
+  return [...lost, ...(repeats as CallQuestion[])]
+}
+
+/** Gives each skipped or failed write its outcome. One to retry needs none: it goes to the gate again. */
+export function settleDoubts(session: Session, history: History, doubts: CallQuestion[]): void {
+  for (const doubt of doubts) {
+    const { call, name } = doubt
+    const decision = history.decisionOn(doubt)
+    const message = `${name} was cut off, and a person chose to treat it as failed. It may have happened.`
+    if (decision === 'skip') session.append('run/outcome', { call, status: 'in-doubt', json: 'null' })
+    if (decision === 'fail') session.append('run/outcome', { call, status: 'in-doubt', message })
+  }
+}

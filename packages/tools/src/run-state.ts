@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto'
+import { Answers, type Call, type ReadOnlyMarks, type RecordedAnswer } from '@sluice/approval/internal'
+import { digestJson, onAbort, uuidOf } from '@sluice/core/internal'
+import { CallHistory } from '@sluice/policy/internal'
+import type { Session } from '@sluice/session'
+import { userOf } from '@sluice/session/internal'
+import type { CallJournal } from './batch.ts'
+import { wasAllowed } from './result.ts'
+
+/** How long a write that is out gets to end, when its program has failed or its host is shutting down. */
+export const WRITE_GRACE_MS = 10_000
+
+declare module './registry.ts' {
+  interface ExecuteRequest {
+    /** The run that the calls belong to. By default they are a run of their own. */
+    run?: RunState
+  }
+}
+
+interface RunOptions {
+  session?: Session | undefined
+  /** The names of the tools that the conversation has called. By default that is the session's. */
+  conversation?: Set<string>
+  /** It makes idempotency keys unique, so it must be the same in every attempt at the run. */
+  id?: string
+  isProgram?: boolean
+  description?: string | undefined
+  answers?: Answers
+  approvalMs?: number
+}
+
+/** What the gate remembers during one run, which is a program or an agent's turn. */
+export class RunState {
+  /** Whose grants count. */
+  readonly user: string
+  readonly isProgram: boolean
+  readonly description: string | undefined
+  readonly approvalMs: number | undefined
+  readonly answers: Answers
+  readonly history: CallHistory
+  marks: ReadOnlyMarks | undefined
+  /** For a durable run: its journal's part in the call that starts the program. */
+  entrance: CallJournal | undefined
+  /** Ends the run, because a person has stopped it. */
+  onStop: ((answer: RecordedAnswer) => void) | undefined
+  /** Once it is set, no more writes are sent. */
+  isEnding = false
+
+  readonly #options: RunOptions
+  /** The idempotency key of each write in doubt, by its digest. */
+  readonly #doubts = new Map<string, string>()
+  readonly #onWritesEnded: (() => void)[] = []
+  #id: string | undefined
+  #writesOut = 0
+
+  constructor(options: RunOptions = {}) {
+    const { session, conversation = conversationOf(session), answers = new Answers() } = options
+    this.#options = { session, conversation }
+    this.#id = options.id
+    this.user = userOf(session?.header.owner)
+    this.isProgram = options.isProgram ?? false
+    this.description = options.description
+    this.approvalMs = options.approvalMs
+    this.answers = answers
+    this.history = new CallHistory(conversation)
+  }
+
+  /** The state for a program that is started in this run. */
+  forProgram(description: string): RunState {
+    if (this.isProgram) return this
+    return Object.assign(new RunState({ ...this.#options, isProgram: true, description }), { marks: this.marks })
+  }
+
+  /** A call that repeats a write in doubt is another attempt at it, and has its key. */
+  idempotencyKeyOf(callId: string, call: Call): string {
+    const repeated = this.#doubts.size ? this.#doubts.get(digestOf(call)) : undefined
+    // A model may give two of its own calls the same id.
+    return repeated ?? (this.isProgram ? uuidOf(`${(this.#id ??= randomUUID())} ${callId}`) : randomUUID())
+  }
+
+  /** A model that repeats a call has been told that it may have happened. A program's `catch` has not. */
+  addDoubt(callId: string, call: Call): void {
+    if (this.isProgram) this.#doubts.set(digestOf(call), this.idempotencyKeyOf(callId, call))
+  }
+
+  repeatsDoubt(call: Call): boolean {
+    return this.#doubts.size > 0 && this.#doubts.has(digestOf(call))
+  }
+
+  writeStarted(): void {
+    this.#writesOut++
+  }
+
+  writeEnded(): void {
+    if (!--this.#writesOut) for (const wake of this.#onWritesEnded.splice(0)) wake()
+  }
+
+  /** Lets no more writes start, and gives those that are out time to end, so that ending the run leaves none in doubt. */
+  async finishWrites(signal: AbortSignal): Promise<void> {
+    this.isEnding = true
+    if (!this.#writesOut) return
+    const { promise, resolve } = Promise.withResolvers<void>()
+    const timer = setTimeout(resolve, WRITE_GRACE_MS)
+    const stopListening = onAbort(signal, resolve)
+    this.#onWritesEnded.push(resolve)
+    await promise
+    clearTimeout(timer)
+    stopListening()
+  }
+}
+
+function digestOf({ name, arguments: args }: Call): string {
+  return digestJson([name, args])
+}
+
+const conversations = new WeakMap<Session, Set<string>>()
+
+/** The tools that a session has called. Its log is read once, and the gate adds to the set from then on. */
+function conversationOf(session: Session | undefined): Set<string> {
+  if (!session) return new Set()
+  const known = conversations.get(session)
+  if (known) return known
+  const names = new Set<string>()
+  const direct = new Map<string, string>()
+  for (const { type, data } of session.snapshotEvents()) {
+    if (type === 'tool/call') direct.set(data.callId, data.name)
+    if ((type !== 'tool/result' && type !== 'tool/ptc-dispatch') || !wasAllowed('ok', data.error?.code)) continue
+    names.add(type === 'tool/result' ? (direct.get(data.callId) ?? '') : data.name)
+  }
+  conversations.set(session, names)
+  return names
+}
