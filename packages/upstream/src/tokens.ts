@@ -1,9 +1,9 @@
-import { hash, randomUUID } from 'node:crypto'
-import { readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { hash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from '@modelcontextprotocol/client'
 import { SluiceError } from '@sluice/core'
-import { ensurePrivateFolder, sluiceHome } from '@sluice/core/internal'
+import { replacePrivateFile, sluiceHome } from '@sluice/core/internal'
 import { type Fetch, reasonOf } from './fetch.ts'
 import { proxiedFetch } from './proxy.ts'
 import type { Redactor } from './secrets.ts'
@@ -89,7 +89,7 @@ async function refresh(remote: Remote, stored: Credentials): Promise<Credentials
       fetchFn: (url, init) => proxiedFetch(url, { ...init, signal: AbortSignal.timeout(REFRESH_TIMEOUT_MS) }),
     })
     const credentials = { ...stored, tokens: fresh, issuedAt: Date.now() }
-    saveCredentials(remote.url, credentials)
+    await saveCredentials(remote.url, credentials)
     return credentials
   } catch (error) {
     if (error instanceof OAuthError && error.code !== OAuthErrorCode.ServerError) return undefined
@@ -123,12 +123,8 @@ function loadCredentials(serverUrl: URL): Credentials | undefined {
   }
 }
 
-/** Replaces the file in one step, as other processes may be reading it. */
-export function saveCredentials(serverUrl: URL, credentials: Credentials): void {
-  const file = fileOf(serverUrl)
-  const draft = join(ensurePrivateFolder(dirname(file)), `${randomUUID()}.tmp`)
-  writeFileSync(draft, JSON.stringify(credentials), { mode: 0o600, flush: true })
-  renameSync(draft, file)
+export function saveCredentials(serverUrl: URL, credentials: Credentials): Promise<void> {
+  return replacePrivateFile(fileOf(serverUrl), JSON.stringify(credentials))
 }
 
 export function configuredClient({ clientId, clientSecret }: OAuthSettings): OAuthClientInformationMixed | undefined {

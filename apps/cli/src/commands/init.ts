@@ -26,7 +26,7 @@ async function init(flags: InitFlags): Promise<void> {
       import('../setup/clients.ts'),
     ])
   if (flags.uninstall !== undefined) {
-    const undone = uninstall(clientNamed(flags.uninstall), configFileOf(flags))
+    const undone = await uninstall(clientNamed(flags.uninstall), configFileOf(flags))
     return flags.json ? printJson(JSON.stringify({ undone })) : printResult(describeUndone(undone))
   }
   const report = await setUp(flags)

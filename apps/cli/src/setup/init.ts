@@ -73,7 +73,7 @@ export async function setUp(flags: InitFlags): Promise<SetUpReport> {
 
   const isCopied = (file: string, name: string): boolean =>
     !keep.some((kept) => kept.file === file && kept.name === name)
-  const change = client && install(client, configFile, imported ? isCopied : undefined)
+  const change = client && (await install(client, configFile, imported ? isCopied : undefined))
   if (change) warnIfOff(change.file, configFile)
   return {
     configFile,

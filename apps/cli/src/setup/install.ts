@@ -1,12 +1,10 @@
-import { hash, randomUUID } from 'node:crypto'
+import { hash } from 'node:crypto'
 import {
-  chmodSync,
   existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -14,7 +12,7 @@ import {
 import { basename, dirname, join, parse } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { type JsonObject, type JsonValue, SluiceError } from '@sluice/core'
-import { ensurePrivateFolder, messageOf, sluiceHome } from '@sluice/core/internal'
+import { ensurePrivateFolder, messageOf, replaceFile, sluiceHome } from '@sluice/core/internal'
 import { builtInValue } from '@sluice/upstream/internal'
 import { loadConfig } from 'sluice'
 import {
@@ -66,11 +64,11 @@ const filesOf = (client: Client): string[] =>
  * Adds the gateway to a client's config. `isCopied` is given if the servers were copied, and says which of them the
  * gateway serves from its copy. Those are removed from the list that the gateway joins.
  */
-export function install(
+export async function install(
   client: Client,
   configFile: string,
   isCopied?: (file: string, name: string) => boolean,
-): Change {
+): Promise<Change> {
   const { file, servers } = targetOf(client, configFile)
   const gateway = servers.find((server) => isGateway(server, configFile))
   // A copy serves its servers wherever the gateway runs, so the gateway goes no further than they did.
@@ -115,7 +113,7 @@ export function install(
   const installation: Installation = { ...change, configFile, digest: digestOf(after) }
   writeFileSync(`${stem}.undo`, JSON.stringify(installation), { mode: 0o600, flag: 'wx' })
   try {
-    replaceFile(file, after)
+    await rewrite(file, after)
   } catch (error) {
     rmSync(`${stem}.undo`)
     throw error
@@ -163,19 +161,16 @@ function variablesNeeded(configFile: string): string[] {
 }
 
 /** Undoes each install into this client for this config or this folder, the latest first. */
-export function uninstall(client: Client, configFile: string): Undone[] {
+export async function uninstall(client: Client, configFile: string): Promise<Undone[]> {
   const folder = backupsFolder()
   const records = (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith(`-${client.id}.undo`))
-  const undone = records
-    .sort()
-    .reverse()
-    .flatMap((name) => {
-      const installation: Installation = JSON.parse(readFileSync(join(folder, name), 'utf8'))
-      if (installation.configFile !== configFile && !filesOf(client).includes(installation.file)) return []
-      const outcome = undo(installation)
-      rmSync(join(folder, name))
-      return [{ file: installation.file, outcome }]
-    })
+  const undone: Undone[] = []
+  for (const name of records.sort().reverse()) {
+    const installation: Installation = JSON.parse(readFileSync(join(folder, name), 'utf8'))
+    if (installation.configFile !== configFile && !filesOf(client).includes(installation.file)) continue
+    undone.push({ file: installation.file, outcome: await undo(installation) })
+    rmSync(join(folder, name))
+  }
   if (undone.length) return undone
   throw new SluiceError(
     `There is no install into ${client.name} to undo for ${configFile}. Run this in the folder where you installed, or pass --config.`,
@@ -183,13 +178,13 @@ export function uninstall(client: Client, configFile: string): Undone[] {
   )
 }
 
-function undo({ file, path, added, removed, backup, digest }: Installation): Undone['outcome'] {
+async function undo({ file, path, added, removed, backup, digest }: Installation): Promise<Undone['outcome']> {
   if (!existsSync(file)) return 'gone'
   const now = readText(file)
   const before = backup && readText(backup)
   if (digestOf(now) === digest) {
     if (before === undefined) rmSync(file)
-    else replaceFile(file, before)
+    else await rewrite(file, before)
     return before === undefined ? 'removed' : 'restored'
   }
   // The client or the user has changed the file since, and the backup would lose that.
@@ -198,21 +193,18 @@ function undo({ file, path, added, removed, backup, digest }: Installation): Und
   const changes = new Map<string, JsonValue | undefined>()
   for (const name of removed) if (!has(name) || name in added) changes.set(name, valueAt(old, [...path, name]))
   for (const name of Object.keys(added)) if (has(name) && !changes.has(name)) changes.set(name, undefined)
-  if (changes.size) replaceFile(file, editServers(now, file, path, changes))
+  if (changes.size) await rewrite(file, editServers(now, file, path, changes))
   return 'edited'
 }
 
 /** All at once, since the client may be reading. A link stays a link, and the file keeps its mode. */
-function replaceFile(path: string, text: string): void {
-  const file = existsSync(path) ? realpathSync(path) : path
-  const draft = `${file}.${randomUUID()}`
+async function rewrite(path: string, text: string): Promise<void> {
   try {
+    const old = statSync(path, { throwIfNoEntry: false })
+    const file = old ? realpathSync(path) : path
     mkdirSync(dirname(file), { recursive: true })
-    writeFileSync(draft, text, { mode: 0o600, flag: 'wx' })
-    if (existsSync(file)) chmodSync(draft, statSync(file).mode)
-    renameSync(draft, file)
+    await replaceFile(file, text, old ?? { mode: 0o600 })
   } catch (error) {
-    rmSync(draft, { force: true })
     throw new SluiceError(`Cannot write ${path}, so it is left as it is: ${messageOf(error)}`, 'BAD_CONFIG')
   }
 }

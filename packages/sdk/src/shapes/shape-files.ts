@@ -1,8 +1,6 @@
-import { randomUUID } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
-import { rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { ensurePrivateFolder, messageOf } from '@sluice/core/internal'
+import { messageOf, replacePrivateFile } from '@sluice/core/internal'
 import { z } from 'zod'
 import { Shape } from './shape.ts'
 
@@ -39,21 +37,15 @@ export class ShapeFiles {
     return undefined
   }
 
-  /** Replaces the file in one step, so a reader sees the old shape or the new. */
   async write(key: string, tool: string, shape: Shape): Promise<void> {
     if (this.#newer.has(key)) return
-    const path = this.#pathOf(key)
-    const draft = `${path}.${randomUUID()}.tmp`
     try {
-      ensurePrivateFolder(this.#folder)
-      await writeFile(draft, JSON.stringify({ version: VERSION, tool, shape }), { mode: 0o600 })
-      await rename(draft, path)
+      await replacePrivateFile(this.#pathOf(key), JSON.stringify({ version: VERSION, tool, shape }))
     } catch (error) {
       this.#warnOnce(
         'write',
         `Result shapes will not outlast this process. Make ${this.#folder} writable: ${messageOf(error)}`,
       )
-      await rm(draft).catch(() => {})
     }
   }
 
