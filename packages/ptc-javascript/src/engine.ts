@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import type { JsonValue } from '@sluice/core'
-import { messageOf } from '@sluice/core/internal'
+import { messageOf } from '@sluice/core/internal/engine'
 import { LIBRARY_GLOBALS } from './guest/library/manifest.ts'
 import { createHelpers } from './helpers/index.ts'
 import { explainError, explainImport, explainMiss } from './hints.ts'

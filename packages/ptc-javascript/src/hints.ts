@@ -1,4 +1,4 @@
-import { nearestName } from '@sluice/core/internal'
+import { nearestName } from '@sluice/core/internal/engine'
 import type { StepStart } from '@sluice/ptc-runtime'
 
 export type Slip = { global: string; name: string } | { promiseKey: string } | null

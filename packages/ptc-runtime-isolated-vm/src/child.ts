@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { writeSync } from 'node:fs'
 import { Socket, type SocketConstructorOpts } from 'node:net'
 import { Worker } from 'node:worker_threads'
-import { messageOf } from '@sluice/core/internal'
+import { messageOf } from '@sluice/core/internal/engine'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/internal/engine'
 import {
   CpuBudget,

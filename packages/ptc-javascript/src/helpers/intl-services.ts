@@ -1,4 +1,4 @@
-import { isJsonObject } from '@sluice/core/internal'
+import { isJsonObject } from '@sluice/core/internal/engine'
 import { allowList, type Helper, type Input, list, number, text } from './input.ts'
 
 export type Options = Record<string, string | number | boolean | null>
