@@ -57,6 +57,11 @@ export default defineConfig({
       files: ['{packages,apps}/*/src/**', 'apps/inspector/page/**', 'scripts/**'],
       rules: { 'typescript/explicit-function-return-type': ['error', { allowExpressions: true }] },
     },
+    {
+      // Here a circle of type-only imports counts too.
+      files: ['packages/{agent,executor-ptc}/src/**'],
+      rules: { 'import/no-cycle': ['error', { ignoreTypes: false }] },
+    },
     ...rowRules,
   ],
 })

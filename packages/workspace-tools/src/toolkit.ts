@@ -2,8 +2,7 @@ import { SluiceError } from '@sluice/core'
 import type { SandboxPolicyService } from '@sluice/sandbox-policy'
 import type { ToolContext } from '@sluice/tools'
 import type { Settings } from './config.ts'
-import { explain } from './files/errors.ts'
-import { Workspace } from './files/workspace.ts'
+import { explain, Workspace } from './files/workspace.ts'
 
 /** What the tools share: the policy, the settings, and a life that ends with the plugin's. */
 export class Toolkit {

@@ -1,7 +1,6 @@
 import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
-import { withMatcher } from '../files/matcher.ts'
-import { walk } from '../files/walk.ts'
+import { walk, withMatcher } from '../files/search.ts'
 import { FilePath, Pattern } from '../parameters.ts'
 import type { Toolkit } from '../toolkit.ts'
 
