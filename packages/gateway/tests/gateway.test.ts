@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { createScope } from '@sluice/core'
 import { PtcExecutor } from '@sluice/executor-ptc'
 import { NativeToolExecutor } from '@sluice/tools'
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { previewGateway } from '../src/index.ts'
+import { ToolList } from '../src/tool-list.ts'
 import { blocker, connect, overHttp, overStdio, sluiceWith, tool } from './harness.ts'
 
 const many = (count) => Array.from({ length: count }, (_, i) => tool(`server${i % 12}.operation_number_${i}`))
@@ -50,19 +51,31 @@ describe.each([
 
   test('is told once of a burst of changes, and not of one that leaves its list the same', async () => {
     const { ctx } = await sluiceWith()
-    const { client, description } = await connect(await serve(ctx), era)
+    const served = await serve(ctx)
+    const { client, description } = await connect(served, era)
     const changed = vi.fn()
     client.setNotificationHandler('notifications/tools/list_changed', changed)
     if (era === 'modern') await client.listen({ toolsListChanged: true })
     await description()
 
-    ctx.tools.register(tool('brief'))()
-    await sleep(300)
+    const sent = vi.spyOn(served.endpoint, 'notifyToolsChanged')
+    const listed = vi.spyOn(ToolList.prototype, 'complete')
+    onTestFinished(() => listed.mockRestore())
+    /** Makes a change that leaves the list the same, and waits until the gateway has compared the lists. */
+    async function changeNothing() {
+      listed.mockClear()
+      ctx.tools.register(tool('brief'))()
+      await vi.waitUntil(() => listed.mock.settledResults[0]?.type === 'fulfilled', { timeout: 20_000 })
+    }
+
+    await changeNothing()
+    expect(sent).not.toHaveBeenCalled()
     expect(changed).not.toHaveBeenCalled()
     for (const name of ['first', 'second']) ctx.tools.register(tool(name))
     await expect.poll(() => changed.mock.calls.length).toBe(1)
     expect(await description()).toMatch(/first.*second/s)
-    await sleep(300)
+    await changeNothing()
+    expect(sent).toHaveBeenCalledOnce()
     expect(changed).toHaveBeenCalledOnce()
   })
 

@@ -30,7 +30,7 @@ export async function overHttp(ctx, { http, ...options } = {}) {
   const endpoint = await httpEndpoint({ port: 0, ...http })
   const fiber = ctx.plugin(Gateway, { endpoint, ...options })
   await fiber
-  return { url: endpoint.url, fiber }
+  return { url: endpoint.url, endpoint, fiber }
 }
 
 export async function overStdio(ctx, { stdio, ...options } = {}) {

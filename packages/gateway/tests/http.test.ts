@@ -91,7 +91,11 @@ test('at the limit, the session that was idle longest gives way, and one in use 
 
   // Both runs have the same request id, and a cancellation reaches only its own session's.
   await post(url, { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: PING.id } }, first)
-  expect((await runs[0]).body).not.toContain('result')
+  const cancelled = await runs[0]
+  expect([cancelled.status, cancelled.headers['content-type']]).toEqual([200, 'text/event-stream'])
+  // Its stream ends without any message, and its tool is told to stop.
+  expect(cancelled.body.match(/^data: *\S.*/gm)).toBeNull()
+  await expect.poll(() => signals.map(({ aborted }) => aborted).sort()).toEqual([false, true])
   release()
   expect((await runs[1]).body).toContain('released')
 })
