@@ -8,12 +8,17 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['sluice-source', 'node'] } },
   test: {
     projects,
-    // Many tests wait on a child process, so even two cores can serve two files.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Many tests wait on a child process or a deadline, so even two cores can serve three files.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
+    fsModuleCache: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    // Keeps tests out of the developer's own state.
-    env: { SLUICE_HOME: join(tmpdir(), `sluice-tests-${process.pid}`) },
+    env: {
+      // Keeps tests out of the developer's own state.
+      SLUICE_HOME: join(tmpdir(), `sluice-tests-${process.pid}`),
+      // Tests start hundreds of Node processes, which then compile each module only once between them.
+      NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules/.cache/node'),
+    },
     reporters: ['default', ['json', { outputFile: '.reports/tests.json' }]],
   },
 })

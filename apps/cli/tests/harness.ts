@@ -7,7 +7,9 @@ import { onTestFinished } from 'vitest'
 const BIN = join(import.meta.dirname, '../bin/sluice.js')
 const SERVER = join(import.meta.dirname, '../../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
 
-export const filesystem = { command: process.execPath, args: [SERVER, './data'] }
+/** For a process that does not inherit the tests' environment. */
+export const COMPILE_CACHE = { NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE }
+export const filesystem = { command: process.execPath, args: [SERVER, './data'], env: COMPILE_CACHE }
 export const STACK_TRACE = /^\s+at .*:\d+/m
 
 /** A folder with a `sluice.yml`, a `data/note.txt` and its own state. By default the real filesystem server serves it. */

@@ -3,19 +3,26 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
+import { COMPILE_CACHE } from './harness.ts'
 
 export const BIN = join(import.meta.dirname, '../bin/sluice.js')
 
 export function realServer(name, ...args) {
   const script = join(import.meta.dirname, `../../../node_modules/@modelcontextprotocol/server-${name}/dist/index.js`)
-  return { command: process.execPath, args: [script, ...args] }
+  return { command: process.execPath, args: [script, ...args], env: COMPILE_CACHE }
 }
 
 /** A user with a home and a project of their own. Paths are relative to the project, or start with `~/`. */
 export function user(files = {}) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-user-')))
   const cwd = join(home, 'my project')
-  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, SLUICE_HOME: join(home, 'state') }
+  const env = {
+    ...COMPILE_CACHE,
+    PATH: process.env.PATH,
+    HOME: home,
+    USERPROFILE: home,
+    SLUICE_HOME: join(home, 'state'),
+  }
   mkdirSync(cwd)
   onTestFinished(() => rmSync(home, { recursive: true, force: true }))
 

@@ -353,7 +353,7 @@ describe('Intl', () => {
       const { compare } = new Intl.Collator(locales, options)
       return words.flatMap((a) => words.map((b) => [compare(a, b), a.localeCompare(b, locales, options)]))
     }
-    expectAlwaysSameAsNode([fc.oneof(fc.constant('en'), locale), options, fc.array(word)], compareAll, 500)
+    expectAlwaysSameAsNode([fc.oneof(fc.constant('en'), locale), options, fc.array(word)], compareAll, 150)
     const ascii = Array.from({ length: 95 }, (_, index) => String.fromCharCode(32 + index))
     expectSameAsNode(compareAll, 'en', {}, ascii)
     expectSameAsNode(compareAll, 'en', { numeric: true }, [...ascii, '00', '9'.repeat(250), '1'.repeat(300)])

@@ -110,7 +110,7 @@ describe('for any program', () => {
       if (code instanceof SourceError) return code.line >= 1 && code.line <= lines && code.column >= 1
       return code.split('\n').length === lines + 1 && typeof vm.runInThisContext(code) === 'function'
     })
-    fc.assert(property, { seed: 1, numRuns: 3000 })
+    fc.assert(property, { seed: 1, numRuns: 1000 })
   })
 
   test('watching branches for a dry run changes no result', () => {

@@ -51,6 +51,8 @@ function checkers() {
 /** What ruff or mypy complains of. */
 export function check(tool, args, cwd = PACKAGE) {
   const python = join(checkers(), 'bin/python')
-  const { status, stdout, stderr } = spawnSync(python, ['-m', tool, ...args], { cwd, encoding: 'utf8' })
+  // Without a cache that outlasts `cwd`, mypy would check the standard library's types on every call.
+  const env = { ...process.env, MYPY_CACHE_DIR: join(PACKAGE, 'node_modules/.cache/mypy') }
+  const { status, stdout, stderr } = spawnSync(python, ['-m', tool, ...args], { cwd, env, encoding: 'utf8' })
   return status === 0 ? '' : `${status}: ${stdout}${stderr}`
 }

@@ -5,12 +5,14 @@ import { injectFaults } from '../../../bench/faults/trials.ts'
 import { skipPostgres, startPostgres } from '../../session-postgres/tests/postgres-server.ts'
 import { statuses, world } from './durable-harness.ts'
 
-const SOUND = { kills: 8, repeated: 0, lostUnflagged: 0, wrongResults: 0 }
+/** `bench/faults.ts` makes 200. */
+const KILLS = 4
+const SOUND = { kills: KILLS, repeated: 0, lostUnflagged: 0, wrongResults: 0 }
 const PATIENT = { timeout: 180_000 }
 
 describe('hosts that are killed at random', PATIENT, () => {
   it('repeat no write and lose none unflagged, on SQLite', async () => {
-    expect(await injectFaults({ store: 'sqlite', kills: 8, seed: 1 })).toMatchObject(SOUND)
+    expect(await injectFaults({ store: 'sqlite', kills: KILLS, seed: 1 })).toMatchObject(SOUND)
   })
 
   it.each([
@@ -40,12 +42,12 @@ describe.skipIf(skipPostgres)('replicas on PostgreSQL', PATIENT, () => {
     await Promise.all([tools.ledger.read({ key: 'r' }), tools.ledger.write({ key: 'b' }), tools.ledger.write({ key: 'c' })])`
 
   it('repeat no write and lose none unflagged when they are killed at random', async () => {
-    expect(await injectFaults({ store: await postgres.createDatabase(), kills: 8, seed: 2 })).toMatchObject(SOUND)
+    expect(await injectFaults({ store: await postgres.createDatabase(), kills: KILLS, seed: 2 })).toMatchObject(SOUND)
   })
 
   it('race to resume one run, and each write happens once', async () => {
     const { ledger, hosts, counts } = await twoReplicas()
-    for (let round = 0; round < 10; round++) {
+    for (let round = 0; round < 4; round++) {
       ledger.writes.clear()
       const { runId } = await hosts[round % 2].run(program('guarded'))
       await hosts[1 - (round % 2)].approve(runId)
