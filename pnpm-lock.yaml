@@ -590,6 +590,9 @@ importers:
       '@sluice/executor-ptc':
         specifier: workspace:*
         version: link:../executor-ptc
+      '@sluice/mcp':
+        specifier: workspace:*
+        version: link:../mcp
       '@sluice/ptc-runtime':
         specifier: workspace:*
         version: link:../ptc-runtime
@@ -688,6 +691,9 @@ importers:
       '@modelcontextprotocol/client':
         specifier: 2.6.0
         version: 2.6.0
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../approval
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
@@ -1051,6 +1057,9 @@ importers:
       '@sluice/system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
+      '@sluice/upstream':
+        specifier: workspace:*
+        version: link:../upstream
       ajv:
         specifier: 8.20.0
         version: 8.20.0

@@ -1,5 +1,6 @@
 import { answerBy, choicesFor, describeQuestion } from '@sluice/approval/internal'
 import type { Answer, Context, Question } from 'sluice'
+import { answerElicitations } from './elicitations.ts'
 import { askLine } from './prompt.ts'
 import { isInteractive, printNote } from './terminal.ts'
 
@@ -8,6 +9,7 @@ const MAX_REASON_CHARS = 2000
 
 /** Answers this command's questions: all with yes, or by asking at the terminal. With neither, nobody answers. */
 export function answerApprovals(ctx: Context, { yes }: { yes?: boolean }): void {
+  if (isInteractive() && !yes) answerElicitations(ctx)
   if (yes) {
     ctx.on('approval/request', async ({ answer }) => answer?.({ decision: 'approve', via: '--yes' }) ?? 'allowed-once')
   } else if (isInteractive()) {

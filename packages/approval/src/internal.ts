@@ -1,4 +1,5 @@
 export * from './answers.ts'
 export { answerBy, explainRefusal, outcomeOf, requestAnswer, VIA_CLIENT } from './approval.ts'
+export { elicit } from './elicitation.ts'
 export { Grants, type ReadOnlyMarks, stampOf } from './grants.ts'
 export { type Asker, type Choice, choicesFor, describeQuestion } from './question.ts'

@@ -45,13 +45,15 @@ export class Bridge {
     for (const name of entries.keys()) functions[name] = bind(name)
     for (const name of this.#options.unlisted) Object.defineProperty(functions, name, { value: bind(name) })
     for (const name of this.#journal?.boundNames() ?? []) functions[name] ??= bind(name)
+    const unavailable =
+      catalog.unavailable && Object.fromEntries(catalog.unavailable.map(({ name, reason }) => [name, reason]))
     // A program that fails in the same step must leave no write cut off, and no question put for nothing.
     const mayStartEarly = (name: string): boolean => {
       const entry = entries.get(name)
-      if (!entry || entry.isWrite || rulings.get(entry) !== 'allow') return false
+      if (!entry || entry.isWrite || entry.tool.needsApproval || rulings.get(entry) !== 'allow') return false
       return !this.#options.events.listeners('tools/pre-execute', scope).length
     }
-    return { global: 'tools', functions, errorClass: 'ToolCallError', mayStartEarly }
+    return { global: 'tools', functions, errorClass: 'ToolCallError', mayStartEarly, unavailable }
   }
 
   /** Aborts what is in flight, and resolves once every call is logged. */

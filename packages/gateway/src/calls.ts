@@ -6,6 +6,7 @@ import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
 import { type CallResult, RUN_CODE } from '@sluice/tools'
 import type { Context } from 'cordis'
 import type { ClientCall } from './client-call.ts'
+import { Elicitations } from './elicitations.ts'
 import { RESUME_RUN, readTask, type Task } from './runs/arguments.ts'
 import { Deliveries } from './runs/deliveries.ts'
 import { readResend } from './runs/forms.ts'
@@ -24,12 +25,14 @@ export class Calls {
   readonly #shutdown = new AbortController()
   readonly #runs = new Set<Promise<unknown>>()
   readonly #byCaller = new WeakMap<Context, RunCall>()
+  readonly #elicitations: Elicitations | undefined
 
   constructor(ctx: Context, settings: Settings) {
     this.#ctx = ctx
     // Every run under way listens to it.
     setMaxListeners(0, this.#shutdown.signal)
     this.#settings = { ...settings, deliveries: new Deliveries(ctx, settings.owner), shutdown: this.#shutdown.signal }
+    this.#elicitations = settings.forms ? new Elicitations(ctx, settings.askMs) : undefined
     ctx.on('approval/request', (request, next) => {
       const { agent } = request
       return (agent && this.#byCaller.get(agent.ctx)?.approve(agent.id, request)) ?? next()
@@ -40,7 +43,7 @@ export class Calls {
     switch (call.name) {
       case RUN_CODE:
       case RESUME_RUN:
-        return this.#run(call)
+        return this.#elicitations?.serve(call, (own) => this.#run(own)) ?? this.#run(call)
       case SEARCH_TOOLS:
         return this.#search(call)
       default:

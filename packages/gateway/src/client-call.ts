@@ -14,6 +14,7 @@ export interface ClientCall {
   era: ProtocolEra
   /** Whether the client can show its user a form. */
   canElicit: boolean
+  canOpenLinks: boolean
   /** A stateless request has none. */
   connection: Connection | undefined
   /** Over HTTP: aborts if the response can no longer reach the client. */

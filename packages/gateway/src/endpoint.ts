@@ -20,6 +20,7 @@ export interface Endpoint {
   /** Starts answering. Messages that came earlier have waited. */
   serve(host: Host): void
   notifyToolsChanged(): void
+  notifyPromptsChanged?(): void
   /** Ends every connection, which aborts the requests under way. */
   close(): Promise<void>
 }

@@ -10,6 +10,7 @@ import { Calls } from './calls.ts'
 import { watchChanges } from './changes.ts'
 import type { Endpoint } from './endpoint.ts'
 import { hideOwnTools, markOf } from './own-tools.ts'
+import { Prompts } from './prompts.ts'
 import { createServer, INSTRUCTIONS } from './server.ts'
 import { ToolList } from './tool-list.ts'
 
@@ -53,6 +54,7 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
 
   const list = new ToolList(ctx, { waitMs: listWaitMs, mark })
   const calls = new Calls(ctx, { owner: ownerOf(endpoint.user, preset), ...limits })
+  const prompts = new Prompts(ctx, listWaitMs, () => endpoint.notifyPromptsChanged?.())
   watchChanges(ctx, list, () => endpoint.notifyToolsChanged())
   ctx.effect(() => async () => {
     await calls.shutDown()
@@ -61,7 +63,7 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
     await endpoint.close()
   })
   endpoint.serve({
-    createServer: (lifetime, era) => createServer({ ctx, list, calls }, lifetime, era),
+    createServer: (lifetime, era) => createServer({ ctx, list, calls, prompts }, lifetime, era),
     warn: (message) => events.warn(message),
   })
 }

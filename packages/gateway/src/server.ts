@@ -12,6 +12,7 @@ import type { Calls } from './calls.ts'
 import { Connection, cancelledBy } from './client-call.ts'
 import type { Host } from './endpoint.ts'
 import { mendArguments } from './lenient-arguments.ts'
+import type { Prompts } from './prompts.ts'
 import type { ToolList } from './tool-list.ts'
 
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
@@ -27,6 +28,7 @@ interface Shared {
   ctx: Context
   list: ToolList
   calls: Calls
+  prompts: Prompts
 }
 
 /** The SDK drops the cancellation of a request that it has answered. */
@@ -46,17 +48,21 @@ class ObservedServer extends Server {
 
 /** The MCP server of one client, in either protocol generation. */
 export function createServer(
-  { ctx, list, calls }: Shared,
+  { ctx, list, calls, prompts }: Shared,
   ...[lifetime, era]: Parameters<Host['createServer']>
 ): Server {
   // The low-level class, because the tools and their validation belong to the gate.
   const server = new ObservedServer(
     { name: 'sluice', version },
-    { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS },
+    {
+      capabilities: { tools: { listChanged: true }, prompts: { listChanged: true }, completions: {} },
+      instructions: INSTRUCTIONS,
+    },
   )
   const underWay = new Set<Promise<unknown>>()
-  /** It owns the client's `repl` variables. */
+  /** It owns the client's `repl` variables, and its own copies of servers. */
   let scope: Scope | undefined
+  const caller = (): Context => (scope ??= createScope(ctx, { name: 'client' })).ctx
   const connection = lifetime === 'connection' ? new Connection() : undefined
 
   const keepScopeFor = (work: Promise<unknown>): void => {
@@ -68,16 +74,17 @@ export function createServer(
     tools: await list.current({ isStateless: lifetime === 'request' }),
   }))
   server.setRequestHandler('tools/call', ({ params }, { mcpReq, http }) => {
-    scope ??= createScope(ctx, { name: 'client' })
     const { name } = params
     const args = mendArguments(name, params.arguments ?? {})
     const declared = (mcpReq.envelope as Envelope | undefined)?.[CLIENT_CAPABILITIES_META_KEY]
-    const canElicit = showsForms(era === 'modern' ? declared : server.getClientCapabilities())
-    const client = { caller: scope.ctx, era, canElicit, connection, dropped: http?.req?.signal, keepScopeFor }
+    const capabilities = era === 'modern' ? declared : server.getClientCapabilities()
+    const shows = { canElicit: showsForms(capabilities), canOpenLinks: capabilities?.elicitation?.url !== undefined }
+    const client = { caller: caller(), era, ...shows, connection, dropped: http?.req?.signal, keepScopeFor }
     const result = calls.call({ name, arguments: args, request: mcpReq, ...client })
     keepScopeFor(result)
     return result
   })
+  prompts.serve(server, caller)
   server.onCancel = (id) => connection?.cancelled(id)
   server.onclose = () => void Promise.allSettled(underWay).then(() => scope?.dispose())
   return server

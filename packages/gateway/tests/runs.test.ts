@@ -269,7 +269,7 @@ test('a run is resumed only by its user, under its preset', async () => {
 test('a dryRun that is not a boolean runs nothing, and a bad id finds nothing', async () => {
   const { ctx, wrote } = await setup()
   const { call, resume } = await connect(await overStdio(ctx))
-  for (const dryRun of ['true', 1, null]) {
+  for (const dryRun of ['yes', 1, []]) {
     const result = await call('run_code', { code: TWO_WRITES, description: 'Test', dryRun })
     expect(result).toEqual({ isError: true, text: expect.stringContaining('dryRun must be true or false') })
   }

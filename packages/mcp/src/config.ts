@@ -1,4 +1,4 @@
-import { SHARED_SETTINGS, Text, TextMap } from '@sluice/upstream/internal'
+import { Milliseconds, SHARED_SETTINGS, Text, TextMap } from '@sluice/upstream/internal'
 import { z } from 'zod'
 
 const TRANSPORTS = {
@@ -30,6 +30,10 @@ const Entry = z.object(
     httpUrl: z.string().optional(),
     ...SHARED_SETTINGS,
     enabled: z.boolean().optional(),
+    lazy: z.boolean().optional(),
+    idleMs: Milliseconds.optional(),
+    isolation: z.enum(['shared', 'connection'], { error: 'expected "shared" or "connection"' }).optional(),
+    elicitation: z.boolean().optional(),
   },
   { error: 'expected a server: an object with "command" or "url"' },
 )

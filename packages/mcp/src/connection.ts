@@ -1,46 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
-  type CallToolResult,
   Client,
+  type ClientCapabilities,
+  type ElicitRequest,
+  type ElicitResult,
   InsufficientScopeError,
-  type JSONRPCMessage,
+  METHOD_NOT_FOUND,
   ProtocolError,
-  SdkErrorCode,
+  ProtocolErrorCode,
+  RELATED_TASK_META_KEY,
   SdkHttpError,
-  type Tool,
 } from '@modelcontextprotocol/client'
-import { type JsonObject, SluiceError } from '@sluice/core'
-import { codeOf, messageOf, onAbort } from '@sluice/core/internal'
-import type { ToolProgress } from '@sluice/tools'
-import { neverConnected, reasonOf } from '@sluice/upstream/internal'
-import { z } from 'zod'
-import type { ListedTool } from './catalog.ts'
+import { type JsonObject, type JsonValue, SluiceError } from '@sluice/core'
+import { codeOf, isJsonObject, messageOf, onAbort } from '@sluice/core/internal'
+import { neverConnected, parseJson, reasonOf } from '@sluice/upstream/internal'
+import type { Listing } from './catalog.ts'
 import type { ServerConfig } from './config.ts'
-import { type Handshake, type Link, STREAM_CUT } from './link/link.ts'
+import { AnyResult, Exchange, unchecked } from './exchange.ts'
+import { currentCall, type Handshake, type Link } from './link/link.ts'
+import { NO_ANSWER, readError } from './link/messages.ts'
+import { type Call, readPages } from './server.ts'
 
 const CLIENT_INFO = { name: 'sluice', version: '0.1.0' }
-const MAX_PAGES = 1000
-const MAX_TOOLS = 20_000
+const PROBE_TIMEOUT_MS = 2000
+/** How long a question waits for other clients' calls to end, when it does not say which call it is about. */
+const ATTRIBUTION_MS = 10_000
+const ABOUT_SESSION = /session|initiali[sz]/i
 
-export interface Call {
-  tool: ListedTool
-  args: JsonObject
-  signal: AbortSignal
-  onProgress(update: ToolProgress): void
-}
-
-type Timeouts = Pick<ServerConfig, 'startupTimeoutMs' | 'callTimeoutMs'>
-
-const ToolPage = z.object({
-  uncheckedTools: z.array(z.unknown(), 'expected a list of tools'),
-  nextCursor: z.string().nullish(),
-})
-
-/** The SDK refuses a whole page for one malformed tool, so the tools pass it under another key. */
-function setToolsAside(message: JSONRPCMessage): void {
-  if (!('result' in message) || !Array.isArray(message.result?.tools)) return
-  Object.assign(message.result, { uncheckedTools: message.result.tools, tools: [] })
-}
+type Settings = Pick<ServerConfig, 'startupTimeoutMs' | 'callTimeoutMs' | 'elicitation'>
 
 /** One MCP session over one link, in either protocol generation. It is never reopened. */
 export class Connection {
@@ -48,95 +35,132 @@ export class Connection {
   /** It takes no new calls, and closes when those under way have ended. */
   retired = false
   readonly #client: Client
-  readonly #timeouts: Timeouts
-  #callsUnderWay = 0
+  readonly #settings: Settings
+  readonly #underWay = new Map<Exchange, Promise<unknown>>()
   #change = Promise.withResolvers<void>()
 
-  static async open(link: Link, timeouts: Timeouts): Promise<Connection> {
+  static async open(link: Link, settings: Settings): Promise<Connection> {
     const handshake: Handshake = async (transport, mode) => {
       link.ended.throwIfAborted()
-      const client = new Client(CLIENT_INFO, { versionNegotiation: { mode } })
-      transport.onmessage = setToolsAside
-      await client.connect(transport, { timeout: timeouts.startupTimeoutMs })
+      const client = new Client(CLIENT_INFO, { versionNegotiation: { mode }, capabilities: capabilitiesOf(settings) })
+      await client.connect(transport, { timeout: settings.startupTimeoutMs })
       return client
     }
-    return new Connection(link, await link.connect(handshake), timeouts)
+    return new Connection(link, await link.connect(handshake), settings)
   }
 
-  private constructor(link: Link, client: Client, timeouts: Timeouts) {
+  private constructor(link: Link, client: Client, settings: Settings) {
     this.link = link
     this.#client = client
-    this.#timeouts = timeouts
-    client.setNotificationHandler('notifications/tools/list_changed', () => this.#change.resolve())
-    onAbort(link.ended, () => this.#change.resolve())
-    if (client.getProtocolEra() === 'modern' && client.getServerCapabilities()?.tools?.listChanged)
-      void this.#subscribe()
+    this.#settings = settings
+    const changed = (): void => this.#change.resolve()
+    client.setNotificationHandler('notifications/tools/list_changed', changed)
+    client.setNotificationHandler('notifications/prompts/list_changed', changed)
+    onAbort(link.ended, changed)
+    if (settings.elicitation !== false) {
+      client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) => this.#ask(params, mcpReq.signal))
+    }
+    if (client.getProtocolEra() === 'modern') void this.#subscribe()
   }
 
   get usable(): boolean {
     return !this.retired && !this.link.ended.aborted
   }
 
+  retire(): void {
+    this.retired = true
+    if (!this.#underWay.size) void this.link.close()
+  }
+
   /** Resolves with true when the server has announced a change since the last time, or with false when it is gone. */
-  async toolsChanged(): Promise<boolean> {
+  async changed(): Promise<boolean> {
     if (this.usable) await this.#change.promise
     this.#change = Promise.withResolvers()
     return this.usable
   }
 
-  /** The entries of every page, unchecked. */
-  async listTools(): Promise<unknown[]> {
-    if (!this.#client.getServerCapabilities()?.tools) return []
-    const entries: unknown[] = []
-    const cursors = new Set<string>()
-    for (let cursor: string | undefined; ; ) {
-      const request = { method: 'tools/list', params: cursor ? { cursor } : {} }
-      const page = await this.#client.request(request, ToolPage, { timeout: this.#timeouts.startupTimeoutMs })
-      if (entries.length + page.uncheckedTools.length > MAX_TOOLS) throw new Error(`it lists over ${MAX_TOOLS} tools`)
-      entries.push(...page.uncheckedTools)
-      if (!page.nextCursor || cursors.has(page.nextCursor)) return entries
-      cursor = page.nextCursor
-      if (cursors.add(cursor).size >= MAX_PAGES) throw new Error(`its tool list has over ${MAX_PAGES} pages`)
+  /** What the server offers now, unchecked. */
+  async list(warn: (problem: string) => void): Promise<Listing> {
+    const offered = this.#client.getServerCapabilities() ?? {}
+    const options = { timeout: this.#settings.startupTimeoutMs }
+    const list = (key: string): Promise<JsonValue[]> =>
+      readPages(key, async (params) =>
+        unchecked(await this.#client.request({ method: `${key}/list`, params }, AnyResult, options)),
+      )
+    const withoutPrompts = (error: unknown): JsonValue[] => {
+      if (this.usable && !isUnknownMethod(error)) warn(`has no prompts, as listing them failed: ${reasonOf(error)}`)
+      return []
+    }
+    const tools = offered.tools ? await list('tools') : []
+    return {
+      tools,
+      prompts: offered.prompts ? await list('prompts').catch(withoutPrompts) : [],
+      hasResources: Boolean(offered.resources),
+      hasCompletions: Boolean(offered.completions),
+      instructions: this.#client.getInstructions(),
     }
   }
 
-  /** Sends the call once. Every failure is a SluiceError whose code says whether the tool may have run. */
-  async call({ tool, args, signal, onProgress }: Call): Promise<CallToolResult> {
+  /** Sends the call once. Every failure is a SluiceError whose code says whether it may have run. */
+  async call(call: Call): Promise<JsonObject> {
     if (this.link.ended.aborted) {
       throw new SluiceError(`was not sent the call: ${reasonOf(this.link.ended.reason)}`, 'SERVER_UNAVAILABLE')
     }
-    this.#callsUnderWay++
+    const exchange = new Exchange(this.#client, capabilitiesOf(this.#settings), call, this.#settings.callTimeoutMs)
+    const result = exchange.run()
+    this.#underWay.set(exchange, result)
     try {
-      return await this.#client.callTool(
-        { name: tool.name, arguments: args },
-        {
-          signal,
-          timeout: this.#timeouts.callTimeoutMs,
-          resetTimeoutOnProgress: true,
-          onprogress: ({ progress, total, message }) => onProgress({ progress, total, message }),
-          // Given a definition, the SDK never resends. Without an output schema, it leaves validation to the gate.
-          toolDefinition: { name: tool.name, inputSchema: tool.inputSchema as Tool['inputSchema'] },
-        },
-      )
+      return await result
     } catch (error) {
-      const failure = explainFailure(error, {
-        toolName: tool.name,
-        cancelled: signal.aborted,
-        timeoutMs: this.#timeouts.callTimeoutMs,
-        linkEnded: this.link.ended.reason,
-        hasSession: this.#client.transport?.sessionId !== undefined,
-      })
-      if (failure.code === 'SESSION_EXPIRED' || failure.code === 'SERVER_UNAVAILABLE') this.retired = true
-      throw failure
+      const hasLostSession = !exchange.signal.aborted && (await this.#hasLostSession(error))
+      const failure = explainFailure(error, exchange, { hasLostSession, linkEnded: this.link.ended.reason })
+      if (hasLostSession || neverConnected(error)) this.retired = true
+      throw await withRequiredLinks(failure, error, exchange)
     } finally {
-      if (--this.#callsUnderWay === 0 && this.retired) void this.link.close()
+      this.#underWay.delete(exchange)
+      if (this.retired) this.retire()
     }
+  }
+
+  /** The protocol says 404, and servers use any status or none. A harmless request tells what the others mean. */
+  async #hasLostSession(error: unknown): Promise<boolean> {
+    const status = httpStatusOf(error)
+    const saysSo = ABOUT_SESSION.test(messageOf(error))
+    if (this.#client.transport?.sessionId === undefined) {
+      return this.#client.getProtocolEra() !== 'modern' && saysSo && isRefusal(status)
+    }
+    if (status === 404 || status === 400 || (saysSo && isRefusal(status))) return true
+    const isSuspect = (status: number): boolean => (isRefusal(status) && status !== 429) || status === 500
+    if (!isSuspect(status) && !(saysSo && (status > 0 || isAnswer(error)))) return false
+    return this.#client.request({ method: 'tools/list' }, AnyResult, { timeout: PROBE_TIMEOUT_MS }).then(
+      () => false,
+      (again: unknown) => isSuspect(httpStatusOf(again)) || (saysSo && ABOUT_SESSION.test(messageOf(again))),
+    )
+  }
+
+  /** A 2025 server's question goes to the person whose call it is about, and never to another client's. */
+  async #ask(params: ElicitRequest['params'], withdrawn: AbortSignal): Promise<ElicitResult> {
+    const taskId = params._meta?.[RELATED_TASK_META_KEY]?.taskId
+    const all = [...this.#underWay.keys()]
+    const named = all.find((each) => each === currentCall.getStore() || (taskId && each.taskId === taskId))
+    let candidates = named ? [named] : all
+    // The call that asks cannot end before it has its answer, and the others can.
+    for (let deadline: Promise<unknown> | undefined; new Set(candidates.map(({ call }) => call.owner)).size > 1; ) {
+      deadline ??= sleep(ATTRIBUTION_MS, 'late', { ref: false })
+      const ends = candidates.map((each) => Promise.allSettled([this.#underWay.get(each)]).then(() => each))
+      const ended = await Promise.race([deadline, ...ends])
+      candidates = ended === 'late' ? [] : candidates.filter((each) => each !== ended)
+    }
+    return Exchange.askDuring(candidates, params, withdrawn)
   }
 
   /** From 2026-07-28 on, changes arrive only through a subscription, which the network may cut at any time. */
   async #subscribe(): Promise<void> {
+    const { tools, prompts } = this.#client.getServerCapabilities() ?? {}
+    if (!tools?.listChanged && !prompts?.listChanged) return
+    const filter = { toolsListChanged: tools?.listChanged, promptsListChanged: prompts?.listChanged }
     for (let pauseMs = 500; this.usable; pauseMs = Math.min(2 * pauseMs, 30_000)) {
-      const subscription = await this.#client.listen({ toolsListChanged: true }).catch(() => undefined)
+      const subscription = await this.#client.listen(filter).catch(() => undefined)
       if (subscription) this.#change.resolve()
       await subscription?.closed
       await sleep(pauseMs, undefined, { ref: false })
@@ -144,49 +168,91 @@ export class Connection {
   }
 }
 
-interface Circumstances {
-  toolName: string
-  cancelled: boolean
-  timeoutMs: number
-  /** Why the link ended, if it has. */
-  linkEnded: unknown
-  hasSession: boolean
+function capabilitiesOf({ elicitation }: Settings): ClientCapabilities {
+  return elicitation === false ? {} : { elicitation: { form: {}, url: {} } }
 }
 
 /**
  * Decides what a failed call means. Its outcome is unknown unless there is proof: an answer, a refusal, or a
  * connection that was never made. The message follows the words `MCP server "NAME"`.
  */
-function explainFailure(error: unknown, circumstances: Circumstances): SluiceError {
-  const { toolName, cancelled, timeoutMs, linkEnded, hasSession } = circumstances
-  const notRun = (code: string, reason = reasonOf(error)): SluiceError =>
-    new SluiceError(`did not run ${toolName}: ${reason}`, code)
-  const unknown = (reason: string): SluiceError =>
-    new SluiceError(`gave no result for ${toolName}: ${reason}`, 'OUTCOME_UNKNOWN')
-
-  if (error instanceof ProtocolError && error.data !== STREAM_CUT) {
-    return new SluiceError(`answered ${toolName} with an error: ${error.message}`, 'TOOL_ERROR')
-  }
-  if (codeOf(error) === 'LOGIN_REQUIRED') return notRun('LOGIN_REQUIRED')
-  if (error instanceof InsufficientScopeError) {
-    return notRun('LOGIN_REQUIRED', `${reasonOf(error)} Add it to oauth.scopes and sign in again.`)
-  }
-  if (neverConnected(error)) return notRun('SERVER_UNAVAILABLE')
-
+function explainFailure(
+  error: unknown,
+  { call, isAccepted, isHeldBack, timedOut, maxWaitMs }: Exchange,
+  { hasLostSession, linkEnded }: { hasLostSession: boolean; linkEnded: unknown },
+): SluiceError {
+  const label = call.tool?.name ?? call.method
   const status = httpStatusOf(error)
-  // The protocol says 404 for a session that the server has forgotten. Many servers say 400.
-  if (hasSession && (status === 404 || status === 400)) return notRun('SESSION_EXPIRED')
-  if (status >= 400 && status < 500 && status !== 408 && status !== 499) return notRun('CALL_REFUSED')
+  const said = error instanceof ProtocolError ? error : errorInBody(error)
+  const details = { ...(status > 0 && { status }), ...(said?.data !== NO_ANSWER && { data: said?.data }) }
+  const reason = status > 0 && said ? `HTTP ${status}: ${said.message}` : reasonOf(error)
+  const fail = (message: string, code: string): SluiceError => Object.assign(new SluiceError(message, code), details)
+  const notRun = (code: string, why = reason): SluiceError => fail(`did not run ${label}: ${why}`, code)
+  const unknown = (why: string): SluiceError => fail(`gave no result for ${label}: ${why}`, 'OUTCOME_UNKNOWN')
 
-  if (cancelled) return unknown('the call was cancelled after it was sent.')
-  if (codeOf(error) === SdkErrorCode.RequestTimeout) {
-    return unknown(`it was silent for its call timeout of ${timeoutMs} ms. Raise callTimeoutMs if it needs longer.`)
+  // After a 5xx, a write may have run before its session was lost.
+  const isUnread = !isAccepted && (!(status >= 500) || call.isRead)
+  if (hasLostSession && isUnread) return notRun('SESSION_EXPIRED')
+  if (isAnswer(error) && !hasLostSession) {
+    return Object.assign(fail(`answered ${label} with an error: ${error.message}`, 'TOOL_ERROR'), {
+      rpcCode: error.code,
+    })
   }
-  return unknown(reasonOf(linkEnded ?? error))
+  if (!isAccepted) {
+    if (isHeldBack) return notRun('ABORTED_BEFORE_DISPATCH', 'it asked us to slow down (HTTP 429), and time ran out.')
+    if (codeOf(error) === 'LOGIN_REQUIRED') return notRun('LOGIN_REQUIRED')
+    if (error instanceof InsufficientScopeError) {
+      return notRun('LOGIN_REQUIRED', `${reason} Add it to oauth.scopes and sign in again.`)
+    }
+    if (neverConnected(error)) return notRun('SERVER_UNAVAILABLE')
+    if (isRefusal(status)) return notRun('CALL_REFUSED')
+  }
+  if (call.signal.aborted) return unknown('the call was cancelled after it was sent.')
+  if (timedOut) {
+    return unknown(`it was silent for its call timeout of ${maxWaitMs} ms. Raise callTimeoutMs if it needs longer.`)
+  }
+  return unknown(linkEnded ? reasonOf(linkEnded) : reason)
+}
+
+/** A server may refuse a call until the person has visited a page. They are shown it, and the model is told. */
+async function withRequiredLinks(failure: SluiceError, error: unknown, exchange: Exchange): Promise<SluiceError> {
+  const data = isAnswer(error) && error.code === ProtocolErrorCode.UrlElicitationRequired && error.data
+  const links = isJsonObject(data) && Array.isArray(data.elicitations) ? data.elicitations.filter(isJsonObject) : []
+  for (const link of links.slice(0, 5)) {
+    const { action } = await Exchange.askDuring([exchange], link)
+    const advice = action === 'accept' ? 'Call it again when the user has finished on' : 'The user must first visit'
+    failure.message += action === 'decline' ? ' The user declined to open its link.' : ` ${advice} ${link.url} .`
+  }
+  return failure
+}
+
+function isAnswer(error: unknown): error is ProtocolError {
+  return error instanceof ProtocolError && error.data !== NO_ANSWER
+}
+
+function isUnknownMethod(error: unknown): boolean {
+  return isAnswer(error) && error.code === METHOD_NOT_FOUND
+}
+
+/** Whether the status proves that the request was not acted on. */
+function isRefusal(status: number): boolean {
+  return status >= 400 && status < 500 && status !== 408 && status !== 499
 }
 
 /** The SSE transport gives the status only in its message. */
 function httpStatusOf(error: unknown): number {
   if (error instanceof SdkHttpError) return error.status
+  if (codeOf(error) === 'LOGIN_REQUIRED') return 401
   return Number(/^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error))?.[1])
+}
+
+/** The JSON that came with an HTTP error status, if any did. */
+function errorInBody(error: unknown): { message: string; data?: unknown } | undefined {
+  try {
+    const body = parseJson(/^Error POSTing to endpoint[^:]*: (.*)$/s.exec(messageOf(error))?.[1] ?? '')
+    const isJsonRpc = isJsonObject(body) && 'jsonrpc' in body && body.error
+    return isJsonRpc ? readError(body.error as JsonValue) : { message: JSON.stringify(body), data: body }
+  } catch {
+    return undefined
+  }
 }

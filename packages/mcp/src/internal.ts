@@ -1,1 +1,2 @@
 export { assertNotOwnUpstream } from './lineage.ts'
+export type { ServedPrompt } from './prompts.ts'

@@ -1,13 +1,22 @@
+import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '@sluice/core/internal'
 import { Redactor, Status, toolFilter } from '@sluice/upstream/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
-import { Catalog } from './catalog.ts'
+import { Catalog, type ListedTool, type Listing, ListingFile, type Offer } from './catalog.ts'
 import { ServerConfig } from './config.ts'
+import { Copies } from './copies.ts'
 import { lineageEnv } from './lineage.ts'
-import { Server } from './server.ts'
-import { resolveTarget, type Target } from './target.ts'
-import { toTool } from './tool.ts'
+import { promptsOf } from './prompts.ts'
+import { resourceTools } from './resources.ts'
+import { type Entry, Server } from './server.ts'
+import { identityOf, resolveTarget } from './target.ts'
+import { type Mounted, toTool } from './tool.ts'
+
+const FIRST_RETRY_MS = 1000
+const LONGEST_RETRY_MS = 300_000
+/** A command that keeps failing is left alone until it is wanted, as each start may download or open something. */
+const MAX_LOCAL_RETRIES = 6
 
 const Config = z.object({
   name: z.string().min(1),
@@ -20,7 +29,7 @@ function apply(ctx: Context, config: z.input<typeof Config>): void {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
   const { name, server, workspaceFolder } = config as z.output<typeof Config>
   const redactor = new Redactor()
-  const status = new Status(`MCP server "${name}"`, redactor, (message) => ctx.logger.warn('%s', message))
+  const status = statusOf(ctx, name, redactor)
   const listAsDisabled = (): void =>
     ctx.mcp.track({
       state: () => ({ name, ...status.health, status: 'disabled', toolCount: 0 }),
@@ -28,30 +37,131 @@ function apply(ctx: Context, config: z.input<typeof Config>): void {
     })
 
   if (server.disabled) return listAsDisabled()
-  let target: Target
+  let entry: Entry
+  let file: ListingFile | undefined
   try {
-    target = resolveTarget(server, redactor, workspaceFolder)
+    const target = resolveTarget(server, redactor, workspaceFolder)
+    if (server.lazy ?? server.idleMs !== undefined) file = new ListingFile(target)
     if (target.kind === 'local') Object.assign(target.env, lineageEnv(server, ctx.mcp.configFile))
+    entry = { name, server, target, redactor, identity: identityOf(server, target, workspaceFolder) }
   } catch (error) {
     status.report('disabled', `is disabled: ${messageOf(error)}`)
+    ctx.tools.markUnavailable({ name, reason: status.headline as string })
     return listAsDisabled()
   }
-
-  const catalog = new Catalog({
-    register: (listed) => ctx.tools.register(toTool(listed, upstream)),
-    offers: toolFilter(server),
-    warn: (problem) => ctx.logger.warn('%s', redactor.printable(`MCP server "${name}": ${problem}`)),
-  })
-  const expect = (work: Promise<unknown>): void => ctx.tools.expect(work, { prefix: `${name}.` })
-  const upstream: Server = new Server(
-    { name, server, target, redactor, status },
-    { onTools: (entries) => catalog.update(entries), expect },
-  )
-  ctx.effect(() => () => upstream.dispose())
-  const started = upstream.start()
-  expect(started)
-  ctx.mcp.track({ state: () => ({ name, ...status.health, toolCount: catalog.size }), started })
+  new Mount(ctx, entry, status, file).begin()
 }
 
 /** Connects to one MCP server in the background, and registers its tools as `NAME.TOOL`. */
 export const McpServer = { name: 'mcp-server', inject: ['tools', 'mcp'], Config, apply }
+
+function statusOf(ctx: Context, name: string, redactor: Redactor): Status {
+  return new Status(`MCP server "${name}"`, redactor, (message) => ctx.logger.warn('%s', message))
+}
+
+/** Keeps what a context knows of one server in step with that server: its tools, its prompts, or why it has none. */
+class Mount {
+  readonly #ctx: Context
+  readonly #status: Status
+  readonly #file: ListingFile | undefined
+  readonly #mounted: Mounted
+  readonly #catalog: Catalog
+  readonly #server: Server
+  #absence: { reason: string; end: () => unknown } | undefined
+  #retry: NodeJS.Timeout | undefined
+  #retries = 0
+  #saved = Promise.resolve()
+
+  constructor(ctx: Context, entry: Entry, status: Status, file: ListingFile | undefined) {
+    const { name, server, redactor, identity } = entry
+    this.#ctx = ctx
+    this.#status = status
+    this.#file = file
+    const catalog = (this.#catalog = new Catalog({
+      offers: (listing) => this.#offers(listing),
+      warn: (problem) => ctx.logger.warn('%s', redactor.printable(`MCP server "${name}": ${problem}`)),
+    }))
+    const first = (this.#server = new Server(entry, {
+      status,
+      onListing: (listing) => this.#take(listing),
+      onHealth: () => this.#followHealth(),
+      expect: (work) => this.#expect(work),
+    }))
+    const another = (): Server => new Server(entry, { status: statusOf(ctx, name, redactor) })
+    const copies = server.isolation === 'connection' ? new Copies(name, first, another) : undefined
+    this.#mounted = {
+      ...entry,
+      source: { name, identity, instructions: () => catalog.listing?.instructions },
+      listed: (tool) => catalog.tools.get(tool),
+      call: async (caller, call) => (copies?.of(caller) ?? first).call(call),
+    }
+    ctx.effect(() => async () => {
+      clearTimeout(this.#retry)
+      await Promise.all([first.dispose(), copies?.dispose(), this.#saved])
+    })
+  }
+
+  begin(): void {
+    const [ctx, catalog, status] = [this.#ctx, this.#catalog, this.#status]
+    const remembered = this.#file?.read()
+    if (remembered) {
+      catalog.update(remembered)
+      status.health = { status: 'ready' }
+    }
+    const started = remembered ? Promise.resolve() : this.#server.start()
+    this.#expect(started)
+    ctx.on('mcp/prompts', () => promptsOf(this.#mounted, catalog))
+    if (catalog.prompts.size) ctx.emit('mcp/prompts-change')
+    ctx.effect(() => () => void (catalog.prompts.size && ctx.emit('mcp/prompts-change')))
+    ctx.mcp.track({
+      state: () => ({ name: this.#mounted.name, ...status.health, toolCount: catalog.size }),
+      started,
+      ...(remembered && { start: () => this.#server.start() }),
+    })
+  }
+
+  #expect(work: Promise<unknown>): void {
+    this.#ctx.tools.expect(work, { prefix: `${this.#mounted.name}.` })
+  }
+
+  #offers({ hasResources }: Listing): Offer[] {
+    const [{ tools }, mounted, catalog] = [this.#ctx, this.#mounted, this.#catalog]
+    const forModels = (): ListedTool[] => [...catalog.tools.values()].filter(({ isAppOnly }) => !isAppOnly)
+    const own = forModels().map((listed): Offer => {
+      return { name: listed.name, version: listed, register: () => tools.register(toTool(listed, mounted)) }
+    })
+    const added = Object.entries(hasResources ? resourceTools(mounted, forModels) : {})
+      .filter(([name]) => !catalog.tools.has(name))
+      .map(([name, tool]): Offer => ({ name, version: null, register: () => tools.register(tool) }))
+    const isOffered = toolFilter(mounted.server)
+    return [...own, ...added].filter(({ name }) => isOffered(name))
+  }
+
+  /** Returns whether it differs from the last one. */
+  #take(listing: Listing): boolean {
+    const last = this.#catalog.listing
+    if (last && isDeepStrictEqual({ instructions: undefined, ...last }, listing)) return false
+    this.#catalog.update(listing)
+    if (!isDeepStrictEqual(last?.prompts ?? [], listing.prompts)) this.#ctx.emit('mcp/prompts-change')
+    this.#saved = this.#saved
+      .then(() => this.#file?.write(listing))
+      .catch((error) =>
+        this.#status.warn(`cannot start on first use, as its tool list cannot be saved: ${messageOf(error)}`),
+      )
+    return true
+  }
+
+  /** Once a server has listed its tools, a call to one starts it. Until then, nothing would. */
+  #followHealth(): void {
+    const { name, target } = this.#mounted
+    const reason = this.#catalog.listing ? undefined : this.#status.headline
+    const retry = this.#status.health.status === 'failed' ? (): Promise<void> => this.#server.start() : undefined
+    if (reason !== this.#absence?.reason) {
+      this.#absence?.end()
+      this.#absence = reason ? { reason, end: this.#ctx.tools.markUnavailable({ name, reason, retry }) } : undefined
+    }
+    clearTimeout(this.#retry)
+    if (!reason || !retry || (target.kind === 'local' && this.#retries >= MAX_LOCAL_RETRIES)) return
+    this.#retry = setTimeout(retry, Math.min(FIRST_RETRY_MS * 2 ** this.#retries++, LONGEST_RETRY_MS)).unref()
+  }
+}

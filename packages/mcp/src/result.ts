@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { CallToolResult, ContentBlock as McpBlock } from '@modelcontextprotocol/client'
+import type { ContentBlock as McpBlock } from '@modelcontextprotocol/client'
 import type { ContentBlock, JsonObject, JsonValue } from '@sluice/core'
 import { isJsonObject, stringifyJson } from '@sluice/core/internal'
+import { parseJson } from '@sluice/upstream/internal'
+import { readError, textOf } from './link/messages.ts'
 
 /** The key under which a program finds whatever a result holds besides its value. */
 const EXTRAS = '_content'
@@ -59,6 +61,9 @@ function admitExtras(schema: JsonObject): JsonObject {
 /** A text block is compared with this many of the value's fields, which keeps the work linear. */
 const MAX_FIELDS_COMPARED = 32
 
+/** Model APIs refuse the whole request for an image of any other type. */
+const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp']
+
 interface Reading {
   /** What the program gets. */
   value: JsonValue
@@ -66,16 +71,14 @@ interface Reading {
   content: ContentBlock[]
 }
 
-export function readResult(result: CallToolResult, output: Output): Reading {
-  const structured = result.structuredContent as JsonValue | undefined
-  const value = structured === undefined ? valueOfTexts(textsOf(result)) : unwrap(structured, output)
+export function readResult(result: JsonObject, output: Output): Reading {
+  const blocks = blocksOf(result)
+  // Some servers write `null` for a key that they leave out.
+  const structured = result.structuredContent === null && blocks.length ? undefined : result.structuredContent
+  const value = structured === undefined ? valueOfTexts(textsOf(blocks)) : unwrap(structured, output)
   const extras =
-    structured === undefined
-      ? result.content.filter((block) => block.type !== 'text')
-      : blocksThatAddTo(structured, result.content)
-  const images = result.content.flatMap((block): ContentBlock[] =>
-    block.type === 'image' ? [{ type: 'image', data: block.data, mimeType: block.mimeType }] : [],
-  )
+    structured === undefined ? blocks.filter((block) => block.type !== 'text') : blocksThatAddTo(structured, blocks)
+  const images = imagesOf(result)
   if (!extras.length) return { value, content: images }
 
   const listed = extras.map(forProgram)
@@ -86,12 +89,39 @@ export function readResult(result: CallToolResult, output: Output): Reading {
   return { value, content: [...extras.flatMap(forModel), ...images] }
 }
 
-export function errorTextOf(result: CallToolResult): string {
-  return textsOf(result).join('\n') || (result.structuredContent ? stringifyJson(result.structuredContent) : '')
+/** The images of a result that a model can view. */
+export function imagesOf(result: JsonObject): ContentBlock[] {
+  return blocksOf(result).flatMap((block) => (block.type === 'image' && !noteOn(block.mimeType) ? block : []))
 }
 
-function textsOf({ content }: CallToolResult): string[] {
-  return content.flatMap((block) => (block.type === 'text' ? [block.text] : []))
+/** What a result with `isError` says, in words and as data. */
+export function readFailure(result: JsonObject): { message: string; data: JsonValue | undefined } {
+  const blocks = blocksOf(result)
+  const texts = textsOf(blocks)
+  const others = blocks.filter((block) => block.type !== 'text').map(forProgram)
+  const data =
+    result.structuredContent ??
+    texts.map(parseContainer).find((item) => item !== undefined) ??
+    (others.length ? { [EXTRAS]: others } : undefined)
+  const said = result.error ?? result.message
+  const message = texts.join('\n') || (said ? readError(said).message : data ? stringifyJson(data) : '')
+  return { message, data }
+}
+
+/** Content that is not a list of blocks is kept as text. */
+function blocksOf({ content }: JsonObject): McpBlock[] {
+  return [content ?? []].flat().map((block): McpBlock => {
+    if (!isJsonObject(block)) return { type: 'text', text: textOf(block) }
+    if ((block.type ?? 'text') === 'text')
+      return { ...block, type: 'text', text: textOf(block.text ?? (block.type ? '' : block)) }
+    if (block.type !== 'image') return block as McpBlock
+    const mimeType = String(block.mimeType).toLowerCase().replace(/;.*/s, '').replace('/jpg', '/jpeg')
+    return { type: 'image', mimeType, data: typeof block.data === 'string' ? block.data : '' }
+  })
+}
+
+function textsOf(blocks: McpBlock[]): string[] {
+  return blocks.flatMap((block) => (block.type === 'text' ? [block.text] : []))
 }
 
 function unwrap(structured: JsonValue, { wrapped }: Output): JsonValue {
@@ -107,12 +137,12 @@ function valueOfTexts(texts: string[]): JsonValue {
 }
 
 function parseContainer(text: string): JsonValue | undefined {
-  return /^\s*[[{]/.test(text) ? parseJson(text) : undefined
+  return /^\s*[[{]/.test(text) ? tryJson(text) : undefined
 }
 
-function parseJson(text: string): JsonValue | undefined {
+function tryJson(text: string): JsonValue | undefined {
   try {
-    return JSON.parse(text)
+    return parseJson(text)
   } catch {
     return undefined
   }
@@ -128,7 +158,7 @@ function blocksThatAddTo(structured: JsonValue, blocks: McpBlock[]): McpBlock[] 
   return blocks.filter((block, index) => {
     const known: unknown[] = list && index < list.length ? [...parts, list[index]] : parts
     if (block.type === 'text' && (known.includes(block.text) || !block.text.trim())) return false
-    const said = block.type === 'text' ? parseJson(block.text) : block
+    const said = block.type === 'text' ? tryJson(block.text) : block
     return !known.some((part) => isDeepStrictEqual(part, said))
   })
 }
@@ -136,10 +166,23 @@ function blocksThatAddTo(structured: JsonValue, blocks: McpBlock[]): McpBlock[] 
 /** An image's bytes go to the model. In the value they would flood the output of a program that returns it. */
 function forProgram(block: McpBlock): JsonValue {
   if (block.type !== 'image') return block as JsonValue
-  return { type: 'image', mimeType: block.mimeType, bytes: Buffer.byteLength(block.data, 'base64') }
+  const note = noteOn(block.mimeType)
+  return {
+    type: 'image',
+    mimeType: block.mimeType,
+    bytes: Buffer.byteLength(block.data, 'base64'),
+    ...(note && { note }),
+  }
 }
 
 function forModel(block: McpBlock): ContentBlock[] {
-  if (block.type === 'image') return []
-  return [{ type: 'text', text: block.type === 'text' ? block.text : stringifyJson(block) }]
+  const text =
+    block.type === 'image' ? noteOn(block.mimeType) : block.type === 'text' ? block.text : stringifyJson(block)
+  return text ? [{ type: 'text', text }] : []
+}
+
+function noteOn(mimeType: string): string | undefined {
+  return IMAGE_TYPES.includes(mimeType)
+    ? undefined
+    : `An image of type ${mimeType} is left out, as models cannot view it.`
 }

@@ -1,43 +1,70 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { CallToolResult } from '@modelcontextprotocol/client'
-import { SluiceError } from '@sluice/core'
-import { codeOf, untilAborted } from '@sluice/core/internal'
-import { type Redactor, reasonOf, type Status } from '@sluice/upstream/internal'
+import type { Elicitation, ElicitationReply } from '@sluice/approval'
+import { type JsonObject, type JsonValue, SluiceError } from '@sluice/core'
+import { codeOf, messageOf, untilAborted } from '@sluice/core/internal'
+import type { ToolProgress } from '@sluice/tools'
+import { closeQuote, type Redactor, reasonOf, type Status } from '@sluice/upstream/internal'
+import type { ListedTool, Listing } from './catalog.ts'
 import type { ServerConfig } from './config.ts'
-import type { Call, Connection } from './connection.ts'
+import type { Connection } from './connection.ts'
 import { LISTS_ITSELF } from './lineage.ts'
 import type { Link } from './link/link.ts'
 import type { Target } from './target.ts'
 
 /** How long runs and searches wait for a tool list that is being read again. */
 const RELIST_WAIT_MS = 1000
+const MAX_PAGES = 1000
+const MAX_ENTRIES = 20_000
+/** Older Java servers refuse a handshake that names the modes of elicitation. */
+const REFUSES_MODES = /Unrecognized field \\?"(form|url|elicitation)/
 
 export interface Entry {
   name: string
   server: ServerConfig
   target: Target
   redactor: Redactor
-  status: Status
+  identity: JsonObject
+}
+
+export interface Call {
+  method: string
+  params: JsonObject
+  tool?: ListedTool
+  /** Whether sending it twice does no harm. */
+  isRead: boolean
+  signal: AbortSignal
+  /** The same for all calls whose questions go to one person. */
+  owner?: unknown
+  /** Runs once the server is up, and may throw to keep the call from being sent. */
+  check?(): void
+  onProgress?(update: ToolProgress): void
+  ask?(question: Elicitation, withdrawn?: AbortSignal): Promise<ElicitationReply>
 }
 
 interface ServerHost {
-  /** Returns whether the list differs from the last one. */
-  onTools(entries: unknown[]): boolean
-  expect(work: Promise<unknown>): void
+  status: Status
+  /** Returns whether it differs from the last one. Without this, the server is not listed. */
+  onListing?(listing: Listing): boolean
+  onHealth?(): void
+  expect?(work: Promise<unknown>): void
 }
 
-/** One server over its whole life: started once, and again on the first use after it was lost. */
+/** One copy of a server over its whole life. Whenever it is not running, the next use starts it. */
 export class Server {
-  readonly entry: Entry
+  readonly #entry: Entry
   readonly #host: ServerHost
   readonly #disposal = new AbortController()
   readonly #links = new Set<Link>()
+  #settings: ServerConfig
   #current: Connection | undefined
   #opening: Promise<Connection> | undefined
+  #callsUnderWay = 0
+  #idle: NodeJS.Timeout | undefined
 
   constructor(entry: Entry, host: ServerHost) {
-    this.entry = entry
+    this.#entry = entry
     this.#host = host
+    this.#settings = entry.server
   }
 
   /** Never rejects: a failure is in the status, and has been reported. */
@@ -45,27 +72,49 @@ export class Server {
     await this.#connection().catch(() => {})
   }
 
-  async call(call: Call, mayReconnect = true): Promise<CallToolResult> {
-    const { signal } = call
-    const connection = await untilAborted(this.#connection(), signal).catch((error: unknown) => {
-      if (!signal.aborted) throw error
-    })
-    if (!connection || signal.aborted) {
-      throw new SluiceError('The call was cancelled before it was sent.', 'ABORTED_BEFORE_DISPATCH')
-    }
+  async call(call: Call): Promise<JsonObject> {
+    this.#callsUnderWay++
     try {
-      return await connection.call(call)
-    } catch (error) {
-      // The server turned the call away unread, so this is still the first time that it can run.
-      if (codeOf(error) === 'SESSION_EXPIRED' && mayReconnect) return this.call(call, false)
-      const stderr = connection.link.ended.aborted ? connection.link.stderr() : ''
-      throw new SluiceError(this.entry.status.describe(reasonOf(error), stderr), codeOf(error) ?? 'OUTCOME_UNKNOWN')
+      return await this.#send(call, true)
+    } finally {
+      this.#callsUnderWay--
+      this.#idle?.refresh()
     }
+  }
+
+  /** Ends the process or session once its calls have ended. */
+  stop(): void {
+    this.#current?.retire()
   }
 
   async dispose(): Promise<void> {
     this.#disposal.abort(new Error('it was shut down'))
+    clearTimeout(this.#idle)
     await Promise.all([...this.#links].map((link) => link.close()))
+  }
+
+  async #send(call: Call, mayReconnect: boolean): Promise<JsonObject> {
+    const { signal } = call
+    const connection = this.#current?.usable
+      ? this.#current
+      : await untilAborted(this.#connection(), signal).catch((error: unknown) => {
+          if (!signal.aborted) throw error
+        })
+    if (!connection || signal.aborted) {
+      throw new SluiceError('The call was cancelled before it was sent.', 'ABORTED_BEFORE_DISPATCH')
+    }
+    call.check?.()
+    try {
+      return await connection.call(call)
+    } catch (error) {
+      // The server turned the call away unread, so this is still the first time that it can run.
+      if (codeOf(error) === 'SESSION_EXPIRED' && mayReconnect) return this.#send(call, false)
+      const stderr = connection.link.ended.aborted ? connection.link.stderr() : ''
+      const message = closeQuote(this.#host.status.describe(messageOf(error).replace(/(?<![.!?])$/, '.'), stderr))
+      const { data, ...details } = error as SluiceError & { data?: JsonValue }
+      const redacted = data === undefined ? {} : { data: this.#entry.redactor.redactJson(data) }
+      throw Object.assign(new SluiceError(message, 'OUTCOME_UNKNOWN'), details, redacted)
+    }
   }
 
   async #connection(): Promise<Connection> {
@@ -74,18 +123,18 @@ export class Server {
   }
 
   async #open(): Promise<Connection> {
-    const { startupTimeoutMs } = this.entry.server
+    const { status, onListing } = this.#host
+    const { startupTimeoutMs } = this.#settings
     const deadline = AbortSignal.timeout(startupTimeoutMs)
     const signal = AbortSignal.any([this.#disposal.signal, deadline])
     let link: Link | undefined
-    this.entry.status.health = { status: 'starting' }
     try {
       link = await this.#openLink(signal)
       // A local server boots while the rest of the SDK loads.
       const { Connection } = await import('./connection.ts')
-      const connection = await untilAborted(Connection.open(link, this.entry.server), signal)
-      const entries = await untilAborted(connection.listTools(), signal)
-      this.#adopt(connection, entries)
+      const connection = await untilAborted(Connection.open(link, this.#settings), signal)
+      const listing = onListing && (await untilAborted(this.#list(connection), signal))
+      this.#adopt(connection, listing)
       return connection
     } catch (error) {
       const reason = deadline.aborted
@@ -94,30 +143,30 @@ export class Server {
       const closing = link?.close()
       // The last of a dead server's stderr may still be on its way.
       if (!signal.aborted) await closing
+      if (this.#settings.elicitation === undefined && REFUSES_MODES.test(messageOf(error) + link?.stderr())) {
+        this.#settings = { ...this.#settings, elicitation: false }
+        return this.#open()
+      }
       if (link?.stderr().includes(LISTS_ITSELF)) this.#report('disabled', `is disabled: ${LISTS_ITSELF}`)
       else this.#report('failed', `did not start: ${reason}`, link)
       const code = codeOf(error) === 'LOGIN_REQUIRED' ? 'LOGIN_REQUIRED' : 'SERVER_UNAVAILABLE'
       throw new SluiceError(
-        `The call was not sent. ${this.entry.status.health.problem ?? this.entry.status.describe(reason)}`,
+        closeQuote(`The call was not sent. ${status.health.problem ?? status.describe(reason)}`),
         code,
       )
     }
   }
 
   async #openLink(signal: AbortSignal): Promise<Link> {
-    const { name, target, redactor } = this.entry
-    const create =
-      target.kind === 'local'
-        ? await import('./link/stdio.ts').then(
-            ({ StdioLink }) =>
-              () =>
-                new StdioLink(target),
-          )
-        : await import('./link/http.ts').then(
-            ({ HttpLink }) =>
-              () =>
-                new HttpLink(name, target, redactor),
-          )
+    const { name, server, target, redactor } = this.#entry
+    let create: () => Link
+    if (target.kind === 'local') {
+      const { StdioLink } = await import('./link/stdio.ts')
+      create = () => new StdioLink(target)
+    } else {
+      const { HttpLink } = await import('./link/http.ts')
+      create = () => new HttpLink(name, target, redactor, server.startupTimeoutMs)
+    }
     // What is left of the last process may still hold a port or a lock.
     await Promise.all([...this.#links].filter((old) => old.ended.aborted).map((old) => old.close()))
     signal.throwIfAborted()
@@ -127,12 +176,16 @@ export class Server {
     return link
   }
 
-  #adopt(connection: Connection, entries: unknown[]): void {
+  #adopt(connection: Connection, listing: Listing | undefined): void {
     this.#disposal.signal.throwIfAborted()
-    this.#host.onTools(entries)
+    if (listing) this.#host.onListing?.(listing)
     this.#current = connection
-    this.entry.status.health = { status: 'ready' }
-    void this.#followTools(connection)
+    this.#host.status.health = { status: 'ready' }
+    this.#host.onHealth?.()
+    if (listing) void this.#followChanges(connection)
+    const { idleMs } = this.#settings
+    clearTimeout(this.#idle)
+    if (idleMs) this.#idle = setTimeout(() => this.#callsUnderWay || this.stop(), idleMs).unref()
     void connection.link.closed.then(() => {
       if (this.#current !== connection || connection.retired) return
       const problem = `stopped: ${reasonOf(connection.link.ended.reason)} It starts again on next use.`
@@ -140,29 +193,58 @@ export class Server {
     })
   }
 
-  async #followTools(connection: Connection): Promise<void> {
+  #list(connection: Connection): Promise<Listing> {
+    return connection.list((problem) => this.#host.status.warn(problem))
+  }
+
+  async #followChanges(connection: Connection): Promise<void> {
     let needless = 0
-    while (await connection.toolsChanged()) {
+    while (await connection.changed()) {
       // Some servers announce a change whenever they are listed.
       if (needless > 3) await sleep(RELIST_WAIT_MS, undefined, { ref: false })
       if (!connection.usable) return
       const relisting = this.#relist(connection)
-      this.#host.expect(Promise.race([relisting, sleep(RELIST_WAIT_MS, undefined, { ref: false })]))
+      this.#host.expect?.(Promise.race([relisting, sleep(RELIST_WAIT_MS, undefined, { ref: false })]))
       needless = (await relisting) ? 0 : needless + 1
     }
   }
 
-  async #relist(connection: Connection): Promise<boolean> {
+  async #relist(connection: Connection): Promise<boolean | undefined> {
     try {
-      const entries = await connection.listTools()
-      return connection.usable && this.#host.onTools(entries)
+      const listing = await this.#list(connection)
+      return connection.usable && this.#host.onListing?.(listing)
     } catch (error) {
-      if (connection.usable) this.entry.status.warn(`keeps its earlier tools, as listing failed: ${reasonOf(error)}`)
+      if (connection.usable) this.#host.status.warn(`keeps its earlier tools, as listing failed: ${reasonOf(error)}`)
       return false
     }
   }
 
   #report(status: 'failed' | 'disabled', what: string, link?: Link): void {
-    if (!this.#disposal.signal.aborted) this.entry.status.report(status, what, link?.stderr())
+    if (this.#disposal.signal.aborted) return
+    this.#host.status.report(status, what, link?.stderr())
+    this.#host.onHealth?.()
+  }
+}
+
+/** The entries under `key` of every page of a list. */
+export async function readPages(key: string, read: (params: JsonObject) => Promise<JsonObject>): Promise<JsonValue[]> {
+  const entries: JsonValue[] = []
+  const cursors = new Set<string>()
+  const pages = new Set<string>()
+  for (let cursor: string | undefined; ; ) {
+    const page = await read(cursor === undefined ? {} : { cursor }).catch((error: unknown) => {
+      // An empty cursor is a cursor like any other, but some servers mean "no more" by it.
+      if (cursor !== '') throw error
+    })
+    if (!page) return entries
+    const found = page[key] ?? []
+    if (!Array.isArray(found)) throw new Error(`its list of ${key} is not a list`)
+    if (entries.length + found.length > MAX_ENTRIES) throw new Error(`it lists over ${MAX_ENTRIES} ${key}`)
+    const text = JSON.stringify(found)
+    if (!pages.has(text)) entries.push(...found)
+    pages.add(text)
+    if (typeof page.nextCursor !== 'string' || cursors.has(page.nextCursor)) return entries
+    cursor = page.nextCursor
+    if (cursors.add(cursor).size >= MAX_PAGES) throw new Error(`its list of ${key} has over ${MAX_PAGES} pages`)
   }
 }

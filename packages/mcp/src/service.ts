@@ -18,6 +18,8 @@ interface TrackedServer {
   state(): ServerState
   /** Settles, and never rejects, when the first start has succeeded or failed. */
   started: Promise<void>
+  /** For a server that starts on first use. It never rejects. */
+  start?(): Promise<void>
 }
 
 /** Knows the state of every mounted MCP server. */
@@ -35,9 +37,9 @@ export class McpService extends Service {
     return [...this.tracked].map((server) => server.state())
   }
 
-  /** The same, once no server is still in its first start. */
-  async settled(): Promise<ServerState[]> {
-    await Promise.all([...this.tracked].map((server) => server.started))
+  /** The same, once no server is still in its first start. With `startAll`, those that wait for a first use start now. */
+  async settled({ startAll = false }: { startAll?: boolean } = {}): Promise<ServerState[]> {
+    await Promise.all([...this.tracked].map((server) => (startAll && server.start?.()) || server.started))
     return this.servers()
   }
 

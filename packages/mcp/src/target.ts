@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseEnv } from 'node:util'
+import type { JsonObject } from '@sluice/core'
 import { codeOf } from '@sluice/core/internal'
 import {
+  argumentIdentities,
   type Expand,
   expander,
   expandHome,
@@ -12,6 +14,7 @@ import {
   type Remote,
   resolveRemote,
   unresolved,
+  urlIdentity,
 } from '@sluice/upstream/internal'
 import type { ServerConfig } from './config.ts'
 
@@ -37,6 +40,12 @@ export function resolveTarget(server: ServerConfig, redactor: Redactor, workspac
   const expand = expander({ workspaceFolder, redactor })
   if (server.type === 'stdio') return localTarget(server, expand, redactor)
   return { kind: 'remote', transport: server.type, ...resolveRemote(server, expand, redactor) }
+}
+
+/** What makes it that very server. It holds no secret, and stays the same when only a token changes. */
+export function identityOf(server: ServerConfig, target: Target, workspaceFolder?: string): JsonObject {
+  if (target.kind === 'remote') return { url: urlIdentity(server.url ?? '', workspaceFolder) }
+  return { command: target.command, args: argumentIdentities(server.args, workspaceFolder), cwd: target.cwd }
 }
 
 function localTarget(server: ServerConfig, expand: Expand, redactor: Redactor): LocalTarget {

@@ -7,7 +7,7 @@ import { mount } from './harness.ts'
 const until = (check) => vi.waitFor(check, 20_000)
 const callsOf = ({ log }) => log.filter((line) => line.startsWith('call'))
 const answerCalls = (status, body) => (_, response, message) =>
-  message?.method === 'tools/call' && response.writeHead(status).end(body)
+  message?.method === 'tools/call' && response.writeHead(status, { 'retry-after': '3600' }).end(body)
 
 describe.each(['http', 'sse'])('over %s', (type) => {
   test('the transport is found by itself, and headers go with every request', async () => {
@@ -98,7 +98,7 @@ test("a 2025 server that fails on the newer protocol's first request still conne
   expect(await state()).toMatchObject({ status: 'ready' })
 })
 
-test('an event over the size limit ends the connection', async () => {
+test('an event over the size limit fails its call', async () => {
   const { failure } = await mount({ s: { url: (await remote('http')).url } })
   expect(await failure('s.huge', { bytes: 2 ** 26 + 2 ** 20 })).toEqual({
     code: 'OUTCOME_UNKNOWN',

@@ -31,13 +31,19 @@ test('text that repeats the structured value is dropped', async () => {
 })
 
 test('text that adds to the structured value stays reachable, even under a closed schema', async () => {
-  const { value, failure } = await start(tool('closed', CLOSED))
+  const { value, warnings } = await start(tool('closed', CLOSED))
   const content = texts('{"n":1}', 'Only the first page.')
   expect(await value('s.closed', { structuredContent: { n: 1 }, content })).toEqual({
     n: 1,
     _content: texts('Only the first page.'),
   })
-  expect(await failure('s.closed', { structuredContent: { other: 1 } })).toMatchObject({ code: 'INVALID_OUTPUT' })
+  expect(warnings).toEqual([])
+})
+
+test('a result that breaks its own schema is handed over, with one warning', async () => {
+  const { value, warnings } = await start(tool('closed', CLOSED))
+  for (const other of [1, 2]) expect(await value('s.closed', { structuredContent: { other } })).toEqual({ other })
+  expect(warnings).toEqual([expect.stringMatching(/s.closed differs from its own schema.*other/)])
 })
 
 test("a server's own _content key is not overwritten", async () => {

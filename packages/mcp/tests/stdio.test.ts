@@ -125,7 +125,7 @@ describe('calls that are cut off', () => {
     await until(() => expect(log().slice(-2)).toEqual(['call hang', 'notifications/cancelled']))
   })
 
-  test('a large message passes, and one over the limit ends the connection', async () => {
+  test('a large message passes, and one over the limit fails its call', async () => {
     const { failure, value } = await mount({ s: scripted().server })
     expect(await failure('s.huge', { bytes: 2 ** 26 })).toEqual({
       code: 'OUTCOME_UNKNOWN',

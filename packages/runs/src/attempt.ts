@@ -115,10 +115,12 @@ export class Attempt {
   /** Gives nothing if the run is aborted while servers start. */
   #resolveTools(): Promise<ToolSet | undefined> {
     const { signal } = this.controller
-    return this.#host.tools.resolve({ agent: this.#agent, signal }).catch((error: unknown) => {
-      if (signal.aborted) return undefined
-      throw error
-    })
+    return this.#host.tools
+      .resolve({ agent: this.#agent, signal, wanted: this.#history.request?.arguments })
+      .catch((error: unknown) => {
+        if (signal.aborted) return undefined
+        throw error
+      })
   }
 
   /** The tools to go on with, or the report of why the run stays where it is. */

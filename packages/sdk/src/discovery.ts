@@ -2,6 +2,7 @@ import type { ToolSchema } from '@sluice/core'
 import { ScopedEvents } from '@sluice/core/internal'
 import type { SearchDocument } from '@sluice/tool-search'
 import type { Catalog } from '@sluice/tools'
+import { describeSources, instructionsFor } from '@sluice/tools/internal'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
 import { requireLanguage } from './languages.ts'
@@ -20,6 +21,8 @@ export type ToolListing = {
   /** The exact call path, with its types. */
   signature: string
   readOnly: boolean
+  /** On the first match from a server: what that server says about the use of its tools. */
+  instructions?: string
 }
 
 export interface DiscoveryOptions {
@@ -63,15 +66,18 @@ export class Discovery extends Service {
     const { renderSignature } = requireLanguage(language)
     const sdkOptions = this.withShapes(catalog)
     const found = query === undefined ? catalog.schemas.slice(0, limit) : await this.rank(catalog, query, limit, signal)
-    return found.map((schema) => {
+    const listings = found.map((schema) => {
       const { name, description, readOnly } = schema
       return { name, description, signature: renderSignature(schema, sdkOptions), readOnly }
     })
+    return withInstructions(listings, catalog)
   }
 
   /** Every tool's types, whatever their size. */
   sdk(catalog: Catalog, language = 'typescript'): string {
-    return requireLanguage(language).renderSdk(catalog.schemas, this.withShapes(catalog))
+    const notes = describeSources(catalog).flatMap((note) => note.split(/[\n\u2028\u2029]/))
+    const comments = notes.map((line) => `${language === 'python' ? '#' : '//'} ${line}\n`).join('')
+    return comments + requireLanguage(language).renderSdk(catalog.schemas, this.withShapes(catalog))
   }
 
   private async rank(catalog: Catalog, query: string, limit = 5, signal?: AbortSignal): Promise<ToolSchema[]> {
@@ -90,6 +96,15 @@ export class Discovery extends Service {
     }
     return { ...this.sdkOptions, observed }
   }
+}
+
+function withInstructions(listings: ToolListing[], catalog: Catalog): ToolListing[] {
+  const unread = instructionsFor(catalog, listings)
+  return listings.map((listing) => {
+    const source = catalog.entries.get(listing.name)?.tool.source?.name ?? ''
+    const instructions = unread.get(source)
+    return instructions && unread.delete(source) ? { ...listing, instructions } : listing
+  })
 }
 
 /** Types are rendered again and again, and a fault in a schema is worth one warning. */

@@ -1,6 +1,6 @@
 import { fitText } from '@sluice/core/internal'
 import { defineTool, type Tool } from '@sluice/tools'
-import type { TransportContext } from '@sluice/tools/internal'
+import { describeUnavailable, type TransportContext } from '@sluice/tools/internal'
 import { z } from 'zod'
 import type { ToolListing } from './discovery.ts'
 
@@ -23,8 +23,11 @@ export function createSearchTool(
     }),
     readOnly: true,
     output: { render: (_, found: ToolListing[]) => describeListings(found, outputBytes) },
-    execute: ({ query, limit }, context) =>
-      search(query, limit && Math.min(Math.floor(limit), MAX_RESULTS), context as TransportContext),
+    execute({ query, limit }, context) {
+      const transport = context as TransportContext
+      for (const text of describeUnavailable(transport.toolSet.catalog)) context.addContent({ type: 'text', text })
+      return search(query, limit && Math.min(Math.floor(limit), MAX_RESULTS), transport)
+    },
   })
 }
 
@@ -34,8 +37,9 @@ function describeListings(found: ToolListing[], maxBytes: number): string {
   const parts: string[] = []
   const budget = maxBytes - NOTE_BYTES
   let room = budget
-  for (const { description, signature, readOnly } of found) {
-    const part = `${signature}\n${readOnly ? '(read-only) ' : ''}${fitText(description.trim(), DESCRIPTION_BYTES)}`
+  for (const { description, signature, readOnly, instructions } of found) {
+    const first = instructions ? `${fitText(instructions, budget >> 1)}\n\n` : ''
+    const part = `${first}${signature}\n${readOnly ? '(read-only) ' : ''}${fitText(description.trim(), DESCRIPTION_BYTES)}`
     room -= Buffer.byteLength(part) + 2
     if (room < 0 && parts.length) break
     parts.push(fitText(part.trim(), budget))

@@ -1,4 +1,5 @@
 import type { Catalog } from '@sluice/tools'
+import { describeSources, describeUnavailable, instructionsFor } from '@sluice/tools/internal'
 import { renderIndex } from './catalog-index.ts'
 import type { Language } from './languages.ts'
 import { SEARCH_TOOLS } from './search-tool.ts'
@@ -16,18 +17,30 @@ export interface SdkSection {
  * Learned shapes are left out, so that the same tools always give the same bytes.
  */
 export function createSdkSection(
-  { schemas }: Catalog,
+  catalog: Catalog,
   language: Language,
   budget: number,
   warn: (message: string) => void,
 ): SdkSection {
+  const { schemas } = catalog
+  const notes = describeSources(catalog).reduce((text, note) => `${text}${note}\n\n`, '')
   const leastSize = schemas.reduce((sum, { name, description }) => sum + name.length + description.length, 0)
   const sdk = leastSize > budget ? undefined : language.renderSdk(schemas, { warn })
-  if (sdk && sdk.length <= budget) {
+  if (sdk && sdk.length + notes.length <= budget) {
     // Longer than any fence in a tool's description.
     const fence = '`'.repeat((sdk.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
-    return { isComplete: true, text: `Programs can call these tools:\n\n${fence}${language.tag}\n${sdk}${fence}` }
+    return {
+      isComplete: true,
+      text: `${notes}Programs can call these tools:\n\n${fence}${language.tag}\n${sdk}${fence}`,
+    }
   }
   const advice = `Programs can call ${schemas.length} tools, too many to declare here. Before you use one, get its call path and types with ${SEARCH_TOOLS} (in a program: ${language.searchCall}). By server:`
-  return { isComplete: false, text: `${advice}\n${renderIndex(schemas, Math.min(budget, INDEX_CHARS))}` }
+  const instructed = [...instructionsFor(catalog, schemas).keys()].join(', ')
+  const readFirst =
+    instructed && `These servers have instructions, which a search shows and you must read first: ${instructed}.`
+  const index = renderIndex(schemas, Math.min(budget, INDEX_CHARS))
+  return {
+    isComplete: false,
+    text: [advice, index, readFirst, ...describeUnavailable(catalog)].filter(Boolean).join('\n'),
+  }
 }

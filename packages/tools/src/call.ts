@@ -1,3 +1,4 @@
+import { elicit } from '@sluice/approval/internal'
 import { onAbort, snapshotJson, stringifyJson, waterfall } from '@sluice/core/internal'
 import { type Applicant, admit, type Cleared, notDispatched } from './admission.ts'
 import type { Batch, CallRequest, SubCalls } from './batch.ts'
@@ -187,6 +188,13 @@ export class Call implements Job {
       approvedFor: this.#admitted?.declared,
       events: gate.events,
       reportProgress: (update) => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update),
+      elicit: (question, withdrawn) => {
+        const stopWaiting = this.#request.waiting?.()
+        const unwanted = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal
+        return elicit(gate.events, { ...question, name: this.#request.name, agent, signal: unwanted }).finally(
+          stopWaiting,
+        )
+      },
       openSubCalls: (limit, inner) => this.#openSubCalls(limit, inner, signal),
     })
     const { error } = outcome.result

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module'
 import { isDeepStrictEqual } from 'node:util'
-import type { JsonSchema, JsonValue } from '@sluice/core'
-import { messageOf, snapshotJson } from '@sluice/core/internal'
+import type { JsonSchema, JsonValue, ToolSchema } from '@sluice/core'
+import { messageOf, printable, snapshotJson } from '@sluice/core/internal'
+import { withIntegers } from '@sluice/upstream/internal'
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv'
 import { z } from 'zod'
 import type { Contract } from './tool.ts'
@@ -43,6 +44,35 @@ export function createCheck(contract: Contract, schema: JsonSchema, warn: (reaso
     if (validate === undefined) validate = compile(schema, warn)
     if (!validate || validate(value)) return { value }
     return { problem: listProblems((validate.errors ?? []).slice(0, MAX_PROBLEMS * 4).map(describeAjvError)) }
+  }
+}
+
+/**
+ * The checks for a tool of an outside service. A large integer travels as a string, and counts as the number. A result
+ * that breaks the service's own schema is handed over, as it may hold the only record of a write.
+ */
+export function sourceChecks(
+  { name, parameters, output = {} }: ToolSchema,
+  checkArguments: Check,
+  checkOutput: Check | undefined,
+  warn: (message: string) => void,
+): { checkArguments: Check; checkOutput: Check | undefined } {
+  let hasWarned = false
+  return {
+    checkArguments(value) {
+      const rounded = withIntegers(value, parameters, Number)
+      if (rounded === value) return checkArguments(value)
+      return Promise.resolve(checkArguments(rounded)).then((checked) => (checked.problem ? checked : { value }))
+    },
+    checkOutput:
+      checkOutput &&
+      (async (value) => {
+        const problem = !hasWarned && (await checkOutput(withIntegers(value, output, Number))).problem
+        if (problem)
+          warn(printable(`A result of ${name} differs from its own schema, and is used as it is: ${problem}`))
+        hasWarned ||= Boolean(problem)
+        return { value }
+      }),
   }
 }
 

@@ -1,6 +1,6 @@
 import { stampOf, type ToolStamp } from '@sluice/approval/internal'
 import type { ToolSchema } from '@sluice/core'
-import { type Check, createCheck, toJsonSchema } from './contract.ts'
+import { type Check, createCheck, sourceChecks, toJsonSchema } from './contract.ts'
 import type { RegisterOptions, Tool } from './tool.ts'
 
 /** One registration of a tool. Registering the same tool again makes a new entry. */
@@ -36,12 +36,13 @@ export function createEntry(
   })
   const unchecked = (part: string) => (reason: string) =>
     warn(`The ${part} of ${name} are not validated, because its schema does not compile: ${reason}`)
+  const checkArguments = createCheck(parameters, schema.parameters, unchecked('arguments'))
+  const checkOutput = output?.schema && schema.output && createCheck(output.schema, schema.output, unchecked('results'))
   return {
     ...options,
     tool,
     schema,
-    checkArguments: createCheck(parameters, schema.parameters, unchecked('arguments')),
-    checkOutput: output?.schema && schema.output && createCheck(output.schema, schema.output, unchecked('results')),
+    ...(tool.source ? sourceChecks(schema, checkArguments, checkOutput, warn) : { checkArguments, checkOutput }),
     isTransport: options.isTransport ?? false,
     isWrite: !schema.readOnly && !options.isTransport,
     removed: false,

@@ -14,4 +14,4 @@ export {
   type ToolRequest,
   type ToolSource,
 } from './tool.ts'
-export type { Catalog, ToolSet } from './tool-set.ts'
+export type { Catalog, ToolSet, UnavailableSource } from './tool-set.ts'

@@ -2,13 +2,14 @@ import type { ScopeKey } from '@sluice/core'
 import { ScopeMap } from '@sluice/core/internal'
 import { type CompiledRules, matcher, Policy } from '@sluice/policy/internal'
 import { asReadOnly, type ToolEntry } from './entry.ts'
-import { type Catalog, createCatalog } from './tool-set.ts'
+import { type Catalog, createCatalog, type UnavailableSource } from './tool-set.ts'
 
 /** What was registered in one scope. */
 export interface Layer {
   readonly tools: Map<string, ToolEntry>
   readonly restrictions: Restriction[]
   readonly policies: CompiledRules[]
+  readonly unavailable: UnavailableSource[]
   /** Tools that are on their way, and what their names start with. */
   readonly arrivals: { prefix: string; done: Promise<unknown> }[]
 }
@@ -24,11 +25,19 @@ export interface View {
   readonly catalog: Catalog
   readonly policy: Policy
   readonly isConditional: boolean
+  /** Whether neither a restriction nor a rule would hide a tool of this name. */
+  permits(name: string): boolean
 }
 
 /** Everything registered, by scope, and what each scope sees of it. */
 export class Layers {
-  readonly #layers = new ScopeMap<Layer>(() => ({ tools: new Map(), restrictions: [], policies: [], arrivals: [] }))
+  readonly #layers = new ScopeMap<Layer>(() => ({
+    tools: new Map(),
+    restrictions: [],
+    policies: [],
+    unavailable: [],
+    arrivals: [],
+  }))
   #views = new WeakMap<Layer, View & { layers: Layer[] }>()
 
   own(scope: ScopeKey | undefined): Layer {
@@ -52,8 +61,14 @@ export class Layers {
     const entries = [...new Map(layers.toReversed().flatMap((layer) => [...layer.tools])).values()]
       .filter((entry) => restrictions.every(({ permits }) => permits(entry.schema.name)))
       .map((entry) => (policy.marksReadOnly(entry.schema.name) ? asReadOnly(entry) : entry))
-    const catalog = createCatalog(entries, policy)
-    const view = { layers, policy, catalog, isConditional: entries.some((entry) => entry.when) }
+    const permits = (name: string): boolean =>
+      restrictions.every((restriction) => restriction.permits(name)) && policy.ruling(name, true) !== 'deny'
+    const unavailable = layers
+      .flatMap((layer) => layer.unavailable)
+      .filter(({ name }) => !restrictions.some(({ hidesAll }) => hidesAll(`${name}.`)))
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+    const catalog = Object.freeze({ ...createCatalog(entries, policy), ...(unavailable.length > 0 && { unavailable }) })
+    const view = { layers, policy, catalog, permits, isConditional: entries.some((entry) => entry.when) }
     this.#views.set(nearest, view)
     return view
   }

@@ -13,8 +13,9 @@ import type { ToolExecutor } from './executor.ts'
 import type { HotReload } from './hot-reload.ts'
 import { compileRestriction, type Layer, Layers } from './layers.ts'
 import { RunState } from './run-state.ts'
+import { describeSources, retryWanted, wantedBy } from './sources.ts'
 import type { RegisterOptions, Tool, ToolRequest } from './tool.ts'
-import { createCatalog, type ToolSet, unknownTool } from './tool-set.ts'
+import { createCatalog, type ToolSet, type UnavailableSource, unknownTool } from './tool-set.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -115,6 +116,16 @@ export class ToolRegistry extends Service {
     const remove = insert(this.layers.own(scopeOf(this.ctx)).arrivals, { prefix, done })
   }
 
+  /** Has the model told why a source has no tools, in place of being told that there is no such tool. */
+  markUnavailable(source: UnavailableSource): () => void {
+    return this.change(({ unavailable }) => insert(unavailable, source))
+  }
+
+  /** Whether a scope may use what has this name, such as a server's prompt: no restriction hides it, and no rule denies it. */
+  permits(name: string, scope: ScopeKey | undefined = scopeOf(this.ctx)): boolean {
+    return this.layers.view(scope).permits(name)
+  }
+
   get(name: string, scope: ScopeKey | undefined = scopeOf(this.ctx)): Tool | undefined {
     return this.layers.view(scope).catalog.entries.get(name)?.tool
   }
@@ -138,7 +149,7 @@ export class ToolRegistry extends Service {
       gate,
       signal,
       shown,
-      resolve: (again = { agent }) => this.resolve({ ...again, signal }),
+      resolve: (again = { agent }) => this.resolve({ ...again, signal, wanted: wantedBy(request.calls) }),
       run: (stepGate, toolSet) => this.runStep(stepGate, { ...request, toolSet }),
     })
   }
@@ -150,7 +161,9 @@ export class ToolRegistry extends Service {
 
   private async snapshot(request: ToolRequest): Promise<ToolSet> {
     const { layers } = this
-    const { signal, scope = request.agent ?? scopeOf(this.ctx) } = request
+    const { signal, wanted, scope = request.agent ?? scopeOf(this.ctx) } = request
+    const unavailable = wanted && layers.view(scope).catalog.unavailable
+    if (unavailable) await retryWanted(unavailable, wanted, signal)
     const expected = layers.arrivals(scope)
     if (expected.length) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
     const { catalog, policy, isConditional } = layers.view(scope)
@@ -158,7 +171,7 @@ export class ToolRegistry extends Service {
     const entries = [...catalog.entries.values()]
     const holds = await Promise.all(entries.map(async ({ when }) => !when || when(request)))
     const offered = entries.filter((_, index) => holds[index])
-    return { scope, catalog: createCatalog(offered, policy) }
+    return { scope, catalog: { ...createCatalog(offered, policy), unavailable: catalog.unavailable } }
   }
 
   private async runStep(gate: Gate, request: ExecuteRequest): Promise<{ results: CallResult[] }> {
@@ -167,11 +180,13 @@ export class ToolRegistry extends Service {
     const scope = agent ?? given?.scope ?? scopeOf(this.ctx)
     const { catalog } =
       given ??
-      (await this.resolve({ agent, scope, signal }).catch((error: unknown) => {
+      (await this.resolve({ agent, scope, signal, wanted: wantedBy(calls) }).catch((error: unknown) => {
         // Aborted calls still get their results.
         if (signal.aborted) return layers.view(scope)
         throw error
       }))
+    // It is too late for these calls, and in time for the model's next ones.
+    if (given && catalog.unavailable) void retryWanted(catalog.unavailable, wantedBy(calls), signal)
     const toolSet = { scope, catalog }
     const presentation = this.executorOf(scope).present(toolSet)
     // If the store cannot be read, every write stays one.
@@ -200,7 +215,15 @@ export class ToolRegistry extends Service {
     const presentation = this.executorOf(scope).present({ scope, catalog })
     const transports = this.entriesOf(presentation.transports).map((entry) => entry.schema)
     const direct = catalog.schemas.filter(({ name }) => presentation.isDirect(name))
-    return { tools: [...transports, ...direct], sections: presentation.sections() }
+    // An executor with tools of its own describes the sources in its own sections.
+    const text = transports.length ? '' : describeSources(catalog).join('\n\n')
+    const sources = {
+      name: 'tools:sources',
+      text,
+      literal: true,
+      order: this.ctx.systemPrompt.getSectionOrder('tools:sdk'),
+    }
+    return { tools: [...transports, ...direct], sections: [...presentation.sections(), ...(text ? [sources] : [])] }
   }
 
   private executorOf(scope: ScopeKey | undefined): ToolExecutor {

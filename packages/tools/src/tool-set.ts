@@ -13,6 +13,17 @@ export interface Catalog {
   readonly rulings: ReadonlyMap<ToolEntry, Ruling>
   /** The tools that `narrowToolSet` took out, which count as denied, and what to tell whoever calls one. */
   readonly withheld?: { readonly names: ReadonlySet<string>; readonly reason: string }
+  readonly unavailable?: readonly UnavailableSource[] | undefined
+}
+
+/** A server or service that has no tools at present. */
+export interface UnavailableSource {
+  /** Its tools would be `NAME.TOOL`. */
+  name: string
+  /** A whole message for the model: what is wrong, and what would mend it. */
+  reason: string
+  /** Tries to bring its tools back. It is called before a program or a search that has its name in it. */
+  retry?: (() => Promise<unknown>) | undefined
 }
 
 /** A snapshot of the tools of one request. The prompt and the calls that answer it share one. */
@@ -43,7 +54,9 @@ export function createCatalog(
   })
 }
 
-export function unknownTool(name: string, { schemas }: Catalog): string {
+export function unknownTool(name: string, { schemas, unavailable }: Catalog): string {
+  const down = unavailable?.find((source) => name.startsWith(`${source.name}.`))
+  if (down) return `${name} cannot be called now. ${down.reason}`
   const names = schemas.map((schema) => schema.name)
   const nearest = nearestName(name, names)
   return `${name} is not a tool.${nearest ? ` Did you mean ${nearest}?` : ''}`
@@ -78,5 +91,6 @@ function withhold(catalog: Catalog, refused: string[], reason: string): Catalog 
   return Object.freeze({
     ...createCatalog([...entries.values()], policyOf(catalog), rule),
     withheld: { names, reason },
+    unavailable: catalog.unavailable,
   })
 }

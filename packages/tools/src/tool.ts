@@ -1,3 +1,4 @@
+import type { Elicitation, ElicitationReply } from '@sluice/approval'
 import type { ContentBlock, JsonObject, JsonValue, ScopeKey, UserMessage } from '@sluice/core'
 import type { Agent, Session } from '@sluice/session'
 import type { z } from 'zod'
@@ -31,12 +32,16 @@ export interface ToolContext {
   /** Ends the agent's turn, if this call succeeds. */
   concludeTurn(): void
   reportProgress(update: ToolProgress): void
+  /** Asks the person while the call waits, with the run's deadline stopped. Gives nothing if nobody answers. The gate always sets it. */
+  elicit?(question: Elicitation, withdrawn?: AbortSignal): Promise<ElicitationReply | undefined>
 }
 
 export interface ToolSource {
   name: string
   /** What tells it from another of the same name, such as its command and folder, or its URL. It is stored, so it must hold no secret. */
   identity: JsonObject
+  /** What it says about the use of its tools. A model reads that with their declarations. */
+  instructions?(): string | undefined
 }
 
 type Awaitable<T> = T | Promise<T>
@@ -65,7 +70,10 @@ export interface ToolDefinition<P extends Contract = Contract, Value = unknown> 
   /** Running it twice with the same arguments has the effect of running it once. */
   idempotent?: boolean
   output?: ToolOutput<Parsed<P>, Value>
-  /** The server or service behind it. A run is resumed only against the same one, and a grant holds only for it. */
+  /**
+   * The server or service behind it. A run is resumed only against the same one, and a grant holds only for it. Its
+   * arguments may hold large integers as strings, and a result that differs from `output.schema` is handed over.
+   */
   source?: ToolSource | undefined
   /** Whether this call needs a person's approval, whatever the policy allows. A string says why. It may be asked twice. */
   needsApproval?(args: Parsed<P>, context: Pick<ToolContext, 'agent' | 'session'>): Awaitable<boolean | string>
@@ -91,6 +99,8 @@ export interface ToolRequest {
   /** Defaults to the agent. */
   scope?: ScopeKey
   modelSelection?: ModelSelection
+  /** A program or a query. An unavailable source whose name is in it is tried again first. */
+  wanted?: string | undefined
   signal?: AbortSignal
 }
 

@@ -1,34 +1,58 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf } from '@sluice/core/internal'
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
 
-const EVENT_ENDS = ['\n\n', '\r\n\r\n', '\r\r']
+const FIRST_PAUSE_MS = 500
+/** How often a request is sent again when the service does not say how long to wait. */
+const MAX_BLIND_RETRIES = 4
 const UNTRUSTED_CERTIFICATE = /^(UNABLE_TO_(VERIFY|GET_ISSUER)|SELF_SIGNED_CERT|DEPTH_ZERO_SELF_SIGNED)/
 const FAILURE_TO_CONNECT = /^(UND_ERR_CONNECT_TIMEOUT|UND_ERR_PRX_TLS|BAD_PROXY|CERT_|ERR_TLS_CERT)/
 
-/** A `fetch` whose body fails with `tooLarge()` once it, or one event of an event stream, passes `maxBytes`. */
-export function boundedFetch(base: Fetch, maxBytes: number, tooLarge: () => Error): Fetch {
-  return async (url, init) => {
-    const response = await base(url, init)
-    if (!response.body) return response
-    const isStream = response.headers.get('content-type')?.toLowerCase().startsWith('text/event-stream')
-    let bytes = 0
-    let recent = Buffer.alloc(0)
+/** The response, with a body that fails with the message `tooLarge` once it passes `maxBytes`. */
+export function boundedBody(response: Response, maxBytes: number, tooLarge: string): Response {
+  let bytes = 0
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller): void {
+      bytes += chunk.length
+      if (bytes > maxBytes) throw new Error(tooLarge)
+      controller.enqueue(chunk)
+    },
+  })
+  return response.body ? new Response(response.body.pipeThrough(limit), response) : response
+}
 
-    const limit = new TransformStream<Uint8Array, Uint8Array>({
-      transform(chunk, controller): void {
-        bytes += chunk.length
-        if (bytes > maxBytes) throw tooLarge()
-        if (isStream) {
-          // An event's end may straddle two chunks.
-          recent = Buffer.concat([recent.subarray(-3), chunk])
-          if (EVENT_ENDS.some((end) => recent.includes(end))) bytes = 0
-        }
-        controller.enqueue(chunk)
-      },
-    })
-    return new Response(response.body.pipeThrough(limit), response)
+/** How long a request may wait for a service that turns it away. */
+export interface Patience {
+  readonly signal: AbortSignal
+  readonly maxWaitMs: number
+  /** Is told when a wait begins and when it is over. During one, the request has not been acted on. */
+  onWait?(isWaiting: boolean): void
+}
+
+/** Sends again after each of `statuses`, as `Retry-After` says. A wait that is too long gives the refusal at once. */
+export async function waitOutRateLimit(
+  send: () => Promise<Response>,
+  patience: Patience,
+  statuses = [429],
+): Promise<Response> {
+  const deadline = Date.now() + patience.maxWaitMs
+  for (let retries = 0; ; retries++) {
+    const response = await send()
+    if (!statuses.includes(response.status)) return response
+    const asked = retryAfterMs(response.headers.get('retry-after'))
+    const waitMs = asked > 0 ? asked : FIRST_PAUSE_MS * 2 ** retries
+    if (Date.now() + waitMs >= deadline || (Number.isNaN(asked) && retries >= MAX_BLIND_RETRIES)) return response
+    patience.onWait?.(true)
+    await response.body?.cancel()
+    await sleep(waitMs, undefined, { signal: patience.signal })
+    patience.onWait?.(false)
   }
+}
+
+/** The header holds seconds or a date. */
+function retryAfterMs(header: string | null): number {
+  return /^[\d.]+$/.test(header ?? '') ? 1000 * Number(header) : Date.parse(header ?? '') - Date.now()
 }
 
 /** Whether a failed request is proven not to have reached the service. */

@@ -3,15 +3,19 @@ import { isJsonObject } from '@sluice/core/internal'
 
 /** An integer of up to 15 digits always fits. */
 const LONG_NUMBER = /(?:^|[\s:,[-])\d{16}/
-const INTEGER = /^(?:0|-?[1-9]\d*)$/
+const LONG_INTEGER = /^-?[1-9]\d{15,}$/
 
 /** `JSON.parse`, except that an integer that a double would change becomes a string with all its digits. */
 export function parseJson(text: string): JsonValue {
   if (!LONG_NUMBER.test(text)) return JSON.parse(text)
   return JSON.parse(text, (_, value: unknown, context?: { source?: string }) => {
     const source = typeof value === 'number' ? context?.source : undefined
-    return source && INTEGER.test(source) && !fitsDouble(source) ? source : value
+    return source && LONG_INTEGER.test(source) && !fitsDouble(source) ? source : value
   })
+}
+
+function isLargeInteger(text: string): boolean {
+  return LONG_INTEGER.test(text) && !Number.isSafeInteger(Number(text))
 }
 
 /** The double must have that value, and be written with those digits. */
@@ -30,7 +34,7 @@ interface RawJson {
 }
 
 /**
- * The value with `convert` applied to each string of digits where the schema takes a number and no string. By default
+ * The value with `convert` applied to each large integer that is written as a string where the schema takes a number and no string. By default
  * the result is for `JSON.stringify`, which writes every digit. A value without such strings is returned itself.
  */
 export function withIntegers(
@@ -39,7 +43,7 @@ export function withIntegers(
   convert: (digits: string) => JsonValue = exactNumber,
 ): JsonValue {
   function visit(item: JsonValue, schemas: unknown[]): JsonValue {
-    if (typeof item === 'string' ? !INTEGER.test(item) : typeof item !== 'object' || item === null) return item
+    if (typeof item === 'string' ? !isLargeInteger(item) : typeof item !== 'object' || item === null) return item
     const branches = branchesOf(schemas, schema)
     if (!branches.length) return item
     if (typeof item === 'string') return wantsNumber(branches) ? convert(item) : item
@@ -55,7 +59,17 @@ export function withIntegers(
     if (!changed) return item
     return isList ? entries.map(([, field]) => field) : Object.fromEntries(entries)
   }
-  return visit(value, [schema])
+  return holdsLargeInteger(value) ? visit(value, [schema]) : value
+}
+
+/** Nearly no value does, and this is much quicker than following its schema. */
+function holdsLargeInteger(value: JsonValue): boolean {
+  const pending = [value]
+  for (let item = pending.pop(); item !== undefined; item = pending.pop()) {
+    if (typeof item === 'string' && isLargeInteger(item)) return true
+    if (typeof item === 'object' && item) for (const field of Object.values(item)) pending.push(field)
+  }
+  return false
 }
 
 /** The schemas, with all that they refer to or are combined from. */

@@ -1,4 +1,13 @@
-export { boundedFetch, causesOf, type Fetch, neverConnected, reasonOf } from './fetch.ts'
+export {
+  boundedBody,
+  causesOf,
+  type Fetch,
+  neverConnected,
+  type Patience,
+  reasonOf,
+  waitOutRateLimit,
+} from './fetch.ts'
+export { argumentIdentities, urlIdentity } from './identity.ts'
 export { parseJson, withIntegers } from './integers.ts'
 export { networkVariables, proxiedFetch, proxyFor } from './proxy.ts'
 export { isSecretName, Redactor } from './secrets.ts'
@@ -12,7 +21,7 @@ export {
   TextMap,
   toolFilter,
 } from './settings.ts'
-export { type Health, Status } from './status.ts'
+export { closeQuote, type Health, Status } from './status.ts'
 export { authorizedFetch } from './tokens.ts'
 export {
   builtInValue,

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
+import type { JsonValue } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 
 const SECRET_NAME = /key|token|secret|pass|auth|credential/i
 /** Hiding a value such as `1` or `true` would only garble messages, unless its name says that it is secret. */
@@ -27,6 +29,11 @@ export class Redactor {
   redact(text: string): string {
     const named = this.#names.size ? text.replace(this.#secrets(), (secret) => `[${this.#names.get(secret)}]`) : text
     return named.replace(URL_PASSWORD, '$1[password]@')
+  }
+
+  /** The same for each string in a value. */
+  redactJson(value: JsonValue): JsonValue {
+    return JSON.parse(stringifyJson(value), (_, item) => (typeof item === 'string' ? this.redact(item) : item))
   }
 
   /** Also makes the text safe to print on a terminal. */

@@ -2,6 +2,7 @@ import type { Redactor } from './secrets.ts'
 
 const MAX_CHARACTERS = 2000
 const MAX_QUOTED_LINES = 15
+const STDERR_HEADING = '\nThe end of its stderr:\n'
 
 export interface Health {
   status: 'starting' | 'ready' | 'failed' | 'disabled'
@@ -29,17 +30,32 @@ export class Status {
     const message = `${this.#subject} ${this.#redactor.printable(what).slice(0, MAX_CHARACTERS)}`
     const tail = this.#redactor.printable(stderr).trim().slice(-MAX_CHARACTERS)
     const lines = tail.split('\n').slice(-MAX_QUOTED_LINES)
-    return tail ? `${message}\nThe end of its stderr:\n${lines.map((line) => `  ${line}`).join('\n')}` : message
+    return tail ? `${message}${STDERR_HEADING}${lines.map((line) => `  ${line}`).join('\n')}` : message
+  }
+
+  /** The problem without the quoted stderr. */
+  get headline(): string | undefined {
+    return this.health.problem && headlineOf(this.health.problem)
   }
 
   warn(what: string): void {
     this.#warn(this.describe(what))
   }
 
-  /** Records a problem, and warns of it. */
+  /** Records a problem, and warns of it unless it is the one that was already there. */
   report(status: 'failed' | 'disabled', what: string, stderr?: string): void {
     const problem = this.describe(what, stderr)
+    const isNew = headlineOf(problem) !== this.headline
     this.health = { status, problem }
-    this.#warn(problem)
+    if (isNew) this.#warn(problem)
   }
+}
+
+function headlineOf(message: string): string {
+  return message.split(STDERR_HEADING)[0] as string
+}
+
+/** The message of a failed call. Others add advice to it, which must not read as more of the quoted stderr. */
+export function closeQuote(message: string): string {
+  return message.includes(STDERR_HEADING) ? `${message}\n(End of stderr.)` : message
 }

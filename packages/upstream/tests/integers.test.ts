@@ -22,7 +22,7 @@ test('only an integer that a double would change becomes a string', () => {
 test.each([
   [{ type: 'integer' }, ID, ID],
   [{ type: ['number', 'null'] }, `-${ID}`, `-${ID}`],
-  [{ anyOf: [{ $ref: '#/$defs/Id' }, { type: 'null' }] }, '7', '7'],
+  [{ anyOf: [{ $ref: '#/$defs/Id' }, { type: 'null' }] }, ID, ID],
   [{ type: 'array', items: { $ref: '#/$defs/Id' } }, [1, ID], `[1,${ID}]`],
   [{ prefixItems: [{ type: 'string' }], items: { type: 'integer' } }, [ID, ID], `["${ID}",${ID}]`],
   [{ additionalProperties: { type: 'integer' } }, { a: ID }, `{"a":${ID}}`],
@@ -30,7 +30,7 @@ test.each([
   [{ type: 'string', format: 'int64' }, ID, `"${ID}"`],
   [{ type: ['integer', 'string'] }, ID, `"${ID}"`],
   [{}, ID, `"${ID}"`],
-  [{ type: 'integer' }, '007', '"007"'],
+  [{ type: 'integer' }, '7', '"7"'],
 ])('under %j, %j goes out as %s', (schema, v, text) => {
   const root = { type: 'object', properties: { v: schema }, $defs: { Id: { type: 'integer' } } }
   expect(JSON.stringify(withIntegers({ v }, root))).toBe(`{"v":${text}}`)

@@ -33,7 +33,7 @@ async function signIn(name: string, { config, json, browser }: GlobalOptions & {
 
   await login(name, entry.server, { openUrl, signal: interrupted })
   if (json) printJson(JSON.stringify({ server: name, signedIn: true }))
-  else printResult(`Signed in to ${name}. Restart a gateway that was waiting for this.`)
+  else printResult(`Signed in to ${name}. A gateway that was waiting for this picks it up by itself.`)
 }
 
 function suggest(name: string, remote: string[]): string {

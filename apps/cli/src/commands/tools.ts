@@ -27,7 +27,8 @@ function tools(words: string[], flags: GlobalOptions & { limit?: number }): Prom
       )
 
     const width = found.reduce((most, { name }) => Math.max(most, name.length), 0)
-    for (const { name, description, signature, readOnly } of found) {
+    for (const { name, description, signature, readOnly, instructions } of found) {
+      if (query && instructions) printResult(`${instructions}\n`)
       const summary = `${readOnly ? 'read ' : 'write'}  ${oneLine(description)}`
       printResult(query ? `${name}  ${summary}\n${signature}\n` : `${oneLine(name, 200).padEnd(width)}  ${summary}`)
     }

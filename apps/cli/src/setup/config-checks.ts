@@ -18,7 +18,7 @@ export function checkImports({ config: { configFile, import: files = [] } }: Sub
 }
 
 export async function checkServers({ sluice }: Subject): Promise<Outcome | Finding[]> {
-  const servers = await sluice.ctx.mcp.settled()
+  const servers = await sluice.ctx.mcp.settled({ startAll: true })
   if (!servers.length) return { status: 'warning', message: 'there are none. Run `sluice init`, or add mcpServers.' }
   return servers.map((server) => ({ name: `server ${server.name}`, ...judge(server) }))
 }

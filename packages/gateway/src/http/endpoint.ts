@@ -63,6 +63,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
       served.resolve((router = createRouter(gateway, { maxMessageBytes, maxSessions, idleMs })))
     },
     notifyToolsChanged: () => router?.notifyToolsChanged(),
+    notifyPromptsChanged: () => router?.notifyPromptsChanged(),
     async close() {
       server.close()
       await router?.close()

@@ -10,6 +10,7 @@ export interface RouterLimits extends SessionLimits {
 export interface Router {
   handle(request: Request, ended: Promise<unknown>): Promise<Response>
   notifyToolsChanged(): void
+  notifyPromptsChanged(): void
   close(): Promise<void>
 }
 
@@ -42,6 +43,11 @@ export function createRouter({ createServer }: Host, { maxMessageBytes, ...limit
     notifyToolsChanged() {
       sessions.notifyToolsChanged()
       stateless.notify.toolsChanged()
+    },
+
+    notifyPromptsChanged() {
+      sessions.notifyPromptsChanged()
+      stateless.notify.promptsChanged()
     },
 
     async close() {

@@ -58,6 +58,10 @@ export class Sessions {
     for (const { server } of this.#sessions.values()) server.sendToolListChanged().catch(() => {})
   }
 
+  notifyPromptsChanged(): void {
+    for (const { server } of this.#sessions.values()) server.sendPromptListChanged().catch(() => {})
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#sessions.values()].map((session) => this.#end(session)))
   }

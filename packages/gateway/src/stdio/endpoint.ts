@@ -45,6 +45,10 @@ export function stdioEndpoint({ input, output, maxMessageBytes = MAX_MESSAGE_BYT
       latest?.sendToolListChanged().catch(() => {})
     },
 
+    notifyPromptsChanged() {
+      latest?.sendPromptListChanged().catch(() => {})
+    },
+
     async close() {
       await handle?.close()
       closed.resolve()

@@ -3,18 +3,26 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import {
   type Client,
   type FetchLike,
-  INTERNAL_ERROR,
   isJSONRPCRequest,
+  type RequestId,
   SdkErrorCode,
   SdkHttpError,
   SSEClientTransport,
   SseError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
-import { codeOf } from '@sluice/core/internal'
-import { authorizedFetch, boundedFetch, proxiedFetch, type Redactor } from '@sluice/upstream/internal'
+import { codeOf, stringifyJson } from '@sluice/core/internal'
+import {
+  authorizedFetch,
+  boundedBody,
+  type Fetch,
+  proxiedFetch,
+  type Redactor,
+  waitOutRateLimit,
+} from '@sluice/upstream/internal'
 import type { RemoteTarget } from '../target.ts'
-import { type Handshake, type Link, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE, STREAM_CUT } from './link.ts'
+import { currentCall, type Handshake, type Link } from './link.ts'
+import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE, MessageText, noAnswer, readMessage } from './messages.ts'
 
 /** How long closing waits to tell the server that the session is over. */
 const FAREWELL_MS = 300
@@ -23,9 +31,8 @@ const FAREWELL_MS = 300
 class StreamableTransport extends StreamableHTTPClientTransport {
   override send(...[message, options]: Parameters<StreamableHTTPClientTransport['send']>): Promise<void> {
     if (!isJSONRPCRequest(message) || options?.onRequestStreamEnd) return super.send(message, options)
-    const error = { code: INTERNAL_ERROR, message: 'the connection was lost', data: STREAM_CUT }
     // If the request has had its answer, the SDK ignores this one.
-    const onRequestStreamEnd = (): void => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error })
+    const onRequestStreamEnd = (): void => this.onmessage?.(noAnswer(message.id, 'the connection was lost'))
     return super.send(message, { ...options, onRequestStreamEnd })
   }
 }
@@ -39,14 +46,14 @@ export class HttpLink implements Link {
   readonly #options: { fetch: FetchLike; requestInit: RequestInit }
   #transport: StreamableTransport | SSEClientTransport | undefined
 
-  constructor(name: string, target: RemoteTarget, redactor: Redactor) {
-    const bounded = boundedFetch(proxiedFetch, MAX_MESSAGE_BYTES, () => {
-      this.#stop(MESSAGE_TOO_LARGE)
-      return new Error(MESSAGE_TOO_LARGE)
-    })
+  constructor(name: string, target: RemoteTarget, redactor: Redactor, startupTimeoutMs: number) {
+    const authorized = authorizedFetch(proxiedFetch, { name, remote: target, redactor })
+    const outsideCalls = { signal: this.ended, maxWaitMs: startupTimeoutMs }
+    const patient: Fetch = (url, init) =>
+      waitOutRateLimit(() => authorized(url, init), currentCall.getStore() ?? outsideCalls)
     this.#target = target
     this.#options = {
-      fetch: authorizedFetch(bounded, { name, remote: target, redactor }),
+      fetch: async (url, init) => readMessages(await patient(url, init), init?.body),
       requestInit: { headers: target.headers },
     }
   }
@@ -102,4 +109,65 @@ export class HttpLink implements Link {
     }
     await this.#transport?.close()
   }
+}
+
+/** The response, with each of its messages in a form that the SDK accepts. */
+async function readMessages(response: Response, sent: unknown): Promise<Response> {
+  if (!response.body) return response
+  const type = (response.ok && response.headers.get('content-type')?.toLowerCase()) || ''
+  const id = requestIdOf(sent)
+  if (type.startsWith('text/event-stream')) {
+    const events = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(readEvents(id))
+    return new Response(events.pipeThrough(new TextEncoderStream()), response)
+  }
+  const bounded = boundedBody(response, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE)
+  if (id === undefined || !type.startsWith('application/json')) return bounded
+  return new Response(rewrite(await bounded.text(), id), response)
+}
+
+function requestIdOf(body: unknown): RequestId | undefined {
+  const message = typeof body === 'string' ? JSON.parse(body) : {}
+  return message.method ? message.id : undefined
+}
+
+function rewrite(text: string, id: RequestId | undefined): string {
+  try {
+    return stringifyJson(readMessage(text, id))
+  } catch {
+    return text
+  }
+}
+
+/** Rewrites each event of a stream. One over the size limit becomes an error for the request that it answers. */
+function readEvents(id: RequestId | undefined): TransformStream<string, string> {
+  let event = new MessageText()
+  let isLineStart = true
+  let endedInReturn = false
+
+  function finish(): string {
+    if (event.isTooLarge) {
+      const lost = event.answers() ?? id
+      return lost === undefined ? '' : `data: ${stringifyJson(noAnswer(lost, MESSAGE_TOO_LARGE))}\n\n`
+    }
+    const lines = event.toString().split('\n')
+    const { data = [], other = [] } = Object.groupBy(lines, (line) => (line.startsWith('data:') ? 'data' : 'other'))
+    const text = data.map((line) => line.slice('data:'.length).trimStart()).join('')
+    return `${other.join('\n')}${data.length ? `data: ${rewrite(text, id)}\n` : ''}\n`
+  }
+
+  return new TransformStream({
+    transform(chunk, controller): void {
+      // A CRLF may straddle two chunks.
+      const pieces = (endedInReturn ? chunk.replace(/^\n/, '') : chunk).split(/\r\n?|\n/)
+      endedInReturn = chunk.endsWith('\r')
+      for (const [index, piece] of pieces.entries()) {
+        if (index > 0 && isLineStart) {
+          controller.enqueue(finish())
+          event = new MessageText()
+        } else if (index > 0) event.add('\n')
+        isLineStart = !piece && (index > 0 || isLineStart)
+        event.add(piece)
+      }
+    },
+  })
 }

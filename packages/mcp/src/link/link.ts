@@ -1,10 +1,6 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Client, Transport } from '@modelcontextprotocol/client'
-
-export const MAX_MESSAGE_BYTES = 64 * 2 ** 20
-export const MESSAGE_TOO_LARGE = `it sent a message of over ${MAX_MESSAGE_BYTES / 2 ** 20} MiB`
-
-/** Marks the error response that stands in for one that never came. No server can send it. */
-export const STREAM_CUT = Symbol('stream cut')
+import type { Patience } from '@sluice/upstream/internal'
 
 /** Opens a session: with `legacy` in the 2025 protocol, with `auto` in the newest that the server offers. */
 export type Handshake = (transport: Transport, mode: 'legacy' | 'auto') => Promise<Client>
@@ -20,3 +16,6 @@ export interface Link {
   stderr(): string
   close(): Promise<void>
 }
+
+/** The call that an HTTP request, or a message on its stream, belongs to. The SDK passes nothing of ours that far. */
+export const currentCall = new AsyncLocalStorage<Patience>()

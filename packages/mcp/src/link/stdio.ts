@@ -2,19 +2,19 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Client, JSONRPCMessage, Transport } from '@modelcontextprotocol/client'
+import type { Client, JSONRPCMessage, RequestId, Transport } from '@modelcontextprotocol/client'
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio'
 import { type OwnedProcess, spawnOwned } from '@sluice/core'
 import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
 import { networkVariables } from '@sluice/upstream/internal'
 import spawn from 'cross-spawn'
 import type { LocalTarget } from '../target.ts'
-import { type Handshake, type Link, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './link.ts'
+import type { Handshake, Link } from './link.ts'
+import { MESSAGE_TOO_LARGE, MessageText, noAnswer, readMessage } from './messages.ts'
 
 const STDERR_KEPT = 32_768
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 100
-const NEWLINE = 0x0a
 /** Unsupported protocol version, invalid request, method not found and invalid params. */
 const HANDSHAKE_REFUSALS: unknown[] = [-32_022, -32_600, -32_601, -32_602]
 
@@ -27,8 +27,9 @@ export class StdioLink implements Link {
   readonly #child: ChildProcessWithoutNullStreams
   #transport: Transport | undefined
   #stderr = ''
-  #line: Buffer[] = []
-  #lineBytes = 0
+  #line = new MessageText()
+  readonly #unanswered = new Set<RequestId>()
+  #lastSent: RequestId | undefined
 
   constructor(target: LocalTarget) {
     const options = { cwd: target.cwd, env: { ...getDefaultEnvironment(), ...networkVariables(), ...target.env } }
@@ -44,7 +45,8 @@ export class StdioLink implements Link {
     // Usually the process is exiting, and its exit code is the better reason.
     const onBrokenPipe = (): unknown => setTimeout(() => this.#stop('it closed its input or output'), 500).unref()
     child.stdin.on('error', onBrokenPipe)
-    child.stdout.on('close', onBrokenPipe).on('data', (chunk: Buffer) => this.#read(chunk))
+    child.stdout.setEncoding('utf8').on('close', onBrokenPipe)
+    child.stdout.on('data', (chunk: string) => this.#read(chunk))
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT)
     })
@@ -80,7 +82,7 @@ export class StdioLink implements Link {
   #newTransport(): Transport {
     const transport: Transport = {
       start: async () => {},
-      send: async (message) => void this.#child.stdin.write(`${stringifyJson(message)}\n`),
+      send: async (message) => this.#write(message),
       close: async () => transport.onclose?.(),
     }
     return (this.#transport = transport)
@@ -96,27 +98,37 @@ export class StdioLink implements Link {
     await this.#transport?.close()
   }
 
-  #read(chunk: Buffer): void {
-    for (let start = 0; start < chunk.length; ) {
-      const newline = chunk.indexOf(NEWLINE, start)
-      const end = newline < 0 ? chunk.length : newline
-      this.#lineBytes += end - start
-      if (this.#lineBytes > MAX_MESSAGE_BYTES) {
-        this.#line = []
-        return this.#stop(MESSAGE_TOO_LARGE)
-      }
-      this.#line.push(chunk.subarray(start, end))
-      if (newline < 0) return
-      const message = parseMessage(Buffer.concat(this.#line).toString())
-      this.#line = []
-      this.#lineBytes = 0
-      start = end + 1
-      if (message) this.#deliver(message)
+  #write(message: JSONRPCMessage): void {
+    const { id, method, params } = message as { id?: RequestId; method?: string; params?: { requestId: RequestId } }
+    this.#lastSent = method ? id : undefined
+    if (this.#lastSent !== undefined) this.#unanswered.add(this.#lastSent)
+    if (method === 'notifications/cancelled' && params) this.#unanswered.delete(params.requestId)
+    this.#child.stdin.write(`${stringifyJson(message)}\n`)
+  }
+
+  #read(chunk: string): void {
+    for (const [index, piece] of chunk.split('\n').entries()) {
+      if (index > 0) this.#endLine()
+      this.#line.add(piece)
     }
+  }
+
+  #endLine(): void {
+    const line = this.#line
+    this.#line = new MessageText()
+    if (line.isTooLarge) {
+      const id = line.answers()
+      // If there is no telling whose answer it was, no call may be left waiting for it.
+      for (const lost of id === undefined ? this.#unanswered : [id]) this.#deliver(noAnswer(lost, MESSAGE_TOO_LARGE))
+      return
+    }
+    const message = parseLine(line.toString(), this.#unanswered.size === 1 ? this.#lastSent : undefined)
+    if (message) this.#deliver(message)
   }
 
   /** The SDK throws on some messages that it cannot place. In a stream's listener, that would end this process. */
   #deliver(message: JSONRPCMessage): void {
+    if (!('method' in message)) this.#unanswered.delete(Number(message.id))
     try {
       this.#transport?.onmessage?.(message)
     } catch (error) {
@@ -126,11 +138,12 @@ export class StdioLink implements Link {
 }
 
 /** Skips banners and logs, also one that lacks its own line break. The SDK checks the rest of the message's shape. */
-function parseMessage(line: string): JSONRPCMessage | undefined {
+function parseLine(line: string, lastRequest: RequestId | undefined): JSONRPCMessage | undefined {
   const start = line.search(/^\s*\{|\{\s*"(jsonrpc|result|id)"/)
   if (start < 0) return undefined
   try {
-    const message = JSON.parse(line.slice(start))
+    // A log may be JSON too, and have an `error`.
+    const message = readMessage(line.slice(start), line.includes('"jsonrpc"') ? lastRequest : undefined)
     // After other text, a request is a log's echo of one of ours.
     return start > 0 && 'method' in message ? undefined : message
   } catch {

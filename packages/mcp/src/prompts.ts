@@ -1,0 +1,37 @@
+import type { JsonObject } from '@sluice/core'
+import type { Context } from 'cordis'
+import type { Catalog, ListedPrompt } from './catalog.ts'
+import type { Mounted } from './tool.ts'
+
+declare module 'cordis' {
+  interface Events {
+    /** Answered by each server that is mounted. */
+    'mcp/prompts'(): ServedPrompt[]
+    'mcp/prompts-change'(): void
+  }
+}
+
+/** A server's prompt, for a gateway to pass on. */
+export interface ServedPrompt {
+  /** Its name is `SERVER.NAME`. */
+  listed: ListedPrompt
+  get(params: JsonObject, caller: Context, signal: AbortSignal): Promise<JsonObject>
+  /** Suggests values for an argument. Absent if the server does not. */
+  complete?(params: JsonObject, caller: Context, signal: AbortSignal): Promise<JsonObject>
+}
+
+export function promptsOf(mounted: Mounted, { prompts, listing }: Catalog): ServedPrompt[] {
+  return [...prompts.values()].map(({ name, ...rest }) => {
+    const forward =
+      (method: string, which: JsonObject): ServedPrompt['get'] =>
+      (params, caller, signal) =>
+        mounted.call(caller, { method, params: { ...params, ...which }, isRead: true, signal, owner: caller })
+    return {
+      listed: { name: `${mounted.name}.${name}`, ...rest },
+      get: forward('prompts/get', { name }),
+      ...(listing?.hasCompletions && {
+        complete: forward('completion/complete', { ref: { type: 'ref/prompt', name } }),
+      }),
+    }
+  })
+}
