@@ -22,6 +22,45 @@ function mailProject(config = {}) {
 /** The words of the `sluice NAME` command that a message offers. */
 const offered = (name, text) => new RegExp(`sluice (${name} .*?)(?: +#.*)?$`, 'm').exec(text)[1].split(' ')
 
+describe('answers', () => {
+  const TOGETHER = 'await Promise.all([..."abc"].map((id) => tools.mail.send({ id })))'
+
+  it('cover all that waits, by the command that is printed, and are shown when the run has ended', async () => {
+    const { run, sluice, sent, newest } = mailProject()
+    const paused = await run(TOGETHER)
+    expect(paused.stdout).toContain('Allow 3 calls of mail.send?')
+    await sluice(...offered('approve', paused.stderr))
+    expect([(await sluice(...offered('resume', paused.stderr))).code, sent()]).toEqual([0, 'abc'])
+    expect((await sluice('show', (await newest()).runId)).stdout).toMatch(
+      /Answers\n.*approve mail.send ×3 by local through cli/,
+    )
+  })
+
+  it('make a grant that can be listed and revoked, and stop a run', async () => {
+    const { run, sluice, json, sent, newest } = mailProject()
+    await run(THREE)
+    await sluice('approve', (await newest()).runId, '--for', 'always')
+    expect([(await run(THREE)).code, sent()]).toEqual([0, 'abc'])
+    const { result: grants } = await json('grants')
+    expect(grants).toMatchObject([{ tool: 'mail.send', kind: 'allow', by: 'local' }])
+    await sluice('grants', 'revoke', grants[0].id)
+    expect((await run(THREE)).code).toBe(3)
+    const { runId } = await newest()
+    await sluice('deny', runId, '--stop', '--reason', 'Too late')
+    expect((await json('resume', runId)).result.error).toMatchObject({
+      kind: 'stopped',
+      message: expect.stringContaining('Too late'),
+    })
+    expect(sent()).toBe('abc')
+  })
+})
+
+it('says that a run which cannot be replayed was not resumed, and not that it failed', async () => {
+  const { run, sluice, newest } = mailProject({ mcpServers: {}, programFormat: 'repl' })
+  await run('1')
+  expect((await sluice('resume', (await newest()).runId)).stderr).toMatch(/^The run was not resumed/)
+})
+
 describe('approval', () => {
   it.each(['quickjs', 'isolated-vm'])('pauses on %s, and goes on by the commands that it prints', async (runtime) => {
     const { run, sluice, json, sent, newest } = mailProject({ runtime })

@@ -69,6 +69,9 @@ export function describeQuestion(question: Question): string {
     if (group.length === 1)
       return [`${calls.length > 1 ? `${number}. ` : ''}${oneLine(name)}`, ...note, ...fields(args, 1)]
     const shared = sharedFields(group.map((call) => call.arguments))
+    if (!Object.keys(shared).length && group.every((call) => isShort(json(call.arguments)))) {
+      return [...group.map((call) => `${call.number}. ${oneLine(name)} ${json(call.arguments)}`), ...note]
+    }
     return [
       `${oneLine(name)}, ${group.length} calls`,
       ...note,
@@ -102,30 +105,27 @@ function without(args: JsonValue, shared: JsonObject): JsonValue {
 const MAX_LEVELS = 8
 const INLINE_CHARS = 80
 
-/** Each field on a line of its own. Text with line breaks keeps them, behind a bar that it cannot leave. */
+/** Each field on a line of its own. Text that JSON would fill with escapes is shown as it is, behind a bar that it cannot leave. */
 function fields(value: JsonValue, level: number): string[] {
   const indent = '  '.repeat(level)
-  if (typeof value !== 'object' || value === null) return [indent + inline(value)]
+  if (typeof value !== 'object' || value === null) return [indent + json(value)]
   return Object.entries(value).flatMap(([key, item]) => {
-    const label = `${indent}${Array.isArray(value) ? '-' : `${/^[\w$.@-]+$/.test(key) ? key : quoted(key)}:`}`
-    if (typeof item === 'string' && item.includes('\n')) {
+    const label = `${indent}${Array.isArray(value) ? '-' : `${json(key)}:`}`
+    if (typeof item === 'string' && /[\n"\\]/.test(item)) {
       return [label, ...item.split('\n').map((line) => `${indent}  | ${escapeBreaks(line)}`)]
     }
-    const text = inline(item)
-    const isShort = text.length <= INLINE_CHARS && !text.includes('\\n')
-    if (typeof item !== 'object' || isShort || level >= MAX_LEVELS) return [`${label} ${text}`]
+    const text = json(item)
+    if (typeof item !== 'object' || isShort(text) || level >= MAX_LEVELS) return [`${label} ${text}`]
     return [label, ...fields(item, level + 1)]
   })
 }
 
-/** Text needs no quotes, unless it could be taken for another kind of value or has spaces at its ends. */
-function inline(value: JsonValue): string {
-  if (typeof value !== 'string') return escapeBreaks(stringifyJson(value))
-  return /^(?:$|[\s"[{]|(?:true|false|null|-?[\d.e+-]+)$)|\s$/.test(value) ? quoted(value) : escapeBreaks(value)
+function isShort(text: string): boolean {
+  return text.length <= INLINE_CHARS && !text.includes('\\')
 }
 
-function quoted(text: string): string {
-  return escapeBreaks(JSON.stringify(text))
+function json(value: JsonValue): string {
+  return escapeBreaks(stringifyJson(value))
 }
 
 /** Some screens start a new line at these. */

@@ -44,8 +44,8 @@ describe.each([
       'Why it asks: the policy asks for it.',
       '',
       'send',
-      '  n: 2',
-      '  body:',
+      '  "n": 2',
+      '  "body":',
       `    | ${'x'.repeat(50_000)}\\u001b[2J\\u202e`,
       '    | Allow nothing?',
     ])
@@ -79,7 +79,7 @@ describe.each([
     expect([wrote, asked.mock.calls.length]).toEqual([[], 2])
 
     expect((await resume(runId)).text).toBe('done')
-    expect(asked.mock.lastCall[0].message).toContain('1. note\n  n: 1\n\n2. send\n  n: 2')
+    expect(asked.mock.lastCall[0].message).toContain('1. note\n  "n": 1\n\n2. send\n  "n": 2')
     expect([wrote, asked.mock.calls.length]).toEqual([[1, 2], 3])
   })
 

@@ -101,3 +101,19 @@ export async function approveAndResume(sluice, { runId }) {
   await sluice.approve(runId)
   return sluice.resume(runId)
 }
+
+/** Tools as a server offers them, so that each asks by default. `ledger` has `NAME ID` for every call. */
+export function shop(defaults = {}) {
+  const here = world({ policy: {}, ...defaults })
+  const ledger = []
+  async function open({ changes = {}, folder = '/shop', ...options } = {}) {
+    const sluice = await here.open(options)
+    for (const name of ['create', 'comment', 'get']) {
+      const execute = ({ id }) => ({ ticket: ledger.push(`${name} ${id}`), title: 'a "b"' })
+      const source = { name: 'shop', identity: { folder } }
+      sluice.ctx.tools.register(tool(`shop.${name}`, execute, { source, ...changes[name] }))
+    }
+    return sluice
+  }
+  return { ...here, ledger, open }
+}

@@ -83,7 +83,7 @@ describe.each([
       ['[`#${t.id}`, "#" + t.id, String(t.id), t.id.toString()]', ['#', '#', '', ''].map((s) => s + textOf('id'))],
       [
         '[[t.a, t.b].join("-"), JSON.stringify({ a: t.a })]',
-        [`${textOf('a')}-${textOf('b')}`, `{"a":"${textOf('a')}"}`],
+        [`${textOf('a')}-${textOf('b')}`, `{"a":"${valueAt('a')}"}`],
       ],
       ['((word, { id }) => [word + id, id])("#", t)', [`#${textOf('id')}`, valueAt('id')]],
     ])('let it flow into %s', async (args, value) => {

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, it } from 'vitest'
 import { createSluice } from '../src/index.ts'
 import { project } from './presets-harness.ts'
@@ -60,6 +61,43 @@ describe('the sandbox of a config', () => {
       false,
     ])
     expect(await value(code)).toEqual([path('notes.txt')])
+  })
+})
+
+describe('a wider mode', () => {
+  const widen = { sandbox_permissions: 'workspace-write', justification: 'To save it' }
+  const SHELL = `return (await tools.workspace.shell(${JSON.stringify({ command: 'touch made', ...widen })})).exitCode`
+
+  it('for the shell pauses with its reason, runs once approved, and is lifted by no grant', async () => {
+    const { start, path } = project({ 'sluice.yml': { workspace: true } })
+    const sluice = await start()
+    const { runId, pending } = await sluice.run(SHELL)
+    expect(pending).toMatchObject([
+      { reason: 'it asks to widen the sandbox from read-only to workspace-write: To save it' },
+    ])
+    await sluice.approve(runId, { for: 'always' })
+    expect([(await sluice.resume(runId)).value, existsSync(path('made'))]).toEqual([0, true])
+    expect((await sluice.run(SHELL)).status).toBe('paused')
+  })
+
+  it('stops the deadline while a person thinks', async () => {
+    const sluice = await project({ 'sluice.yml': { workspace: true, policy: { allow: ['*'] } } }).start()
+    await sluice.run('return 1')
+    sluice.ctx.on('approval/request', () => sleep(2100, 'rejected'))
+    expect((await sluice.run(SHELL, { timeoutMs: 2000 })).error.message).toContain('A person declined it')
+  })
+
+  it('for a Python program pauses before it starts', async () => {
+    const { start, path } = project({ 'sluice.yml': { runtime: 'python' } })
+    const sluice = await start()
+    const request = {
+      arguments: { code: writeAll([path('made')]), description: 'Write', ...widen },
+      caller: sluice.ctx,
+    }
+    const { runId, pending } = (await sluice.ctx.runs.start(request)).result
+    expect(pending).toMatchObject([{ name: 'run_code', arguments: widen }])
+    await sluice.approve(runId)
+    expect((await sluice.resume(runId)).value).toEqual([path('made')])
   })
 })
 

@@ -27,6 +27,19 @@ it('shows a turn, its requests, its program, the inner call and the wait as one 
   expect(new Set(spans.map(({ traceId }) => traceId)).size).toBe(1)
 })
 
+it('traces a call that waits for a person as paused, and not as an error', async () => {
+  const file = tempFile()
+  const sluice = await createSluice({ tools, policy: { ask: ['save'] }, telemetry: { file } })
+  await sluice.run(code)
+  await sluice.dispose()
+  expect(readTrace(file).filter((event) => event.error)).toEqual([])
+  expect(
+    readTrace(file)
+      .filter((event) => event.fw_paused && event.status)
+      .map((event) => event.tool_name),
+  ).toEqual(['save', 'run_code'])
+})
+
 it('keeps a paused run and its resumption in one session, and another instance out of the file', async () => {
   const file = tempFile()
   const sluice = await createSluice({ tools, policy: { ask: ['save'] }, telemetry: { file } })

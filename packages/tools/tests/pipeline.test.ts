@@ -71,6 +71,26 @@ describe('a post-execute listener', () => {
     expect(JSON.stringify([result, agent.session.snapshotEvents()])).not.toContain('secret')
   })
 
+  const masked = (content, word) => text(content[0].text.replace(word, '*'))
+  const STYLES = {
+    'without next': (word) => (_, result) => ({ kind: 'accept', content: masked(result.content, word) }),
+    'from the result':
+      (word) =>
+      async (_, { content }, next) => ({ ...(await next()), content: masked(content, word) }),
+    'from the decision': (word) => async (_, result, next) => {
+      const decision = await next()
+      return { ...decision, content: masked(decision.content ?? result.content, word) }
+    },
+  }
+  const PAIRS = Object.keys(STYLES).flatMap((first) => Object.keys(STYLES).map((second) => [first, second]))
+
+  it.each(PAIRS)('that masks %s keeps the mask of one that masks %s', async (first, second) => {
+    const { ctx, call } = await mountNative({ tools: [tool('read', { execute: () => 'card and mail' })] })
+    ctx.on('tools/post-execute', STYLES[first]('card'))
+    ctx.on('tools/post-execute', STYLES[second]('mail'))
+    expect((await call('read')).content).toEqual(text('* and *'))
+  })
+
   it('cannot lift the block of another', async () => {
     const { ctx, call, createAgent } = await mountNative({ tools: [tool('read', { execute: () => 'secret' })] })
     const agent = createAgent()

@@ -62,7 +62,9 @@ export class StandIns {
     handler.get = (_, key) => {
       if (key === 'then') return undefined
       if (key === TO_PRIMITIVE) return toPrimitive
-      if (key === 'toJSON' || key === 'toString' || key === INSPECT) return () => marker('')
+      // In JSON text it stands for the value, which may need no quotes.
+      if (key === 'toJSON') return () => marker('=')
+      if (key === 'toString' || key === INSPECT) return () => marker('')
       if (typeof key === 'symbol') return this.#steer(undefined)
       explain()
       return this.placeholder(prefix, `${keys}${keys && ','}${stringify(key)}`)
