@@ -131,7 +131,7 @@ export async function requestAnswer<Shown extends Question>(
   }
   const outcome = (await approval?.request({ ...request, answer: take })) ?? 'unavailable'
   // An outer listener may have overruled the person.
-  return outcome === outcomeOf(said.answer) ? { outcome, ...said } : { outcome }
+  return outcome !== 'unavailable' && outcome === outcomeOf(said.answer) ? { outcome, ...said } : { outcome }
 }
 
 /** Answers a request by asking a person, also if it does not come from the gate. */

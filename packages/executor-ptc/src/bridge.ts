@@ -51,7 +51,7 @@ export class Bridge {
     const mayStartEarly = (name: string): boolean => {
       const entry = entries.get(name)
       if (!entry || entry.isWrite || entry.tool.needsApproval || rulings.get(entry) !== 'allow') return false
-      return !this.#options.events.listeners('tools/pre-execute', scope).length
+      return !this.#journal?.isWrite(name) && !this.#options.events.listeners('tools/pre-execute', scope).length
     }
     return { global: 'tools', functions, errorClass: 'ToolCallError', mayStartEarly, unavailable }
   }

@@ -16,7 +16,7 @@ import { type Conversation, recallConversation } from './conversation.ts'
 import type { Plan, Question } from './events.ts'
 import { History } from './history.ts'
 import { Journal } from './journal.ts'
-import { showPlaceholders } from './plan.ts'
+import { showPlaceholders, THE_PLAN } from './plan.ts'
 import { type AnswerHost, findDoubts, type RunAnswer, recordAnswer, settleDoubts } from './questions.ts'
 import { type Progress, pendingOf, type RunReport, reportFailure, reportResult, reportWaiting } from './report.ts'
 import { explainDivergence, findChangedTool, findOtherServers, noteServer } from './setting.ts'
@@ -190,7 +190,7 @@ export class Attempt {
   async #askAbout(plan: Plan): Promise<boolean> {
     const [agent, { description }] = [this.#agent, this.#history.program]
     const reason = `a dry run planned these writes${plan.incomplete ? ', and the real run may ask for more' : ''}`
-    const request = { callId: agent.id, name: 'the plan', arguments: showPlaceholders(plan.writes), reason, agent }
+    const request = { callId: agent.id, name: THE_PLAN, arguments: showPlaceholders(plan.writes), reason, agent }
     const question = { kind: 'plan', description, calls: pendingOf(plan) } as const
     const { signal } = this.controller
     const { outcome, answer } = await requestAnswer(this.#host.approval(), { ...request, signal }, async () => question)

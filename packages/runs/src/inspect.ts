@@ -5,6 +5,7 @@ import type { SessionEvent, SessionSummary, StoredSession } from '@sluice/sessio
 import type { CallStatus } from '@sluice/tools'
 import type { PendingRequest, RunResult } from './events.ts'
 import { History, statusOf } from './history.ts'
+import { THE_PLAN } from './plan.ts'
 import { pendingOf } from './report.ts'
 
 export type RunSummary = {
@@ -84,39 +85,34 @@ export function detail(stored: StoredSession): RunDetails {
 
 function answersIn(events: readonly SessionEvent[]): LoggedAnswer[] {
   const answers: LoggedAnswer[] = []
-  /** By the id of the question. */
-  const subjects = new Map<string, string[]>()
-  const add = (
-    { decision, reason, stop, by, via, ...rest }: Omit<RecordedAnswer, 'id' | 'expiresAt'>,
-    tools: string[],
-    time: number,
-  ): void => {
-    answers.push({ decision, for: rest.for, reason, stop, by, via, tools, at: new Date(time).toISOString() })
+  const add = (answer: Omit<RecordedAnswer, 'id' | 'expiresAt'>, tools: string[], time: number): void => {
+    const { decision, reason, stop, by, via } = answer
+    answers.push({ decision, for: answer.for, reason, stop, by, via, tools, at: new Date(time).toISOString() })
   }
-  for (const [index, { type, data, time }] of events.entries()) {
-    const [previous, next] = [events[index - 1], events[index + 1]]
+  /** The tools that each stored question is about, and each question of which the log has only the outcome. */
+  const [stored, plain] = [new Map<string, string[]>(), new Map<string, string>()]
+  const inFull = new Set(events.flatMap(({ type, data }) => (type === 'approval/answered' ? data.callId : [])))
+  let last: RecordedAnswer | undefined
+  for (const { type, data, time } of events) {
     if (type === 'run/asked') {
       for (const question of data.questions)
-        subjects.set(
+        stored.set(
           question.id,
           pendingOf(question).map(({ name }) => name),
         )
     } else if (type === 'run/answered') {
       // One answer to several requests is stored as one event for each.
-      const tools = subjects.get(data.id) ?? []
-      const isSame =
-        previous?.type === type &&
-        previous.data.expiresAt === data.expiresAt &&
-        previous.data.decision === data.decision
-      if (isSame) answers.at(-1)?.tools.push(...tools)
+      const tools = stored.get(data.id) ?? []
+      if (last?.expiresAt === data.expiresAt && last.decision === data.decision) answers.at(-1)?.tools.push(...tools)
       else add(data, [...tools], time)
+      last = data
     } else if (type === 'approval/answered') {
       add(data, [data.name, ...data.others.map(({ name }) => name)], time)
-    } else if (type === 'approval/asked') {
-      subjects.set(`live ${data.id}`, [data.name])
-    } else if (type === 'approval/decided' && subjects.has(`live ${data.id}`) && !next?.type.endsWith('/answered')) {
+    } else if (type === 'approval/asked' && data.name !== THE_PLAN && !inFull.has(data.callId)) {
+      plain.set(data.id, data.name)
+    } else if (type === 'approval/decided' && plain.has(data.id)) {
       const decision = ({ 'allowed-once': 'approve', rejected: 'deny' } as Record<string, Decision>)[data.outcome]
-      if (decision) add({ decision, via: 'listener' }, subjects.get(`live ${data.id}`) ?? [], time)
+      if (decision) add({ decision, via: 'listener' }, [plain.get(data.id) as string], time)
     }
   }
   return answers

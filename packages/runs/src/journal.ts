@@ -9,6 +9,7 @@ import {
   type CallJournal,
   type CallOutcome,
   errorResult,
+  hidesResult,
   PAUSED,
   type PendingCall,
   type RunState,
@@ -84,7 +85,7 @@ export class Journal implements StepJournal {
     for (const { planIndex, outcome } of history.calls.values()) this.#plan?.noteResult(planIndex, outcome?.json)
     this.#written = new Set(history.calls.values().flatMap(({ name, sendings }) => (sendings ? [name] : [])))
     run.journal = this
-    run.entrance = { pause: (calls) => this.#pause(0, calls) }
+    run.entrance = { pause: (calls, signal) => this.#pause(0, calls, signal) }
     run.onStop = (answer) => this.#halt({ kind: 'stopped', answer })
   }
 
@@ -102,6 +103,11 @@ export class Journal implements StepJournal {
     }
     this.#canReplay = !replayObstacle
     return this.#canReplay ? this : undefined
+  }
+
+  /** Whether the run has sent or planned a write with this tool, so that no later mark makes it a read. */
+  isWrite(name: string): boolean {
+    return this.#written.has(name) || this.#plan?.has(name) === true
   }
 
   /** The tools that the program was first told of. It can still call one that has gone since. */
@@ -141,8 +147,9 @@ export class Journal implements StepJournal {
     const status = (past && statusOf(past)) ?? 'ok'
     const wrote = Boolean(past?.sendings)
     const { name, arguments: args } = { ...call, ...past?.outcome }
-    if (wrote || wasAllowed(status, past?.outcome?.code ?? past?.logged?.error?.code)) run.history.add(name)
-    if (status === 'in-doubt') run.addDoubt(history.callIdOf(number), call)
+    const code = past?.outcome?.code ?? past?.logged?.error?.code
+    if (wrote || wasAllowed(status, code)) run.history.add(name)
+    if (status === 'in-doubt' || (wrote && hidesResult(code))) run.addDoubt(history.callIdOf(number), call)
     if (past?.outcome?.arguments !== undefined) this.plannedWrites.push({ name, arguments: args })
     return { name, arguments: args, status, wrote }
   }
@@ -163,7 +170,7 @@ export class Journal implements StepJournal {
     let hasIntent = false
     return {
       known,
-      isWrite: this.#written.has(name) || this.#plan?.has(name),
+      isWrite: this.isWrite(name),
       hasPlaceholder: this.isDryRun && hasPlaceholder(call.arguments),
       cover: (args) => {
         if (this.isDryRun) return { kind: 'planned' }
@@ -172,7 +179,7 @@ export class Journal implements StepJournal {
         planIndex = coverage?.index
         return coverage
       },
-      pause: (calls) => this.#pause(number, calls),
+      pause: (calls, signal) => this.#pause(number, calls, signal),
       sending: () => {
         hasIntent = true
         this.#keepUndelivered()
@@ -233,14 +240,15 @@ export class Journal implements StepJournal {
     }
   }
 
-  async #pause(number: number, waiting: () => Promise<PendingCall[]>): Promise<void> {
-    const { history, controller } = this.#options
+  async #pause(number: number, waiting: () => Promise<PendingCall[]>, signal: AbortSignal): Promise<void> {
+    const { history } = this.#options
     // Before the program starts there is nothing to replay.
     if (number && !this.#canReplay) return
     // Earlier calls finish first, so that pausing never cuts a write in half.
     while (this.#settled < number - 1) await new Promise<void>((resolve) => (this.#onSettled = resolve))
-    const calls = controller.signal.aborted ? [] : await waiting()
-    if (controller.signal.aborted || this.ran || this.#options.run.isEnding) return
+    const calls = signal.aborted ? [] : await waiting()
+    // The program may have ended in the meantime.
+    if (signal.aborted) return
     this.#keepUndelivered()
     const questions = calls.map(({ callId, ...call }): CallQuestion => {
       const asked = history.answers.questionAbout(callId, call)

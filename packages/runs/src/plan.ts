@@ -11,6 +11,9 @@ import type { Plan } from './events.ts'
 /** A placeholder, with any quotes around it. They are escaped once more for each `JSON.stringify` that it is inside. */
 const QUOTED = /(\\{0,15}")(⟦=[^⟦⟧]*⟧)\1|(⟦[^⟦⟧]*⟧)/g
 
+/** The `name` of the approval request for a whole plan. */
+export const THE_PLAN = 'the plan'
+
 export function hasPlaceholder(args: JsonValue): boolean {
   return splitPlaceholders(stringifyJson(args)).some((part) => typeof part !== 'string')
 }

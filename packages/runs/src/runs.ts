@@ -87,6 +87,7 @@ export class Runs extends Service {
 
     // The key makes the id, so of any number of racing starts the store lets exactly one create the run.
     const runId = key === undefined ? (request.newRunId ?? randomUUID()) : uuidOf(stringifyJson([userOf(owner), key]))
+    if (key !== undefined && (await this.sessions.read(runId))) return this.repeat(runId, request)
     const session = this.sessions.create(runId, { kind: KIND, owner, title })
     session.append('run/requested', { arguments: text, dryRun })
     if (key !== undefined && !(await isFirst(session))) return this.repeat(runId, request)

@@ -43,6 +43,18 @@ describe.skipIf(skipPostgres)('PostgreSQL', () => {
   storeSuite(newPlace)
   sharedStoreSuite(newPlace)
 
+  test('a store of version 1 keeps its sessions, and gains records', async () => {
+    const url = await server.createDatabase()
+    const session = (await replica(url)).create('old')
+    session.append('note', 1)
+    await session.close()
+    await query(url, 'DROP TABLE sluice_records; UPDATE sluice_version SET version = 1')
+    const sessions = await replica(url)
+    await sessions.records.put('a', 1)
+    expect((await sessions.read('old')).events).toEqual(session.snapshotEvents())
+    expect(await sessions.records.list('')).toEqual([{ key: 'a', value: 1 }])
+  })
+
   test('a batch whose commit went unanswered is stored once', async () => {
     const link = await flakyLink(await server.createDatabase())
     const sessions = await replica(link.url)

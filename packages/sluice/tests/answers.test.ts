@@ -46,6 +46,12 @@ describe('calls that wait together', () => {
     expect(ids(await sluice.run(program))).toEqual([0, 3])
   })
 
+  it('are no question if the program fails while they are gathered', async () => {
+    const sluice = await shop().open()
+    const program = `await Promise.all([tools.read({ id: '' }).then(() => { throw new Error('no') }), tools.shop.create({})])`
+    expect(await sluice.run(program)).toMatchObject({ status: 'failed', error: { message: 'no' } })
+  })
+
   it('include those that a listener asks about', async () => {
     const sluice = await shop({ policy: { allow: ['*'] } }).open()
     sluice.ctx.on('tools/pre-execute', (call, next) => (call.arguments.id % 2 === 0 ? { kind: 'ask' } : next()))

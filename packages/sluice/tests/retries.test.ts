@@ -40,6 +40,15 @@ describe('a retry loop', () => {
     expect(await sluice.run(retrying('send'))).toMatchObject({ logs: ['BUSY'], value: { sent: 'pay' } })
   })
 
+  it('pauses too if the write ran, and only its result was not valid', async () => {
+    const { open, write, writes } = world()
+    const sluice = await open({ tools: [tool('send', write, { output: { schema: z.string() } })] })
+    const paused = await sluice.run(retrying('send'))
+    expect(paused).toMatchObject({ logs: ['INVALID_OUTPUT'], pending: [{ kind: 'in-doubt' }] })
+    expect((await sluice.resume(paused.runId, { inDoubt: 'fail' })).pending).toMatchObject([{ kind: 'in-doubt' }])
+    expect(writes).toEqual(['pay'])
+  })
+
   it('is refused where the run cannot pause', async () => {
     const { open, once, writes } = world({ programFormat: 'repl' })
     once('pay', lostServer)

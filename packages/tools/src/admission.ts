@@ -196,7 +196,7 @@ async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promi
     const approval = first.kind === 'approval' ? gate.approval() : undefined
     const asked = { callId, name, arguments: first.arguments, reason, agent, session, signal }
     const { outcome, answer, shown } = await requestAnswer(approval, asked, question)
-    if (outcome === 'unavailable') await request.journal?.pause(together)
+    if (outcome === 'unavailable') await request.journal?.pause(together, signal)
     if (!answer) return { kind: 'consent', outcome }
 
     const covered = (answer.all && (shown ?? (await question())).calls) || [first]

@@ -82,7 +82,7 @@ export interface CallJournal {
   /** A write is about to be sent. Whatever is in the session by then is on disk before its tool runs. */
   sending?(): Promise<void> | undefined
   /** Nobody is there to ask. If the run can wait for a person, it aborts, and `calls` is what it waits with. */
-  pause(calls: () => Promise<PendingCall[]>): Promise<void>
+  pause(calls: () => Promise<PendingCall[]>, signal: AbortSignal): Promise<void>
 }
 
 /** The calls that a program makes. They pass the same gate and scheduler as a model's own. */

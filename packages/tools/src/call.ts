@@ -6,7 +6,7 @@ import { checkOutput, runBody } from './body.ts'
 import { stampOfTool, type ToolEntry } from './entry.ts'
 import type { ToolExecution } from './events.ts'
 import { review } from './listeners.ts'
-import { type CallOutcome, errorResult, failure, type ToolResult, thrown, wasAllowed } from './result.ts'
+import { type CallOutcome, errorResult, failure, hidesResult, type ToolResult, thrown, wasAllowed } from './result.ts'
 import type { RunState } from './run-state.ts'
 import { type Job, Scheduler } from './scheduler.ts'
 import { unknownTool } from './tool-set.ts'
@@ -117,7 +117,8 @@ export class Call implements Job {
     if (gate.events.listeners('tools/result', toolSet.scope).length) {
       gate.events.notify('tools/result', toolSet.scope, this.#execution(), outcome.result)
     }
-    if (outcome.status === 'in-doubt') run.addDoubt(this.#request.id, this.#request)
+    const isUnknown = outcome.status === 'in-doubt' || (this.#isWrite && hidesResult(outcome.result.error?.info.code))
+    if (isUnknown) run.addDoubt(this.#request.id, this.#request)
     const logged = this.#request.settled(
       this.#isWrite && this.#stage !== 'unsent' ? { ...outcome, wrote: true } : outcome,
     )

@@ -3,7 +3,7 @@ export type { CallJournal, CallRequest, Coverage, Gate, PendingCall, SubCalls, T
 export { declaredSchemaOf, stampOfTool } from './entry.ts'
 export type { Dispatch, DispatchStart } from './events.ts'
 export type { HotReload, Step } from './hot-reload.ts'
-export { type CallOutcome, errorResult, PAUSED, wasAllowed } from './result.ts'
+export { type CallOutcome, errorResult, hidesResult, PAUSED, wasAllowed } from './result.ts'
 export { RunState, WRITE_GRACE_MS } from './run-state.ts'
 export { allowsByName, describeSources, describeUnavailable, holdsBack, instructionsFor } from './sources.ts'
 export { narrowToolSet, policyOf } from './tool-set.ts'

@@ -71,6 +71,11 @@ function detailsOf(error: unknown): Details {
   }
 }
 
+/** Whether this failure came after the tool had run, so that a program cannot tell what it did. */
+export function hidesResult(code: string | undefined): boolean {
+  return code === 'INVALID_OUTPUT' || code === 'BLOCKED'
+}
+
 const REFUSALS = ['UNKNOWN_TOOL', 'INVALID_ARGS', 'DENIED', 'ABORTED_BEFORE_DISPATCH', PAUSED]
 
 /** Whether the gate let a call pass, going by how it ended. */
