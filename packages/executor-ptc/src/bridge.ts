@@ -1,10 +1,13 @@
-import type { JsonValue, ToolSchema } from '@sluice/core'
-import { MAX_NESTING, messageOf, type ScopedEvents, snapshotJson } from '@sluice/core/internal'
+import { type JsonValue, type ToolSchema, textOf } from '@sluice/core'
+import { fitText, isJsonObject, MAX_NESTING, messageOf, type ScopedEvents, snapshotJson } from '@sluice/core/internal'
 import type { Binding, BindingCall, BindingFunction } from '@sluice/ptc-runtime'
 import type { DispatchStart } from '@sluice/runs'
 import type { CallRecord, Journal } from '@sluice/runs/internal'
 import type { CallOutcome, RunState, SubCalls, TransportContext } from '@sluice/tools/internal'
 import { DispatchLog } from './dispatch-log.ts'
+import { RecentResults } from './recent-results.ts'
+
+const CAPTION_BYTES = 2000
 
 export interface BridgeOptions {
   events: ScopedEvents
@@ -17,6 +20,7 @@ export interface BridgeOptions {
 /** Takes one program's calls to the gate, and brings back their values and what they add to the outer result. */
 export class Bridge {
   readonly calls: CallRecord[] = []
+  readonly results = new RecentResults()
   readonly #context: TransportContext
   readonly #options: BridgeOptions
   readonly #log: DispatchLog | undefined
@@ -127,15 +131,29 @@ export class Bridge {
       context.addContext({
         role: 'user',
         source: 'ptc-mode',
-        content: [{ type: 'text', text: `From ${name}:` }, ...images],
+        content: [
+          { type: 'text', text: `From ${name}: ${fitText(captionOf(outcome), CAPTION_BYTES)}`.trimEnd() },
+          ...images,
+        ],
       })
     }
     for (const message of result.additionalContexts ?? []) context.addContext(message)
     if (status !== 'ok') return
     if (result.concludesTurn) context.concludeTurn()
+    this.results.add(name, result.value ?? null)
     const schema = context.toolSet.catalog.entries.get(name)?.schema
     if (schema) this.#options.observe?.(schema, result.value)
   }
+}
+
+/** The text that comes with an image. It is taken from the content, because a listener may have redacted that. */
+function captionOf({ result: { content, value }, json }: CallOutcome): string {
+  const text = textOf(content)
+  if (text !== json) return text
+  // An MCP result with no structure: its text, beside a list of its other blocks.
+  const isWrapped = isJsonObject(value) && '_content' in value && 'value' in value && Object.keys(value).length === 2
+  const inner = isWrapped ? value.value : value
+  return inner === null ? '' : typeof inner === 'string' ? inner : text
 }
 
 /** What a program's `ToolCallError` has besides its message. Every write in doubt has one code, whatever cut it off. */

@@ -7,16 +7,19 @@ import {
   createSdkSection,
   createSearchTool,
   findLanguage,
+  freezeShapes,
   type Language,
   requireLanguage,
   type SdkSection,
   SEARCH_TOOLS,
+  type ShapeSource,
   warnOnce,
 } from '@sluice/sdk/internal'
 import type { PromptSection, SystemPrompt } from '@sluice/system-prompt'
 import { type Catalog, type Presentation, RUN_CODE, type Tool, type ToolExecutor, type ToolSet } from '@sluice/tools'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
+import { createResultTool } from './result-tool.ts'
 import { createRunCodeTool } from './run-code-tool.ts'
 import { runProgram } from './run-program.ts'
 
@@ -46,6 +49,12 @@ export type PtcOptions = z.input<typeof Config>
 
 type Layout = Pick<z.output<typeof Config>, 'alwaysSearch' | 'directTools'>
 
+/** The SDKs that were made with one set of learned shapes, or with none. */
+interface Sdks {
+  readonly shapes?: ShapeSource
+  readonly sections: WeakMap<Catalog, Map<string, SdkSection>>
+}
+
 /** Shows the model `run_code` and an SDK in place of the tools. Mount it as a plugin, or pass one to `setExecutor`. */
 export class PtcExecutor implements ToolExecutor {
   static readonly inject = ['tools', 'systemPrompt']
@@ -60,9 +69,12 @@ export class PtcExecutor implements ToolExecutor {
   readonly #warn: (message: string) => void
   readonly #runtimes: Providers<PtcRuntime>
   readonly #searchTool: Tool
+  readonly #resultTool: Tool
   /** By runtime. The executor itself stands for having none. */
   readonly #runCodeTools = new WeakMap<object, Tool>()
-  readonly #sdkSections = new WeakMap<Catalog, Map<string, SdkSection>>()
+  readonly #plainSdks: Sdks = { sections: new WeakMap() }
+  /** By the scope that reads them, which is one conversation. The executor itself stands for the deployment. */
+  readonly #learnedSdks = new WeakMap<object, Sdks>()
   #state: 'set directly' | 'mounted' | 'unloaded' = 'set directly'
 
   constructor(ctx: Context, options?: PtcOptions) {
@@ -74,6 +86,7 @@ export class PtcExecutor implements ToolExecutor {
     this.#maxParallel = this.#config.maxParallelSubCalls ?? ctx.tools.maxParallelSubCalls
     this.#warn = warnOnce(new ScopedEvents(ctx))
     this.#runtimes = runtimesOf(ctx)
+    this.#resultTool = createResultTool(optionalService(ctx, 'sessions'))
     this.#searchTool = createSearchTool(this.#config.outputBytes, async (query, limit, { toolSet, signal }) => {
       const language = this.#runtimes.nearest(toolSet.scope)?.language
       return (await this.#discovery()?.find(toolSet.catalog, query, { language, limit, signal })) ?? []
@@ -107,10 +120,10 @@ export class PtcExecutor implements ToolExecutor {
     const direct = (): { name: string }[] => [...transports, ...catalog.schemas.filter(({ name }) => isDirect(name))]
     return {
       transports,
-      unlisted: canSearch ? [this.#searchTool] : [],
+      unlisted: this.#unlisted(catalog),
       isDirect,
       explainIndirect: (name) => `${name} cannot be called directly. Call it from a program, with ${RUN_CODE}.`,
-      sections: () => this.#sections(catalog, requireLanguage(runtime?.language), direct()),
+      sections: () => this.#sections({ scope, catalog }, requireLanguage(runtime?.language), direct()),
     }
   }
 
@@ -119,22 +132,35 @@ export class PtcExecutor implements ToolExecutor {
     return !catalog.entries.has(SEARCH_TOOLS) && this.#discovery() !== undefined
   }
 
-  #sections(catalog: Catalog, language: Language, direct: { name: string }[]): PromptSection[] {
+  #unlisted(catalog: Catalog): Tool[] {
+    const own = this.#discovery() ? [this.#searchTool, this.#resultTool] : []
+    return own.filter(({ name }) => !catalog.entries.has(name))
+  }
+
+  #sections({ scope, catalog }: ToolSet, language: Language, direct: { name: string }[]): PromptSection[] {
     const names = direct.map(({ name }) => `\`${name}\``).join(', ')
     const only = `You can call only ${names} directly. Call every other tool from a program, with \`${RUN_CODE}\`.`
     const section = (name: 'tools:ptc-only' | 'tools:sdk', text: string): PromptSection => {
       return { name, text, literal: true, order: this.#systemPrompt.getSectionOrder(name) }
     }
-    return [section('tools:ptc-only', only), section('tools:sdk', this.#sdkSection(catalog, language).text)]
+    const sdk = this.#sdkSection(catalog, language, this.#sdksOf(scope ?? this))
+    return [section('tools:ptc-only', only), section('tools:sdk', sdk.text)]
   }
 
-  #sdkSection(catalog: Catalog, language: Language): SdkSection {
+  #sdksOf(reader: object): Sdks | undefined {
+    const discovery = this.#discovery()
+    if (discovery && !this.#learnedSdks.has(reader))
+      this.#learnedSdks.set(reader, { shapes: freezeShapes(discovery), sections: new WeakMap() })
+    return this.#learnedSdks.get(reader)
+  }
+
+  #sdkSection(catalog: Catalog, language: Language, { shapes, sections } = this.#plainSdks): SdkSection {
     // With no way to search, an index would hide tools for good.
     const budget = this.#canSearch(catalog) ? this.#config.sdkChars : Infinity
     const key = `${language.title} ${budget}`
-    const known = this.#sdkSections.get(catalog) ?? new Map<string, SdkSection>()
+    const known = sections.get(catalog) ?? new Map<string, SdkSection>()
     if (!known.has(key))
-      this.#sdkSections.set(catalog, known.set(key, createSdkSection(catalog, language, budget, this.#warn)))
+      sections.set(catalog, known.set(key, createSdkSection(catalog, language, budget, this.#warn, shapes)))
     return known.get(key) as SdkSection
   }
 
@@ -149,7 +175,7 @@ export class PtcExecutor implements ToolExecutor {
           sandboxPolicy: this.#sandboxPolicy(),
           events: context.events,
           maxParallel: this.#maxParallel,
-          unlisted: this.#canSearch(context.toolSet.catalog) ? [SEARCH_TOOLS] : [],
+          unlisted: this.#unlisted(context.toolSet.catalog).map(({ name }) => name),
           observe: this.#discovery()?.observe,
         }),
       )

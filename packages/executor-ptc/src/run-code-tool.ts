@@ -16,17 +16,24 @@ export type RunCodeArguments = {
   justification?: string
 }
 
-/** What the model should read after a value, and that is no part of the value. */
-const notes = new WeakMap<RunCodeValue, string>()
+/** What the model should read with a value, and that is no part of the value. */
+interface Notes {
+  after: (string | undefined)[]
+  /** Keeps the value for later programs, and says how they get it. */
+  ifCut: (() => string) | undefined
+}
 
-export function withNotes(value: RunCodeValue, lines: (string | undefined)[]): RunCodeValue {
-  if (lines.some(Boolean)) notes.set(value, lines.filter(Boolean).join('\n'))
+const notes = new WeakMap<RunCodeValue, Notes>()
+
+export function withNotes(value: RunCodeValue, given: Notes): RunCodeValue {
+  notes.set(value, given)
   return value
 }
 
 function render(value: RunCodeValue, maxBytes: number): string {
-  const note = notes.has(value) ? `\n\n${notes.get(value)}` : ''
-  return describeSuccess(value.logs, value.result, maxBytes - Buffer.byteLength(note)) + note
+  const { after = [], ifCut } = notes.get(value) ?? {}
+  const note = after.some(Boolean) ? `\n\n${after.filter(Boolean).join('\n')}` : ''
+  return describeSuccess(value.logs, value.result, maxBytes - Buffer.byteLength(note), ifCut) + note
 }
 
 /** `run_code` as it reads for one runtime. */

@@ -2,13 +2,15 @@ import { explainRefusal } from '@sluice/approval/internal'
 import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
 import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
-import { describeDoubts, describeFailure, type RunCodeValue, type RunMeta } from '@sluice/runs/internal'
+import { describeDoubts, describeFailure, keepResult, type RunCodeValue, type RunMeta } from '@sluice/runs/internal'
 import type { SandboxPolicyService } from '@sluice/sandbox-policy'
 import { describeSandbox } from '@sluice/sandbox-policy/internal'
+import { findLanguage } from '@sluice/sdk/internal'
 import type { Agent } from '@sluice/session'
 import { RUN_CODE } from '@sluice/tools'
 import { PAUSED, type RunState, type TransportContext } from '@sluice/tools/internal'
 import { Bridge, type BridgeOptions } from './bridge.ts'
+import { GET_RESULT } from './result-tool.ts'
 import { type RunCodeArguments, withNotes } from './run-code-tool.ts'
 
 /** A program that did not reach its end. The message is what the model reads. */
@@ -33,7 +35,7 @@ export async function runProgram(
   options: RunOptions,
 ): Promise<RunCodeValue> {
   const { runtime, outputBytes } = options
-  const { agent, toolSet } = context
+  const { agent, session, toolSet } = context
   const { code, timeoutMs } = args
   const cwd = agent && workingDirectoryOf(agent)
   const run = context.run.forProgram(args.description)
@@ -64,6 +66,10 @@ export async function runProgram(
   if (outcome.error?.kind === 'exception') await run.finishWrites(signal)
   await bridge.close()
 
+  if (outcome.error) {
+    const program = { code, language: runtime.language, calls: bridge.calls, replay: journal?.replay }
+    outcome = { ...outcome, error: bridge.results.explain(outcome.error, program) }
+  }
   journal?.finished(outcome, bridge.calls)
   const { logs, value, sandbox, error = signal.aborted ? ABORTED : undefined } = outcome
   const calls = bridge.calls.map(({ name, status }) => ({ name, status }))
@@ -80,7 +86,15 @@ export async function runProgram(
     throw Object.assign(new SluiceError(message, 'ABORTED'), { name: 'AbortError' })
   }
   const result = { logs, ...(value !== undefined && { result: value }), ...(sandbox && { sandbox }) }
-  return withNotes(result, [describeDoubts(bridge.calls, outputBytes >> 2), sandboxNote])
+  const language = findLanguage(runtime.language)
+  const canKeep = session && language && options.unlisted.includes(GET_RESULT) && !journal?.isDryRun
+  const ifCut = canKeep
+    ? (): string => {
+        const runId = journal ? session.header.id : keepResult(session, value ?? null, calls)
+        return `A program gets the whole value from ${language.resultCall(runId)}`
+      }
+    : undefined
+  return withNotes(result, { after: [describeDoubts(bridge.calls, outputBytes >> 2), sandboxNote], ifCut })
 }
 
 /** These ended the run whether or not the caller also aborted it. */

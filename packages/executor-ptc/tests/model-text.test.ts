@@ -21,7 +21,7 @@ describe('a result that fits', () => {
 
   it.each([
     [{ logs: ['one', 'two'], value: 'say "hi"' }, 'one\ntwo\nsay "hi"'],
-    [{ value: { a: [1] } }, '{\n  "a": [\n    1\n  ]\n}'],
+    [{ value: { a: [1] } }, '{"a":[1]}'],
     [{ value: null }, 'null'],
     [{ value: 0 }, '0'],
     [{ logs: ['alone'] }, 'alone'],

@@ -100,3 +100,35 @@ describe('search_tools', () => {
     expect(Buffer.byteLength(output)).toBeLessThanOrEqual(outputBytes)
   })
 })
+
+describe('several queries', () => {
+  it('give the best match of each first, and no tool twice', async () => {
+    const { search, call, agent } = await setup()
+    const { value } = await search(['crm.task_7', 'rain', 'forecast'], 2)
+    expect(value.map(({ name }) => name)).toEqual(['crm.task_7', 'sky.forecast', expect.stringMatching(/^crm/)])
+    expect((await call('search_tools', { queries: ['rain'] }, { agent })).value).toHaveLength(1)
+  })
+})
+
+describe('learned types in the SDK', () => {
+  const learn = (run, value) => run((tools) => tools.echo(value))
+
+  it('reach a new conversation, and leave one under way as it is', async () => {
+    const { run, section, createAgent, ctx } = await setup({ tools: [tool('echo')] })
+    const before = await section('tools:sdk')
+    await learn(run, { id: 1 })
+    expect(await section('tools:sdk')).toBe(before)
+    ctx.tools.register(forecast)
+    expect(await section('tools:sdk')).not.toContain('observed')
+    expect(await section('tools:sdk', { agent: createAgent() })).toContain('/** observed */ { id: number }')
+  })
+
+  it('lose their deeper levels rather than pass sdkChars', async () => {
+    const { run, section, createAgent } = await setup({ tools: [tool('echo')], ptc: { sdkChars: 450 } })
+    const wide = Object.fromEntries([...'abcdefghijklmnopqrst'].map((key) => [`field_${key}`, 1]))
+    await learn(run, { id: 1, wide })
+    expect(await section('tools:sdk', { agent: createAgent() })).toContain(
+      '{ id: number; wide: { [key: string]: any } }',
+    )
+  })
+})

@@ -34,12 +34,15 @@ interface Shared {
 /** The SDK drops the cancellation of a request that it has answered. */
 class ObservedServer extends Server {
   onCancel: ((id: RequestId) => void) | undefined
+  /** Hears of the request with which a client begins. */
+  onGreeting: (() => void) | undefined
 
   override connect(transport: Transport): Promise<void> {
     const { onmessage } = transport
     transport.onmessage = (message, extra) => {
       const id = cancelledBy(message)
       if (id !== undefined) this.onCancel?.(id)
+      if ('method' in message && ['initialize', 'server/discover'].includes(message.method)) this.onGreeting?.()
       onmessage?.(message, extra)
     }
     return super.connect(transport)
@@ -71,7 +74,7 @@ export function createServer(
   }
 
   server.setRequestHandler('tools/list', async () => ({
-    tools: await list.current({ isStateless: lifetime === 'request' }),
+    tools: await list.current(connection),
   }))
   server.setRequestHandler('tools/call', ({ params }, { mcpReq, http }) => {
     const { name } = params
@@ -85,6 +88,7 @@ export function createServer(
     return result
   })
   prompts.serve(server, caller)
+  if (!connection) server.onGreeting = () => list.noteStatelessClient()
   server.onCancel = (id) => connection?.cancelled(id)
   server.onclose = () => void Promise.allSettled(underWay).then(() => scope?.dispose())
   return server

@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server'
-import { scopeOf, type ToolSchema } from '@sluice/core'
+import { bindScopeParent, type ScopeKey, scopeOf, type ToolSchema } from '@sluice/core'
 import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import { renderPrompt } from '@sluice/system-prompt'
 import { RUN_CODE, type ToolSet } from '@sluice/tools'
@@ -33,16 +33,25 @@ export class ToolList {
   onGiven: (tools: Tool[]) => void = () => {}
   readonly #ctx: Context
   readonly #options: Options
+  /** By connection: the scope that its list is made for, which fixes the learned types in it. */
+  readonly #readers = new WeakMap<object, ScopeKey>()
 
   constructor(ctx: Context, options: Options) {
     this.#ctx = ctx
     this.#options = options
   }
 
-  /** The list, once no server is starting. */
-  async complete(signal?: AbortSignal): Promise<Tool[]> {
+  /** Clients with no session share one list, which takes in what has been learned when one more of them arrives. */
+  noteStatelessClient(): void {
+    this.#readers.delete(this)
+  }
+
+  /** The list, once no server is starting. Without a `connection` it changes only when the tools do. */
+  async complete(signal?: AbortSignal, connection?: object): Promise<Tool[]> {
     const toolSet = await this.#ctx.tools.resolve({ signal })
-    const { tools, sdk } = await this.#assemble(toolSet)
+    const { tools, sdk } = await this.#assemble(
+      connection ? { ...toolSet, scope: this.#readerOf(connection) } : toolSet,
+    )
     return this.#describe(tools, ({ length }) => {
       if (length + sdk.length < SURELY_SHOWN_CHARS) return sdk
       return `${nameServers(toolSet.catalog.schemas)}${MAY_BE_CUT}\n\n${sdk}`
@@ -50,17 +59,25 @@ export class ToolList {
   }
 
   /** The list for a client. Waiting serves those that list only once, but too long a wait fails their start-up. */
-  async current({ isStateless }: { isStateless: boolean }): Promise<Tool[]> {
+  async current(connection: object | undefined): Promise<Tool[]> {
     const patience = AbortSignal.timeout(this.#options.waitMs)
-    const tools = await this.complete(patience).catch((error: unknown) => {
-      if (error === patience.reason) return this.#provisional()
+    const lists = Promise.all([this.complete(patience), this.complete(patience, connection ?? this)])
+    const [common, tools = common] = await lists.catch(async (error: unknown): Promise<[Tool[]]> => {
+      if (error === patience.reason) return [await this.#provisional()]
       throw error
     })
-    this.onGiven(tools)
-    const losesState = isStateless && runtimesOf(this.#ctx).nearest(scopeOf(this.#ctx))?.programFormat === 'repl'
+    this.onGiven(common)
+    const losesState = !connection && runtimesOf(this.#ctx).nearest(scopeOf(this.#ctx))?.programFormat === 'repl'
     return tools.map((tool) =>
       losesState && tool.name === RUN_CODE ? { ...tool, description: `${NOTHING_LASTS} ${tool.description}` } : tool,
     )
+  }
+
+  #readerOf(connection: object): ScopeKey {
+    const reader = this.#readers.get(connection) ?? {}
+    bindScopeParent(reader, scopeOf(this.#ctx) as ScopeKey)
+    this.#readers.set(connection, reader)
+    return reader
   }
 
   async #provisional(): Promise<Tool[]> {

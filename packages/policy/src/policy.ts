@@ -147,6 +147,11 @@ export class CallHistory {
     this.#conversation.add(name)
   }
 
+  /** For a tool whose result reached this run from another. */
+  addSeen(name: string): void {
+    this.#conversation.add(name)
+  }
+
   count(pattern: string): number {
     const matches = this.#matcher(pattern)
     return this.counts.entries().reduce((sum, [name, count]) => (matches(name) ? sum + count : sum), 0)

@@ -3,6 +3,7 @@ import { userOf } from '@sluice/session/internal'
 import type { Records } from '@sluice/session/store'
 import type { RunResult } from './events.ts'
 import type { History } from './history.ts'
+import { toolsBehind } from './kept-results.ts'
 
 /**
  * The names of the tools that a conversation has called, which is what a rule's `seen` asks about. A caller that has
@@ -34,8 +35,7 @@ export async function addToConversation(
   records: Records,
   conversation: Conversation,
 ): Promise<void> {
-  const names = new Set(calls.flatMap(({ name, status }) => (status === 'denied' || status === 'planned' ? [] : name)))
-  for (const name of names) {
+  for (const name of toolsBehind(calls, session.snapshotEvents())) {
     if (conversation !== 'last-hour') conversation.add(name)
     else await records.put(prefixOf(session) + encodeURIComponent(name.toWellFormed()), name, Date.now() + HOUR_MS)
   }

@@ -80,6 +80,8 @@ declare module '@sluice/session' {
     /** Only the first `steps` steps still count, and no call after the first `calls`, unless it was sent. */
     'run/rewound': { steps: number; calls: number }
     'run/resumed': Record<string, never>
+    /** In an agent's session: the whole value of a program whose result was cut, and the tools that it called. */
+    'run/kept': { runId: string; value: JsonValue; names: string[] }
     /** The end of one attempt. A paused run has more to come. */
     'run/ended': { result: RunResult; text: string }
   }

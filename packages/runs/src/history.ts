@@ -149,6 +149,7 @@ export class History {
         this.servers.set(data.name, data.identity)
         break
       case 'run/seen':
+      case 'tool/result-read':
         for (const name of data.names) this.seen.add(name)
         break
       case 'run/intent': {

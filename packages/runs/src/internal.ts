@@ -1,5 +1,6 @@
 export type { Conversation } from './conversation.ts'
 export type { Journal } from './journal.ts'
+export { findResult, keepResult } from './kept-results.ts'
 export { type CallRecord, describeCalls, describeDoubts, describeFailure, describeSuccess } from './model-text.ts'
 export type { RunAnswer } from './questions.ts'
 export { failureClassOf, type RunCodeValue, type RunMeta } from './report.ts'

@@ -19,14 +19,27 @@ export interface CallRecord {
 
 const size = (text: string): number => Buffer.byteLength(text)
 
-/** What the model reads of a run that succeeded: its logs, then its result. A flood of logs cannot crowd that out. */
-export function describeSuccess(logs: string[], result: JsonValue | undefined, maxBytes: number): string {
+/**
+ * What the model reads of a run that succeeded: its logs, then its result. A flood of logs cannot crowd that out.
+ * `advice` is called only if the result is cut, and says how to get the rest.
+ */
+export function describeSuccess(
+  logs: string[],
+  result: JsonValue | undefined,
+  maxBytes: number,
+  advice?: () => string,
+): string {
   const logText = logs.join('\n')
   if (result === undefined)
     return logs.length ? fitLogs(logs, maxBytes) : 'The program ran, with no result and no logs.'
   const room = maxBytes - Math.min(logs.length ? size(logText) + 1 : 0, maxBytes >> 1)
-  const text = typeof result === 'string' ? fitText(result, room) : fitJson(result, room)
+  const text = typeof result === 'string' ? fitString(result, room, advice) : fitJson(result, room, advice)
   return logs.length ? `${fitLogs(logs, maxBytes - size(text) - 1)}\n${text}` : text || '""'
+}
+
+function fitString(text: string, maxBytes: number, advice: (() => string) | undefined): string {
+  const ending = advice && size(text) > maxBytes ? `\n${advice()}` : ''
+  return fitText(text, maxBytes - size(ending)) + ending
 }
 
 /** What the model reads of a run that failed: why, what it had done by then, and its logs. */

@@ -6,6 +6,7 @@ import { describeSources, instructionsFor } from '@sluice/tools/internal'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
 import { requireLanguage } from './languages.ts'
+import type { ShapeSource } from './learned-sdk.ts'
 import { ShapeStore } from './shapes/store.ts'
 import type { SdkOptions } from './typescript.ts'
 
@@ -105,6 +106,11 @@ function withInstructions(listings: ToolListing[], catalog: Catalog): ToolListin
     const instructions = unread.get(source)
     return instructions && unread.delete(source) ? { ...listing, instructions } : listing
   })
+}
+
+/** The learned shapes for one conversation. Each stays as it was when first asked for, so that a prompt cache holds. */
+export function freezeShapes(discovery: Discovery): ShapeSource {
+  return (Reflect.get(discovery, 'shapes') as ShapeStore).freeze()
 }
 
 /** Types are rendered again and again, and a fault in a schema is worth one warning. */

@@ -1,4 +1,6 @@
-export { warnOnce } from './discovery.ts'
+export { freezeShapes, warnOnce } from './discovery.ts'
+export { describeResults, suggestsWrongShape } from './failure-shapes.ts'
 export { findLanguage, type Language, requireLanguage } from './languages.ts'
+export type { ShapeSource } from './learned-sdk.ts'
 export { createSearchTool, SEARCH_TOOLS } from './search-tool.ts'
 export { createSdkSection, type SdkSection } from './section.ts'

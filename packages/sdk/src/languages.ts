@@ -11,6 +11,7 @@ export interface Language {
   /** How to write a program. */
   readonly usage: Record<ProgramFormat, string>
   readonly searchCall: string
+  resultCall(runId: string): string
   renderSdk(schemas: readonly ToolSchema[], options: SdkOptions): string
   renderSignature(schema: ToolSchema, options: SdkOptions): string
 }
@@ -32,6 +33,7 @@ const LANGUAGES = new Map<string, Language>([
         repl: `Top-level variables last from one run to the next, and top-level \`await\` works. ${TYPESCRIPT_CALLS} Only the last expression and what you \`console.log\` come back, so filter data in the program.`,
       },
       searchCall: '`await tools.search_tools({ query })`',
+      resultCall: (runId) => `tools.get_result({ runId: '${runId}' })`,
       renderSdk,
       renderSignature,
     },
@@ -46,6 +48,7 @@ const LANGUAGES = new Map<string, Language>([
         repl: `Top-level variables last from one run to the next, and top-level \`await\` works. ${PYTHON_CALLS} Only the last expression and what you \`print\` come back, so filter data in the program.`,
       },
       searchCall: '`await tools.search_tools(query=...)`',
+      resultCall: (runId) => `tools.get_result(runId='${runId}')`,
       renderSdk: python.renderSdk,
       renderSignature: python.renderSignature,
     },

@@ -7,8 +7,22 @@ import type { ToolListing } from './discovery.ts'
 export const SEARCH_TOOLS = 'search_tools'
 
 const MAX_RESULTS = 50
+const MAX_QUERIES = 20
 const NOTE_BYTES = 48
 const DESCRIPTION_BYTES = 1500
+
+const Parameters = z.object({
+  query: z
+    .union([z.string(), z.array(z.string()).min(1).max(MAX_QUERIES)])
+    .describe("What you want to do, or a tool's name. A list finds all that a task needs at once."),
+  limit: z.number().min(1).optional().describe('For each query. Default 5.'),
+})
+
+/** A model that has several is apt to call them `queries`. */
+function withQuery(args: unknown): unknown {
+  const { queries, query = queries, ...rest } = args as Record<string, unknown>
+  return { ...rest, query }
+}
 
 export function createSearchTool(
   outputBytes: number,
@@ -17,17 +31,30 @@ export function createSearchTool(
   return defineTool({
     name: SEARCH_TOOLS,
     description: 'Finds the tools that programs can call. Returns the exact call path and the types of each match.',
-    parameters: z.object({
-      query: z.string().describe("What you want to do, or a tool's name."),
-      limit: z.number().min(1).optional().describe('Default 5.'),
-    }),
+    parameters: z.preprocess(withQuery, Parameters),
     readOnly: true,
     output: { render: (_, found: ToolListing[]) => describeListings(found, outputBytes) },
-    execute({ query, limit }, context) {
+    async execute({ query, limit }, context) {
       const transport = context as TransportContext
       for (const text of describeUnavailable(transport.toolSet.catalog)) context.addContent({ type: 'text', text })
-      return search(query, limit && Math.min(Math.floor(limit), MAX_RESULTS), transport)
+      const most = limit && Math.min(Math.floor(limit), MAX_RESULTS)
+      return inTurns(await Promise.all([query].flat().map((text) => search(text, most, transport))))
     },
+  })
+}
+
+/** The best match of each query, then the second best, so that a cut for size leaves every query some. */
+function inTurns(answers: ToolListing[][]): ToolListing[] {
+  const ranked = answers.flatMap((listings) => listings.map((listing, rank) => ({ listing, rank })))
+  const byName = new Map<string, ToolListing>()
+  for (const { listing } of ranked.sort((a, b) => a.rank - b.rank)) {
+    if (!byName.has(listing.name)) byName.set(listing.name, listing)
+  }
+  // A server's instructions come once, however many queries led to it.
+  const shown = new Set<string>()
+  return [...byName.values()].map(({ instructions, ...listing }) => {
+    const isNew = instructions !== undefined && !shown.has(instructions) && shown.add(instructions)
+    return isNew ? { ...listing, instructions } : listing
   })
 }
 

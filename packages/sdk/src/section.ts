@@ -2,6 +2,7 @@ import type { Catalog } from '@sluice/tools'
 import { describeSources, describeUnavailable, instructionsFor } from '@sluice/tools/internal'
 import { renderIndex } from './catalog-index.ts'
 import type { Language } from './languages.ts'
+import { type ShapeSource, withLearnedTypes } from './learned-sdk.ts'
 import { SEARCH_TOOLS } from './search-tool.ts'
 
 const INDEX_CHARS = 2400
@@ -14,19 +15,21 @@ export interface SdkSection {
 
 /**
  * Declares every tool if that fits in `budget` characters, and else lists their names.
- * Learned shapes are left out, so that the same tools always give the same bytes.
+ * Learned shapes take only the room that is left, so they never decide between the two.
  */
 export function createSdkSection(
   catalog: Catalog,
   language: Language,
   budget: number,
   warn: (message: string) => void,
+  shapes?: ShapeSource,
 ): SdkSection {
   const { schemas } = catalog
   const notes = describeSources(catalog).reduce((text, note) => `${text}${note}\n\n`, '')
   const leastSize = schemas.reduce((sum, { name, description }) => sum + name.length + description.length, 0)
-  const sdk = leastSize > budget ? undefined : language.renderSdk(schemas, { warn })
-  if (sdk && sdk.length + notes.length <= budget) {
+  const plain = leastSize > budget ? undefined : language.renderSdk(schemas, { warn })
+  if (plain && plain.length + notes.length <= budget) {
+    const sdk = withLearnedTypes(plain, schemas, language, budget - plain.length - notes.length, shapes)
     // Longer than any fence in a tool's description.
     const fence = '`'.repeat((sdk.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
     return {

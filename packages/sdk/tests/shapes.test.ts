@@ -140,7 +140,7 @@ describe('learning', () => {
 
   it('starts afresh when the tool changes, and leaves declared results alone', () => {
     const store = learn(1)
-    const declared = { ...tool, name: 'declared', output: {} }
+    const declared = { ...tool, name: 'declared', output: { type: 'number' } }
     store.observe(declared, 1)
     const others = [declared, { ...tool, description: 'New' }, { ...tool, parameters: {} }]
     expect(others.map((other) => store.get(other))).toEqual([undefined, undefined, undefined])
@@ -223,5 +223,44 @@ describe('keeping', () => {
     writeFileSync(folder, '')
     expect(typeIn(await save(1))).toBe('number')
     expect(warn.mock.calls).toEqual([[expect.stringContaining('writable')]])
+  })
+})
+
+describe('where the declared type says nothing', () => {
+  const dict = { type: 'object', additionalProperties: true }
+  const resultOf = (output, ...values) => {
+    const [schema, store] = [{ ...tool, output }, new ShapeStore({ warn: vi.fn() })]
+    for (const value of values) store.observe(schema, value)
+    return renderSignature(schema, { observed: () => store.get(schema) }).match(/Promise<(.*)>$/s)[1]
+  }
+
+  it.each([
+    [dict, { id: 1 }, '/** observed */ { id: number }'],
+    [{ type: 'array', items: dict }, [{ id: 1 }], '/** observed */ { id: number }[]'],
+    [{ anyOf: [dict, { type: 'null' }] }, { id: 1 }, '/** observed */ { id: number } | null'],
+    [{ anyOf: [dict, { type: 'null' }] }, null, '{ [key: string]: any } | null'],
+    [{ properties: { rows: { items: dict } } }, { rows: [{ a: '' }] }, '{ rows?: /** observed */ { a: string }[] }'],
+    [{ type: 'string' }, 'a,b\n1,2', '/** text, CSV, observed */ string'],
+  ])('fills in %j', (output, value, type) => {
+    expect(resultOf(output, value)).toBe(type)
+  })
+
+  it.each([
+    ['id,note\r\n1,"a, b\nc"\r\n2,\r\n', 'text, CSV'],
+    ['id\tname\n1\tAda', 'text, TSV'],
+    ["[{'id': 1, 'name': None}]", 'text, a Python repr'],
+    ["[(1, 'Ada')]", 'text, a Python repr'],
+    ['{"id":1}\n{"id":2}\n', 'text, JSON lines'],
+    ['[\n  { "id": 1 }\n]', 'text, JSON'],
+    ['| a | b |\n| --- | --- |\n| 1 | 2 |', 'text, a Markdown table'],
+    ['<?xml version="1.0"?><a/>', 'text, XML'],
+    ['Well, hello.\nGoodbye, then.', 'plain text'],
+    ['[FILE] a.txt\n[DIR] b', 'plain text'],
+  ])('tells the format of %j', (text, format) => {
+    expect(resultOf(undefined, text)).toBe(`/** ${format}, observed */ string`)
+  })
+
+  it('says so if text has a format only at times', () => {
+    expect(resultOf(undefined, 'a,b\n1,2', 'No rows')).toBe('/** text, at times CSV, observed */ string')
   })
 })

@@ -1,4 +1,4 @@
-import { scopeOf, textOf } from '@sluice/core'
+import { bindScopeParent, type ScopeKey, scopeOf, textOf } from '@sluice/core'
 import type { RunReport, RunResult, StartRequest } from '@sluice/runs'
 import { renderPrompt } from '@sluice/system-prompt'
 import { RUN_CODE } from '@sluice/tools'
@@ -41,7 +41,9 @@ export async function createCodeTool(
   start: Start,
   { onResult }: AsToolOptions,
 ): Promise<CodeTool> {
-  const scope = scopeOf(caller)
+  // A scope of its own, so that it shows the result types that have been learned by now.
+  const scope = {}
+  bindScopeParent(scope, scopeOf(caller) as ScopeKey)
   const toolSet = await ctx.tools.resolve({ scope })
   const { tools, sections, variables } = await ctx.systemPrompt.assemble({ scope, toolSet })
   const sdk = renderPrompt({ sections: sections.filter(({ name }) => name === 'tools:sdk'), variables })

@@ -123,6 +123,7 @@ function conversationOf(session: Session | undefined): Set<string> {
   const names = new Set<string>()
   const direct = new Map<string, string>()
   for (const { type, data } of session.snapshotEvents()) {
+    if (type === 'tool/result-read') for (const name of data.names) names.add(name)
     if (type === 'tool/call') direct.set(data.callId, data.name)
     if ((type !== 'tool/result' && type !== 'tool/ptc-dispatch') || !wasAllowed('ok', data.error?.code)) continue
     names.add(type === 'tool/result' ? (direct.get(data.callId) ?? '') : data.name)

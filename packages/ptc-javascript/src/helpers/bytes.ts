@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import { type Helper, type Input, number, text } from './input.ts'
 
 // Bytes cross as "binary text": one character, from 0 to 255, for each byte.
@@ -31,6 +32,13 @@ function decodeText(binary: Input, label: Input, fatal: Input, stream: Input): [
   return [decoded, input.toString('latin1', end)]
 }
 
+function digest(algorithm: Input, binary: Input): string {
+  const name = text(algorithm, MAX_LABEL_LENGTH)
+  const bits = /^SHA-(1|256|384|512)$/i.exec(name)?.[1]
+  if (bits) return createHash(`sha${bits}`).update(bytes(binary)).digest().toString('latin1')
+  throw new DOMException(`Unknown algorithm: ${name}. Use SHA-1, SHA-256, SHA-384 or SHA-512`, 'NotSupportedError')
+}
+
 export const byteHelpers: Record<string, Helper> = {
   'bytes.encode': (source, name) => Buffer.from(text(source), encoding(name)).toString('latin1'),
   'bytes.encodeUpTo': (source, name, maxBytes) => {
@@ -38,6 +46,7 @@ export const byteHelpers: Record<string, Helper> = {
     return target.toString('latin1', 0, target.write(text(source), encoding(name)))
   },
   'bytes.decode': (binary, name) => bytes(binary).toString(encoding(name)),
+  'bytes.digest': digest,
   'bytes.length': (source, name) => Buffer.byteLength(text(source), encoding(name)),
   'bytes.isEncoding': (name) => Buffer.isEncoding(text(name)),
   'text.encoding': (label) => new TextDecoder(text(label, MAX_LABEL_LENGTH)).encoding,

@@ -1,12 +1,14 @@
-import type { JsonSchema, ToolSchema } from '@sluice/core'
+import type { ToolSchema } from '@sluice/core'
+import type { Shape } from '../shapes/shape.ts'
 import type { Definitions, LinkedType } from './definitions.ts'
+import { withObserved } from './observed.ts'
 import { readSchema, type SchemaModel } from './read-schema.ts'
 import { descend, evaluate, type Recursion } from './recursion.ts'
-import { ANY, type Type, withNote } from './type.ts'
+import { ANY, type Type } from './type.ts'
 
 export interface SdkOptions {
-  /** The shape seen in a tool's results. Asked only for tools that declare none. */
-  readonly observed?: (name: string) => JsonSchema | undefined
+  /** The shape seen in a tool's results. It fills in what their declared type leaves open. */
+  readonly observed?: (name: string) => Shape | undefined
   /** Told once for each tool whose schemas were not fully understood. */
   readonly warn?: (message: string) => void
 }
@@ -19,9 +21,8 @@ export interface ToolModel {
 
 /** Reads a tool's schemas, adding the named types that they use to `definitions`. */
 export function readTool(tool: ToolSchema, definitions: Definitions, { observed, warn }: SdkOptions): ToolModel {
-  const shape = tool.output ? undefined : observed?.(tool.name)
   const args = readSchema(tool.parameters, 'Args')
-  const result = readSchema(tool.output ?? shape ?? true, 'Result')
+  const result = readSchema(tool.output ?? true, 'Result')
   const problem = args.problem ?? result.problem
   if (problem) {
     const part = args.problem ? 'arguments' : 'result'
@@ -30,7 +31,7 @@ export function readTool(tool: ToolSchema, definitions: Definitions, { observed,
   return {
     args: definitions.link(args),
     argsOptional: acceptsEmptyObject(args),
-    result: definitions.link(shape ? { ...result, root: withNote(result.root, 'observed') } : result),
+    result: definitions.link({ ...result, root: withObserved(result.root, observed?.(tool.name)) }),
   }
 }
 

@@ -82,7 +82,7 @@ export function membersOf(type: TypeOf<'union' | 'intersection'>): Type[] {
   return [...distinct.values()]
 }
 
-function partsOf(type: Type): readonly (Type | undefined)[] {
+export function partsOf(type: Type): readonly (Type | undefined)[] {
   if (type.kind === 'array') return [type.items]
   if (type.kind === 'tuple') return [...type.items, type.rest]
   if (type.kind === 'object') return [...type.fields.map((field) => field.type), type.rest]

@@ -1,5 +1,6 @@
 import { isDataKey } from './data-keys.ts'
 import { MAX_FIELDS, mergeAll, objectOf, recordOf, type Shape, type TypeName } from './shape.ts'
+import { textKindOf } from './text-kind.ts'
 
 /** Containers below this depth, or met after this many values, are noted without being opened. */
 const MAX_DEPTH = 8
@@ -15,11 +16,13 @@ interface Budget {
 }
 
 export function shapeOf(value: unknown): Shape {
+  if (typeof value === 'string') return { type: ['string'], ...(value && { text: [textKindOf(value)] }) }
   return describe(value, 0, { values: MAX_VALUES })
 }
 
 /** Whether `shapeOf(value)` would add nothing to `shape`. This runs on every call, so it builds no shapes. */
 export function isCovered(shape: Shape, value: unknown): boolean {
+  if (typeof value === 'string' && value) return shape.text?.includes(textKindOf(value)) === true
   return covers(shape, value, 0, { values: MAX_VALUES })
 }
 

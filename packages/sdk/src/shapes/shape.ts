@@ -15,6 +15,8 @@ export type Shape = {
   additionalProperties?: Shape
   /** A record that had so many keys that listing them again would slow the call. */
   wide?: true
+  /** For a whole result that is text: the formats that it has had. */
+  text?: string[]
 }
 
 export const Shape: z.ZodType<Shape> = z.lazy(() =>
@@ -25,6 +27,7 @@ export const Shape: z.ZodType<Shape> = z.lazy(() =>
     required: z.array(z.string()).optional(),
     additionalProperties: Shape.optional(),
     wide: z.literal(true).optional(),
+    text: z.array(z.string()).optional(),
   }),
 )
 
@@ -39,9 +42,11 @@ type ObjectPart = Pick<Shape, 'properties' | 'required' | 'additionalProperties'
 /** The shape of the values of both: types form a union, and keys that one lacks become optional. */
 export function mergeShapes(a: Shape, b: Shape): Shape {
   const items = mergeAll([a.items, b.items])
+  const text = (a.text || b.text) && [...new Set([a.text ?? [], b.text ?? []].flat())].sort()
   return {
     type: TYPE_NAMES.filter((name) => a.type.includes(name) || b.type.includes(name)),
     ...(items && { items }),
+    ...(text && { text }),
     ...mergeObjects([a, b].filter((shape) => shape.properties || shape.additionalProperties)),
   }
 }
@@ -88,4 +93,17 @@ export function sizeOf(shape: Shape | undefined): number {
   if (!shape) return 0
   const parts = [shape.items, shape.additionalProperties, ...Object.values(shape.properties ?? {})]
   return parts.reduce((sum, part) => sum + sizeOf(part), 1)
+}
+
+/** The same shape, with the objects below its first `levels` left unopened. */
+export function limitLevels(shape: Shape, levels: number): Shape {
+  const { type, text, items, properties, required, additionalProperties: rest } = shape
+  const outer = { type, ...(text && { text }), ...(items && { items: limitLevels(items, levels) }) }
+  if (levels <= 0) return outer
+  const fields = Object.entries(properties ?? {}).map(([key, field]) => [key, limitLevels(field, levels - 1)])
+  return {
+    ...outer,
+    ...(properties && { properties: Object.fromEntries(fields), required }),
+    ...(rest && { additionalProperties: limitLevels(rest, levels - 1) }),
+  }
 }

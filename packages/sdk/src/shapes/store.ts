@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import type { JsonSchema, ToolSchema } from '@sluice/core'
+import type { ToolSchema } from '@sluice/core'
 import { stringifyJson } from '@sluice/core/internal'
+import { leavesRoom } from '../model/observed.ts'
 import { isCovered, shapeOf } from './observe.ts'
 import { mergeShapes, type Shape, sizeOf } from './shape.ts'
 import { ShapeFiles } from './shape-files.ts'
@@ -23,6 +24,7 @@ export class ShapeStore {
   readonly #files: ShapeFiles | undefined
   readonly #byKey = new Map<string, Entry>()
   readonly #bySchema = new WeakMap<ToolSchema, Entry>()
+  readonly #isLearnable = new WeakMap<ToolSchema, boolean>()
   readonly #unsaved = new Set<Entry>()
   #timer: NodeJS.Timeout | undefined
   #saving = Promise.resolve()
@@ -32,9 +34,9 @@ export class ShapeStore {
     this.#files = folder === undefined ? undefined : new ShapeFiles(folder, warn)
   }
 
-  /** Takes note of a successful result, unless the tool declares its own. Never touches the disk. */
+  /** Takes note of a successful result, unless the tool's declared type says it all. Never touches the disk. */
   observe(schema: ToolSchema, value: unknown): void {
-    if (schema.output || value === undefined) return
+    if (value === undefined || !this.#canLearn(schema)) return
     const entry = this.#entryOf(schema)
     if (entry.isFull || (entry.shape && isCovered(entry.shape, value))) return
     if (!widen(entry, shapeOf(value)) || !this.#files) return
@@ -43,10 +45,21 @@ export class ShapeStore {
   }
 
   /** The same object until more is learned. Do not change it. */
-  get(schema: ToolSchema): JsonSchema | undefined {
+  get(schema: ToolSchema): Shape | undefined {
+    if (!this.#canLearn(schema)) return undefined
     const entry = this.#entryOf(schema)
     if (!entry.isLoaded) this.#load(entry)
     return entry.shape
+  }
+
+  /** A `get` that keeps to its first answer about each tool, whatever is learned later. */
+  freeze(): ShapeStore['get'] {
+    const given = new Map<Entry, Shape | undefined>()
+    return (schema) => {
+      const entry = this.#entryOf(schema)
+      if (!given.has(entry)) given.set(entry, this.get(schema))
+      return given.get(entry)
+    }
   }
 
   /** Saves what was learned. Call it before exit, because the timer keeps no process alive. */
@@ -72,6 +85,12 @@ export class ShapeStore {
     const saved = this.#files?.read(entry.key)
     if (saved) widen(entry, saved)
     return saved
+  }
+
+  #canLearn(schema: ToolSchema): boolean {
+    if (!schema.output) return true
+    if (!this.#isLearnable.has(schema)) this.#isLearnable.set(schema, leavesRoom(schema.output))
+    return this.#isLearnable.get(schema) === true
   }
 
   #entryOf(schema: ToolSchema): Entry {

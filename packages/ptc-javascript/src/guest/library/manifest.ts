@@ -2,6 +2,7 @@ import type { GuestEnvironment } from './environment.ts'
 
 /** Each file in `modules/`, with the globals that it exports. */
 export const LIBRARY_GLOBALS: Record<string, string[]> = {
+  abort: ['AbortController', 'AbortSignal'],
   buffer: ['Buffer'],
   clone: ['structuredClone'],
   console: ['console'],

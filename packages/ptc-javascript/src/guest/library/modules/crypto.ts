@@ -1,11 +1,21 @@
-import { viewBytes } from '../bytes.ts'
+import { fromBinary, toBinary, viewBytes } from '../bytes.ts'
 import { type LibraryModule, namedError } from '../environment.ts'
 
 /** The limit in the Web Crypto standard. */
 const MAX_BYTES = 65_536
 
-const cryptoModule: LibraryModule = ({ randomUint32 }) => {
+const cryptoModule: LibraryModule = ({ ask, randomUint32 }) => {
   const crypto = {
+    subtle: {
+      digest(algorithm: string | { name: string }, data: unknown): Promise<ArrayBuffer> {
+        return new Promise((resolve) => {
+          if (typeof data === 'string') throw new TypeError('digest takes bytes. Pass new TextEncoder().encode(text)')
+          const name = typeof algorithm === 'string' ? algorithm : algorithm.name
+          resolve(fromBinary(ask('bytes.digest', name, toBinary(viewBytes(data))) as string).buffer)
+        })
+      },
+    },
+
     getRandomValues(array: unknown): unknown {
       if (!/Int|Uint/.test(Object.prototype.toString.call(array))) {
         throw namedError('TypeMismatchError', 'getRandomValues takes an integer array, such as a Uint8Array')
