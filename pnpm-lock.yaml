@@ -349,6 +349,9 @@ importers:
       '@sluice/runs':
         specifier: workspace:*
         version: link:../../packages/runs
+      '@sluice/session':
+        specifier: workspace:*
+        version: link:../../packages/session
       '@sluice/tools':
         specifier: workspace:*
         version: link:../../packages/tools

@@ -8,6 +8,7 @@ import { addGrantsCommand } from './commands/grants.ts'
 import { addInitCommand } from './commands/init.ts'
 import { addLoginCommand } from './commands/login.ts'
 import { addResumeCommands } from './commands/resume.ts'
+import { addReviewCommand } from './commands/review.ts'
 import { addRunCommand } from './commands/run.ts'
 import { addRunsCommands } from './commands/runs.ts'
 import { addSdkCommand } from './commands/sdk.ts'
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   addRunCommand(program)
   addRunsCommands(program)
   addResumeCommands(program)
+  addReviewCommand(program)
   addGrantsCommand(program)
   addUiCommand(program)
   addToolsCommand(program)

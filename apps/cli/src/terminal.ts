@@ -30,3 +30,7 @@ export function oneLine(text: string, width = 100): string {
     .replace(/\s+/g, ' ')
   return line.length > width || text.length > width * 4 ? `${line.slice(0, width - 1)}…` : line
 }
+
+export function count(n: number, noun: string): string {
+  return `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`
+}

@@ -32,6 +32,37 @@ test('each server that cannot start fails, with its cause', async () => {
   })
 })
 
+test('it names each rule that matches no tool, and none whose tool is only out of sight', async () => {
+  const plugin = (body) => `export const inject = ['tools']; export function apply(ctx) { ${body} }`
+  const person = user({
+    'hide.js': plugin("ctx.tools.restrict({ deny: ['memory.open_nodes'] })"),
+    'own.js': plugin("ctx.tools.register({ name: 'own.tool', description: '', parameters: {}, execute() {} })"),
+    'sluice.yml': {
+      mcpServers: {
+        memory: { ...realServer('memory'), excludeTools: ['delete_relations'] },
+        broken: { command: 'no-such-program' },
+      },
+      plugins: ['./hide.js'],
+      policy: {
+        deny: ['memory.delete_entitys', 'broken.drop', 'bro*', 'memory.delete_relations', 'memory.open_nodes'],
+        ask: [{ tool: 'memory.create_*', when: 'seen("memroy.*")' }, 'own.tool'],
+        readOnly: ['memory.serach_*'],
+      },
+      presets: {
+        desk: { plugins: ['./own.js'], policy: { deny: ['own.*', 'mail.send'] }, tools: { deny: ['own.tol'] } },
+      },
+    },
+  })
+  const { stdout } = await person.sluice('doctor')
+  expect(stdout.match(/(?<=^warning +rules: ).*/gm)).toEqual([
+    '"memory.delete_entitys" in policy.deny matches no tool. Did you mean "memory.delete_entities"?',
+    '"memroy.*" in policy.ask matches no tool. Did you mean "memory.*"?',
+    '"memory.serach_*" in policy.readOnly matches no tool. Did you mean "memory.search_*"?',
+    '"mail.send" in presets.desk.policy.deny matches no tool. `sluice tools` lists the names.',
+    '"own.tol" in presets.desk.tools.deny matches no tool. Did you mean "own.tool"?',
+  ])
+})
+
 test('a bad config and an unusable home fail, and the engines are still checked', async () => {
   const person = user({ 'sluice.yml': 'runtme: quickjs', file: '' })
   expect(await doctor(person, { SLUICE_HOME: person.path('file/state') })).toMatchObject({

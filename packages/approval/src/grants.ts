@@ -43,6 +43,10 @@ export class Grants {
     return grant
   }
 
+  async remove(user: string, { tool, kind, stamp }: Pick<StoredGrant, 'tool' | 'kind' | 'stamp'>): Promise<void> {
+    await this.#records()?.delete(prefixOf(user, kind) + idOf(user, kind, tool, stamp))
+  }
+
   /** Makes the grants that an answer to these calls implies, if any. */
   async addFor(user: string, calls: readonly Pick<WaitingCall, 'name' | 'stamp'>[], answer: Answer): Promise<void> {
     if (answer.for !== 'always' && answer.for !== 'read-only') return

@@ -17,6 +17,7 @@ import {
 } from '@sluice/sdk/internal'
 import type { PromptSection, SystemPrompt } from '@sluice/system-prompt'
 import { type Catalog, type Presentation, RUN_CODE, type Tool, type ToolExecutor, type ToolSet } from '@sluice/tools'
+import { withMarks } from '@sluice/tools/internal'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
 import { createResultTool } from './result-tool.ts'
@@ -87,9 +88,10 @@ export class PtcExecutor implements ToolExecutor {
     this.#warn = warnOnce(new ScopedEvents(ctx))
     this.#runtimes = runtimesOf(ctx)
     this.#resultTool = createResultTool(optionalService(ctx, 'sessions'))
-    this.#searchTool = createSearchTool(this.#config.outputBytes, async (query, limit, { toolSet, signal }) => {
+    this.#searchTool = createSearchTool(this.#config.outputBytes, async (query, limit, { toolSet, run, signal }) => {
       const language = this.#runtimes.nearest(toolSet.scope)?.language
-      return (await this.#discovery()?.find(toolSet.catalog, query, { language, limit, signal })) ?? []
+      const found = await this.#discovery()?.find(toolSet.catalog, query, { language, limit, signal })
+      return withMarks(found ?? [], toolSet.catalog, run.marks)
     })
   }
 

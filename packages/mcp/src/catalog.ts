@@ -31,7 +31,7 @@ const ListedTool = z
     description: z.string().catch(''),
     inputSchema: Schema.nullish().transform((schema): JsonObject => ({ type: 'object', ...schema })),
     outputSchema: lenient(Schema),
-    annotations: lenient(z.object({ readOnlyHint: Hint, idempotentHint: Hint })),
+    annotations: lenient(z.object({ readOnlyHint: Hint.optional(), destructiveHint: Hint, idempotentHint: Hint })),
     execution: lenient(z.object({ taskSupport: z.string() })),
     _meta: lenient(
       z.object({ ui: lenient(z.object({ visibility: z.array(z.string()) })), 'openai/visibility': Words }),

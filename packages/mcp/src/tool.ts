@@ -38,6 +38,7 @@ export function toTool(listed: ListedTool, mounted: Mounted): Tool {
     description: listed.description || listed.title,
     parameters: listed.inputSchema,
     readOnly,
+    declaresWrite: !(listed.annotations?.readOnlyHint ?? !listed.annotations?.destructiveHint),
     idempotent: hints?.idempotentHint ?? false,
     source,
     ...(output.schema && { output: { schema: output.schema } }),

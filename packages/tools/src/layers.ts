@@ -2,7 +2,7 @@ import type { ScopeKey } from '@sluice/core'
 import { ScopeMap } from '@sluice/core/internal'
 import { type CompiledRules, matcher, Policy } from '@sluice/policy/internal'
 import { asReadOnly, type ToolEntry } from './entry.ts'
-import { type Catalog, createCatalog, type UnavailableSource } from './tool-set.ts'
+import { type Catalog, createCatalog, policyOf, type UnavailableSource } from './tool-set.ts'
 
 /** What was registered in one scope. */
 export interface Layer {
@@ -27,6 +27,14 @@ export interface View {
   readonly isConditional: boolean
   /** Whether neither a restriction nor a rule would hide a tool of this name. */
   permits(name: string): boolean
+}
+
+const registered = new WeakMap<Policy, Layer[]>()
+
+/** The tools of a catalog's scope, with those that a restriction or a `when` keeps out of it. */
+export function registeredNames(catalog: Catalog): string[] {
+  const policy = policyOf(catalog)
+  return (policy && registered.get(policy)?.flatMap(({ tools }) => [...tools.keys()])) ?? [...catalog.entries.keys()]
 }
 
 /** Everything registered, by scope, and what each scope sees of it. */
@@ -70,6 +78,7 @@ export class Layers {
     const catalog = Object.freeze({ ...createCatalog(entries, policy), ...(unavailable.length > 0 && { unavailable }) })
     const view = { layers, policy, catalog, permits, isConditional: entries.some((entry) => entry.when) }
     this.#views.set(nearest, view)
+    registered.set(policy, layers)
     return view
   }
 

@@ -19,6 +19,8 @@ declare module './registry.ts' {
 
 interface RunOptions {
   session?: Session | undefined
+  /** By default it is the owner of the session. */
+  user?: string
   /** The names of the tools that the conversation has called. By default that is the session's. */
   conversation?: Set<string>
   /** It makes idempotency keys unique, so it must be the same in every attempt at the run. */
@@ -55,9 +57,9 @@ export class RunState {
 
   constructor(options: RunOptions = {}) {
     const { session, conversation = conversationOf(session), answers = new Answers() } = options
-    this.#options = { session, conversation }
+    this.#options = { session, conversation, user: options.user }
     this.#id = options.id
-    this.user = userOf(session?.header.owner)
+    this.user = options.user ?? userOf(session?.header.owner)
     this.isProgram = options.isProgram ?? false
     this.description = options.description
     this.approvalMs = options.approvalMs

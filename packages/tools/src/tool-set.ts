@@ -1,7 +1,8 @@
+import type { ReadOnlyMarks } from '@sluice/approval/internal'
 import type { ScopeKey, ToolSchema } from '@sluice/core'
 import { nearestName } from '@sluice/core/internal'
 import type { Policy, Ruling } from '@sluice/policy/internal'
-import type { ToolEntry } from './entry.ts'
+import { stampOfTool, type ToolEntry } from './entry.ts'
 
 /** The part of a tool set that does not depend on who asks. It keeps its identity until the tools change. */
 export interface Catalog {
@@ -51,6 +52,18 @@ export function createCatalog(
     rulings,
     schemas: Object.freeze(sorted.filter((entry) => rulings.get(entry) !== 'deny').map((entry) => entry.schema)),
     entries: new Map(sorted.map((entry) => [entry.schema.name, entry])),
+  })
+}
+
+/** Shows a tool that a person has marked read-only as a read. The catalog itself is everyone's, and stays as it is. */
+export function withMarks<T extends { name: string; readOnly: boolean }>(
+  listed: T[],
+  { entries }: Catalog,
+  marks: ReadOnlyMarks | undefined,
+): T[] {
+  return listed.map((tool) => {
+    const entry = entries.get(tool.name)
+    return entry && marks?.(tool.name, stampOfTool(entry)) ? { ...tool, readOnly: true } : tool
   })
 }
 

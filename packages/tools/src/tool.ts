@@ -67,6 +67,8 @@ export interface ToolDefinition<P extends Contract = Contract, Value = unknown> 
   parameters: P
   /** Safe to overlap, to repeat and to run in a dry run. Allowed without asking, unless a rule says otherwise. */
   readOnly?: boolean
+  /** Its server says that it changes something, so `sluice review` never proposes it as a read. */
+  declaresWrite?: boolean
   /** Running it twice with the same arguments has the effect of running it once. */
   idempotent?: boolean
   output?: ToolOutput<Parsed<P>, Value>

@@ -8,7 +8,7 @@ import type { GlobalOptions } from '../with-sluice.ts'
 export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
-    .description('check the engines, the config and each server, and show the tokens that the gateway saves')
+    .description('check the engines, the config, its rules and each server, and show the tokens that the gateway saves')
     .action(action(doctor))
 }
 

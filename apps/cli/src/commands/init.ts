@@ -1,7 +1,9 @@
 import { type Command, Option } from 'commander'
 import { action } from '../command.ts'
+import { interrupted } from '../interrupts.ts'
+import { askLine } from '../prompt.ts'
 import type { InitFlags } from '../setup/init.ts'
-import { printJson, printResult } from '../terminal.ts'
+import { isInteractive, printJson, printResult } from '../terminal.ts'
 
 export function addInitCommand(program: Command): void {
   program
@@ -30,6 +32,13 @@ async function init(flags: InitFlags): Promise<void> {
     return flags.json ? printJson(JSON.stringify({ undone })) : printResult(describeUndone(undone))
   }
   const report = await setUp(flags)
-  if (flags.json) printJson(JSON.stringify(report))
-  else printResult(describeSetUp(report))
+  if (flags.json) return printJson(JSON.stringify(report))
+  printResult(describeSetUp(report))
+  if (isInteractive() && (report.found.length || report.copy)) await offerReview(report.configFile)
+}
+
+/** It starts the servers, and those in a project's files may be a stranger's, so the default is no. */
+async function offerReview(config: string): Promise<void> {
+  const answer = await askLine('\nStart the servers and review their tools now? [y/N] ', interrupted)
+  if (/^\s*y(es)?\s*$/i.test(answer ?? '')) await (await import('../setup/review.ts')).review(undefined, { config })
 }

@@ -1,3 +1,6 @@
+import { Grants } from '@sluice/approval/internal'
+import { LOCAL_USER } from '@sluice/session/internal'
+import { withMarks } from '@sluice/tools/internal'
 import type { Command } from 'commander'
 import { positiveInteger } from '../arguments.ts'
 import { action } from '../command.ts'
@@ -19,7 +22,8 @@ function tools(words: string[], flags: GlobalOptions & { limit?: number }): Prom
     const query = words.join(' ').trim() || undefined
     const { catalog } = await ctx.tools.resolve({ signal: interrupted })
     const { language } = ctx.ptcRuntime
-    const found = await ctx.discovery.find(catalog, query, { language, limit: flags.limit, signal: interrupted })
+    const listed = await ctx.discovery.find(catalog, query, { language, limit: flags.limit, signal: interrupted })
+    const found = withMarks(listed, catalog, await new Grants(() => ctx.sessions.records).readOnlyMarks(LOCAL_USER))
     if (flags.json) return printJson(JSON.stringify(found))
     if (!found.length)
       return printNote(

@@ -13,6 +13,9 @@ import {
   resolvePath,
 } from 'sluice/internal'
 
+/** Many clients give up on a call after 60 seconds. */
+const ANSWER_WITHIN_MS = 45_000
+
 export interface ClientConfig {
   client: string
   file: string
@@ -79,7 +82,7 @@ export function launchOf(configFile: string): Launch {
   })
   return {
     command: process.execPath,
-    args: [bin, 'serve', '--config', configFile],
+    args: [bin, 'serve', '--answer-within', String(ANSWER_WITHIN_MS), '--config', configFile],
     ...(folders.length && { env: Object.fromEntries(folders) }),
   }
 }

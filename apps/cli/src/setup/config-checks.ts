@@ -1,4 +1,5 @@
 import type { ServerState } from '@sluice/mcp'
+import { count } from '../terminal.ts'
 import { importedServers } from './clients.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
 
@@ -49,8 +50,4 @@ export async function checkTokens({ sluice: { ctx } }: Subject): Promise<Outcome
 
 function estimate(value: unknown): number {
   return Math.round(JSON.stringify(value).length / CHARS_PER_TOKEN)
-}
-
-function count(n: number, noun: string): string {
-  return `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`
 }

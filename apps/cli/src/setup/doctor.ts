@@ -4,6 +4,7 @@ import { interrupted } from '../interrupts.ts'
 import { checkImports, checkServers, checkTokens } from './config-checks.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
 import { checkEngine, checkHome, checkNode } from './machine-checks.ts'
+import { checkQuestions, checkRules } from './policy-checks.ts'
 import { checkPython, checkSandbox } from './sandbox-checks.ts'
 
 /** A check gives one finding under its own name, or several named ones. One that throws has failed. */
@@ -24,6 +25,8 @@ const CONFIG_CHECKS: Record<string, Check<Subject>> = {
   'engine python': checkPython,
   imports: checkImports,
   servers: checkServers,
+  approval: checkQuestions,
+  rules: checkRules,
   tokens: checkTokens,
   warnings: checkWarnings,
 }

@@ -11,7 +11,7 @@ export function describeSetUp(report: SetUpReport): string {
     written ? `Wrote ${configFile}.` : `${configFile} already exists, and was left as it is. --force replaces it.`,
     ...(install ? describeChange(install, configFile) : describeEntry(mcpServers)),
     ...describeRemoval(report),
-    'Then `sluice doctor` checks the set-up and shows the tokens saved.',
+    'A tool asks before each call unless it is marked read-only. `sluice review` proposes the marks that are missing.\nThen `sluice doctor` checks the set-up and shows the tokens saved.',
   ].join('\n\n')
 }
 

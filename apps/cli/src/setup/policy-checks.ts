@@ -1,0 +1,100 @@
+import { Grants } from '@sluice/approval/internal'
+import { scopeOf } from '@sluice/core'
+import { nearestName } from '@sluice/core/internal'
+import { compileRules, matcher, Policy } from '@sluice/policy/internal'
+import { LOCAL_USER } from '@sluice/session/internal'
+import { policyOf, registeredNames, stampOfTool } from '@sluice/tools/internal'
+import { toolFilter } from '@sluice/upstream/internal'
+import { type Context, listServers } from 'sluice'
+import { count } from '../terminal.ts'
+import type { Finding, Outcome, Subject } from './finding.ts'
+
+/** A tool's name or a pattern, and the config key that it stands under. */
+type Mention = { key: string; pattern: string }
+
+/** How many tools would ask the local user, after the rules and that user's grants. */
+export async function checkQuestions({ sluice: { ctx } }: Subject): Promise<Outcome> {
+  const { catalog } = await ctx.tools.resolve()
+  const [policy, grants] = [policyOf(catalog) as Policy, new Grants(() => ctx.sessions.records)]
+  const data = { tools: catalog.schemas.length, ask: 0, mayAsk: 0, unmarked: 0, granted: 0 }
+  for (const [name, entry] of catalog.entries) {
+    const byDefault = policy.decide(name, !entry.isWrite || entry.trusted === true)
+    if (byDefault.ruling === 'deny') continue
+    const isDefault = byDefault.ruling === 'ask' && !byDefault.reason
+    const isGranted = isDefault && (await grants.covers(LOCAL_USER, name, stampOfTool(entry))) === true
+    if (isGranted) data.granted++
+    if (byDefault.ruling === 'ask' && !isGranted) {
+      data.ask++
+      if (isDefault && name.includes('.') && !entry.tool.declaresWrite) data.unmarked++
+    } else if (policy.ruling(name, true) === 'ask' || entry.tool.needsApproval) data.mayAsk++
+  }
+
+  const { tools, ask, mayAsk, unmarked, granted } = data
+  const sentences = [
+    `${ask} of ${count(tools, 'tool')} would ask before running${mayAsk ? `, and for ${mayAsk} more it depends on the call` : ''}.`,
+    unmarked && `No server says whether ${unmarked} of them write: \`sluice review\` finds those that only read.`,
+    granted && process.env.SLUICE_TOKEN && `Clients that send SLUICE_TOKEN do not get your ${count(granted, 'grant')}.`,
+  ]
+  return { status: 'ok', message: sentences.filter(Boolean).join(' '), data }
+}
+
+/** Names the rules that match no tool. A misspelt `deny` denies nothing. */
+export async function checkRules(subject: Subject): Promise<Finding[]> {
+  const { config, sluice } = subject
+  const { catalog } = await sluice.ctx.tools.resolve()
+  const servers = listServers(config, () => {})
+  const imported = servers.flatMap(({ name, askTools = [] }) => askTools.map((tool) => `${name}.${tool}`))
+  const inPolicy = (policy: Policy | undefined, path: string): Mention[] =>
+    policy?.patterns().map(({ key, pattern }) => ({ key: `${path}.${key}`, pattern })) ?? []
+
+  const presets = Object.entries(config.presets ?? {})
+  const mentions = [
+    ...inPolicy(policyOf(catalog), 'policy').filter(
+      ({ key, pattern }) => key !== 'policy.ask' || !imported.includes(pattern),
+    ),
+    ...presets.flatMap(([name, { policy, tools }]) => [
+      ...inPolicy(new Policy([compileRules(policy)]), `presets.${name}.policy`),
+      ...(['allow', 'deny'] as const).flatMap(
+        (list) => tools?.[list]?.map((pattern) => ({ key: `presets.${name}.tools.${list}`, pattern })) ?? [],
+      ),
+    ]),
+  ]
+
+  const absent = sluice.ctx.mcp.servers().flatMap(({ name, status }) => (status === 'ready' ? [] : `${name}.`))
+  const filters = servers.map(({ name, server }) => ({ prefix: `${name}.`, offers: toolFilter(server) }))
+  const isUnknowable = (pattern: string): boolean =>
+    absent.some((prefix) => mayStartWith(pattern, prefix)) ||
+    filters.some(({ prefix, offers }) => pattern.startsWith(prefix) && !offers(pattern.slice(prefix.length)))
+  const names = registeredNames(catalog)
+  const isUnmatched = ({ pattern }: Mention): boolean => !names.some(matcher([pattern])) && !isUnknowable(pattern)
+  if (!mentions.some(isUnmatched)) return []
+
+  // Only now, since mounting a preset starts its plugins.
+  const { CONTROL_TOOLS } = await import('@sluice/agent')
+  names.push(...CONTROL_TOOLS)
+  for (const [name, { plugins }] of presets) if (plugins?.length) names.push(...(await toolsOfPreset(sluice.ctx, name)))
+  const messages = mentions.filter(isUnmatched).map(({ key, pattern }) => {
+    const nearest = nearestName(pattern, new Set(names.map((name) => shapedLike(pattern, name))))
+    const hint = nearest ? `Did you mean "${nearest}"?` : '`sluice tools` lists the names.'
+    return `"${pattern}" in ${key} matches no tool. ${hint}`
+  })
+  return [...new Set(messages)].map((message) => ({ name: 'rules', status: 'warning', message }))
+}
+
+async function toolsOfPreset(ctx: Context, preset: string): Promise<readonly string[]> {
+  const scope = scopeOf(await ctx.presets.scope(preset))
+  return registeredNames((await ctx.tools.resolve({ scope })).catalog)
+}
+
+function mayStartWith(pattern: string, prefix: string): boolean {
+  const [start = '', ...rest] = pattern.split('*')
+  return start.startsWith(prefix) || (rest.length > 0 && prefix.startsWith(start))
+}
+
+/** To suggest `fs.read_*` for `fs.raed_*`, a name is cut after as many words as the pattern has. */
+function shapedLike(pattern: string, name: string): string {
+  if (!/^[^*]+[._-]\*$/.test(pattern)) return name
+  const words = (text: string): string[] => text.split(/(?<=[._-])/)
+  const length = words(pattern).length - 1
+  return words(name).length > length ? `${words(name).slice(0, length).join('')}*` : name
+}
