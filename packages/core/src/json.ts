@@ -30,6 +30,15 @@ export function snapshotJson(value: unknown, maxDepth = Infinity): JsonValue {
   return copy && isFlat(copy) ? Object.freeze(copy) : snapshotNested(value, maxDepth)
 }
 
+const shared = new WeakSet<object>()
+
+/** A snapshot that later snapshots refer to, and do not copy. It is for a part that many values have in common. */
+export function shareJson(value: JsonObject): JsonObject {
+  const snapshot = snapshotJson(value) as JsonObject
+  shared.add(snapshot)
+  return snapshot
+}
+
 function isFlat(object: JsonObject): boolean {
   for (const key in object) {
     const field = object[key]
@@ -51,6 +60,7 @@ function snapshotNested(value: unknown, maxDepth: number): JsonValue {
     if (item === null || typeof item === 'string' || typeof item === 'boolean') return item
     if (typeof item === 'number') return Number.isFinite(item) ? item : refuse(String(item))
     if (typeof item !== 'object') return refuse(item === undefined ? 'undefined' : `a ${typeof item}`)
+    if (shared.has(item)) return item as JsonObject
     if (ancestors.has(item)) refuse('a circular reference')
     if (stack.length >= maxDepth) throw new RangeError(`the nesting limit is ${maxDepth} levels. Flatten the data`)
     const isArray = Array.isArray(item)

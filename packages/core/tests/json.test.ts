@@ -1,12 +1,20 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { formatJson, isJsonObject, snapshotJson, stringifyJson } from '../src/internal.ts'
+import { formatJson, isJsonObject, shareJson, snapshotJson, stringifyJson } from '../src/internal.ts'
 
 const SEEDED = { seed: 20, numRuns: 200 }
 const json = fc.jsonValue().map((value) => JSON.parse(JSON.stringify(value)))
 const nested = (depth) => JSON.parse('['.repeat(depth) + ']'.repeat(depth))
 
 describe('snapshotJson', () => {
+  it('refers to a shared part, which is frozen and detached', () => {
+    const original = { list: [1] }
+    const part = shareJson(original)
+    original.list.push(2)
+    expect(snapshotJson({ part }).part).toBe(part)
+    expect([part, Object.isFrozen(part.list)]).toEqual([{ list: [1] }, true])
+  })
+
   it('copies any JSON value exactly', () => {
     fc.assert(
       fc.property(json, (value) => void expect(JSON.stringify(snapshotJson(value))).toBe(JSON.stringify(value))),

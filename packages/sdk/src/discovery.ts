@@ -5,8 +5,10 @@ import type { Catalog } from '@sluice/tools'
 import { describeSources, instructionsFor } from '@sluice/tools/internal'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
+import { abridgements } from './abridge.ts'
 import { requireLanguage } from './languages.ts'
 import type { ShapeSource } from './learned-sdk.ts'
+import { isHttpOperation } from './model/tool.ts'
 import { ShapeStore } from './shapes/store.ts'
 import type { SdkOptions } from './typescript.ts'
 
@@ -24,6 +26,8 @@ export type ToolListing = {
   readOnly: boolean
   /** On the first match from a server: what that server says about the use of its tools. */
   instructions?: string
+  /** Parts of it were left out for size. A search with a limit of 1 gives all. */
+  abridged?: true
 }
 
 export interface DiscoveryOptions {
@@ -33,6 +37,9 @@ export interface DiscoveryOptions {
   limit?: number
   signal?: AbortSignal
 }
+
+/** What one operation of a REST API may take of a search result. */
+const OPERATION_CHARS = 1700
 
 const Config = z
   .strictObject({
@@ -48,7 +55,7 @@ export class Discovery extends Service {
 
   private readonly shapes: ShapeStore
   private readonly sdkOptions: SdkOptions
-  private readonly documents = new WeakMap<Catalog, SearchDocument[]>()
+  private readonly documents = new WeakMap<Catalog, SearchDocument[][]>()
 
   constructor(ctx: Context, config?: z.input<typeof Config>) {
     super(ctx, 'discovery')
@@ -67,9 +74,18 @@ export class Discovery extends Service {
     const { renderSignature } = requireLanguage(language)
     const sdkOptions = this.withShapes(catalog)
     const found = query === undefined ? catalog.schemas.slice(0, limit) : await this.rank(catalog, query, limit, signal)
-    const listings = found.map((schema) => {
+    const list = (schema: ToolSchema, typing = sdkOptions): ToolListing => {
       const { name, description, readOnly } = schema
-      return { name, description, signature: renderSignature(schema, sdkOptions), readOnly }
+      return { name, description, signature: renderSignature(schema, typing), readOnly }
+    }
+    const listings = found.map((schema) => {
+      let listing = list(schema)
+      // The types of a REST API can run to pages for one operation. Learned shapes must not fill the gaps again.
+      for (const shorter of query !== undefined && limit !== 1 && isHttpOperation(schema) ? abridgements(schema) : []) {
+        if (listing.signature.length + listing.description.length <= OPERATION_CHARS) break
+        listing = { ...list(shorter, this.sdkOptions), abridged: true }
+      }
+      return listing
     })
     return withInstructions(listings, catalog)
   }
@@ -82,11 +98,14 @@ export class Discovery extends Service {
   }
 
   private async rank(catalog: Catalog, query: string, limit = 5, signal?: AbortSignal): Promise<ToolSchema[]> {
-    const documents =
-      this.documents.get(catalog) ?? catalog.schemas.map(({ name, description }) => ({ id: name, name, description }))
-    this.documents.set(catalog, documents)
-    const hits = await this.ctx.toolSearch.search(documents, query, { limit, signal })
-    return hits.flatMap(({ id }) => catalog.entries.get(id)?.schema ?? [])
+    const indexes = this.documents.get(catalog) ?? documentsOf(catalog.schemas)
+    this.documents.set(catalog, indexes)
+    const ids = new Set<string>()
+    for (const documents of indexes) {
+      for (const { id } of await this.ctx.toolSearch.search(documents, query, { limit, signal })) ids.add(id)
+      if (ids.size >= limit) break
+    }
+    return [...ids].slice(0, limit).flatMap((id) => catalog.entries.get(id)?.schema ?? [])
   }
 
   private withShapes({ entries }: Catalog): SdkOptions {
@@ -111,6 +130,18 @@ function withInstructions(listings: ToolListing[], catalog: Catalog): ToolListin
 /** The learned shapes for one conversation. Each stays as it was when first asked for, so that a prompt cache holds. */
 export function freezeShapes(discovery: Discovery): ShapeSource {
   return (Reflect.get(discovery, 'shapes') as ShapeStore).freeze()
+}
+
+/** A REST API's basic operations have the longest notes, which would rank them last. So titles are tried first. */
+function documentsOf(schemas: readonly ToolSchema[]): SearchDocument[][] {
+  const documents = (textOf: (schema: ToolSchema) => string): SearchDocument[] =>
+    schemas.map((schema) => ({ id: schema.name, name: schema.name, description: textOf(schema) }))
+  const whole = documents(({ description }) => description)
+  if (!schemas.some(isHttpOperation)) return [whole]
+  return [
+    documents((schema) => (isHttpOperation(schema) ? schema.description.replace(/\n.*/s, '') : schema.description)),
+    whole,
+  ]
 }
 
 /** Types are rendered again and again, and a fault in a schema is worth one warning. */

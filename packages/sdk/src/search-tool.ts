@@ -10,6 +10,7 @@ const MAX_RESULTS = 50
 const MAX_QUERIES = 20
 const NOTE_BYTES = 48
 const DESCRIPTION_BYTES = 1500
+const ABRIDGED = 'Some types are shortened. For all of a tool, search for its name with limit 1.'
 
 const Parameters = z.object({
   query: z
@@ -62,7 +63,7 @@ function inTurns(answers: ToolListing[][]): ToolListing[] {
 function describeListings(found: ToolListing[], maxBytes: number): string {
   if (!found.length) return 'No tool matches. Try other words, or the name of a server.'
   const parts: string[] = []
-  const budget = maxBytes - NOTE_BYTES
+  const budget = maxBytes - NOTE_BYTES - (found.some(({ abridged }) => abridged) ? ABRIDGED.length + 2 : 0)
   let room = budget
   for (const { description, signature, readOnly, instructions } of found) {
     const first = instructions ? `${fitText(instructions, budget >> 1)}\n\n` : ''
@@ -72,5 +73,6 @@ function describeListings(found: ToolListing[], maxBytes: number): string {
     parts.push(fitText(part.trim(), budget))
   }
   if (parts.length < found.length) parts.push(`${found.length - parts.length} more matches were left out for size.`)
+  if (found.some(({ abridged }) => abridged)) parts.push(ABRIDGED)
   return parts.join('\n\n')
 }

@@ -1,6 +1,6 @@
 import type { ToolSchema } from '@sluice/core'
 import { Definitions } from './model/definitions.ts'
-import { readTool, type SdkOptions, type ToolModel } from './model/tool.ts'
+import { isHttpOperation, readTool, type SdkOptions, type ToolModel } from './model/tool.ts'
 import { type Namespace, namespacesOf, pathOf } from './namespaces.ts'
 import { isIdentifier, lineBreak, printComment, printKey, printType, printTypeName } from './typescript-types.ts'
 
@@ -9,6 +9,9 @@ export type { SdkOptions }
 
 const ERROR_CLASS = `/** What a failed or denied call rejects with. */
 declare class ToolCallError extends Error { toolName: string; code?: string; data?: any; status?: number }`
+
+const REPLY_TYPE =
+  'type Reply<H, T> = boolean extends H ? any : H extends true ? { status: number; headers: Record<string, string | undefined>; body: T } : T'
 
 // One line lets `tools["fs.read_file"]` compile. Giving each such name its types would double the text.
 const EXACT_NAMES = '[exactName: `${string}.${string}`]: (args?: any) => Promise<any>'
@@ -19,7 +22,8 @@ export function renderSdk(schemas: readonly ToolSchema[], options: SdkOptions = 
 
   const printMethod = (key: string, tool: ToolSchema, depth: number): string[] => {
     const description = tool.description.trim()
-    const method = key + printCall(readTool(tool, definitions, options), depth)
+    const method =
+      key + (isHttpOperation(tool) ? printHttpCall : printCall)(readTool(tool, definitions, options), depth)
     return description ? [printComment(description), method] : [method]
   }
 
@@ -33,7 +37,8 @@ export function renderSdk(schemas: readonly ToolSchema[], options: SdkOptions = 
   const members = printMembers(namespacesOf(schemas), 1)
   if (schemas.some(({ name }) => name.includes('.'))) members.push(EXACT_NAMES)
   const tools = `declare const tools: ${printBlock(members, 0)}`
-  return `${[ERROR_CLASS, ...printDefinitions(definitions), tools].join('\n')}\n`
+  const helpers = schemas.some(isHttpOperation) ? [ERROR_CLASS, REPLY_TYPE] : [ERROR_CLASS]
+  return `${[...helpers, ...printDefinitions(definitions), tools].join('\n')}\n`
 }
 
 /** How a program names the tool: `tools.fs.read_file`, `tools.notion["API-post-page"]`. */
@@ -51,6 +56,11 @@ export function renderSignature(schema: ToolSchema, options: SdkOptions = {}): s
 
 function printCall({ args, argsOptional, result }: ToolModel, depth: number): string {
   return `(args${argsOptional ? '?' : ''}: ${printType(args, depth)}): Promise<${printType(result, depth)}>`
+}
+
+function printHttpCall({ args, argsOptional, result }: ToolModel, depth: number): string {
+  const parameter = `args${argsOptional ? '?' : ''}: ${printType(args, depth)} & { withHeaders?: H }`
+  return `<H extends boolean = false>(${parameter}): Promise<Reply<H, ${printType(result, depth)}>>`
 }
 
 function printBlock(lines: readonly string[], depth: number): string {

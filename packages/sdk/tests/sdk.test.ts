@@ -26,6 +26,20 @@ function compile(sdk, program = '') {
   return status === 0 ? '' : `${status} ${stdout}${stderr}`
 }
 
+it('types the result of a REST operation by whether it asks for headers', () => {
+  const parameters = object({ id: number, withHeaders: { type: 'boolean' } }, { required: ['id'], 'x-http': true })
+  const program = `
+    const name: string = (await tools.get({ id: 1 })).name
+    const { status, headers, body } = await tools.get({ id: 1, withHeaders: true })
+    const all: [number, string | undefined, string] = [status, headers.link, body.name]
+    const loose: string = (await tools.get(JSON.parse(''))).name
+    // @ts-expect-error
+    ;(await tools.get({ id: 1 })).headers
+    // @ts-expect-error
+    await tools.get({ id: 1, unknown: 1 })`
+  expect(compile(renderSdk([tool('get', { parameters, output: object({ name: string }) })]), program)).toBe('')
+})
+
 describe('types', () => {
   const cases = [
     [{ type: ['string', 'null'] }, 'string | null'],
@@ -36,6 +50,7 @@ describe('types', () => {
     [{ anyOf: [string, true] }, 'any'],
     [{ oneOf: [{ const: 1, title: 'Low' }, { const: 2 }] }, '/** Low */ 1 | 2'],
     [{ allOf: [string, { description: 'A name' }] }, '/** A name */ string'],
+    [{ 'x-expected': number }, 'number'],
     [{ type: 'array' }, 'any[]'],
     [{ items: { type: ['string', 'number'] } }, '(string | number)[]'],
     [

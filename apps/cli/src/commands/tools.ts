@@ -27,7 +27,7 @@ function tools(words: string[], flags: GlobalOptions & { limit?: number }): Prom
     if (flags.json) return printJson(JSON.stringify(found))
     if (!found.length)
       return printNote(
-        catalog.schemas.length ? 'No tool matches.' : 'There are no tools. Add mcpServers to sluice.yml.',
+        catalog.schemas.length ? 'No tool matches.' : 'There are no tools. Add mcpServers or apis to sluice.yml.',
       )
 
     const width = found.reduce((most, { name }) => Math.max(most, name.length), 0)
@@ -36,5 +36,7 @@ function tools(words: string[], flags: GlobalOptions & { limit?: number }): Prom
       const summary = `${readOnly ? 'read ' : 'write'}  ${oneLine(description)}`
       printResult(query ? `${name}  ${summary}\n${signature}\n` : `${oneLine(name, 200).padEnd(width)}  ${summary}`)
     }
+    if (found.some(({ abridged }) => abridged))
+      printNote('Some types are shortened. For all of a tool, search for its name with --limit 1.')
   })
 }

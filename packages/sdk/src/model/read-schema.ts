@@ -100,6 +100,8 @@ class SchemaReader {
   *#readKeywords(schema: JsonObject): Recursion<Type> {
     const own = yield* this.#readOwnType(schema)
     const parts = [yield* this.#readReference(schema), ...(yield* this.#readEach(this.#list(schema, 'allOf')))]
+    // The type of a value that is not held to it, such as the response of a REST API.
+    if (schema['x-expected']) parts.push(yield* this.#read(schema['x-expected']))
     for (const keyword of ['anyOf', 'oneOf']) {
       const choices = this.#list(schema, keyword)
       if (choices.length > 0) parts.push(union(yield* this.#readEach(choices)))

@@ -19,6 +19,11 @@ export interface ToolModel {
   readonly result: LinkedType
 }
 
+/** Whether it is an operation of a REST API. With `withHeaders: true`, such a tool gives `{ status, headers, body }`. */
+export function isHttpOperation({ parameters }: ToolSchema): boolean {
+  return parameters['x-http'] === true
+}
+
 /** Reads a tool's schemas, adding the named types that they use to `definitions`. */
 export function readTool(tool: ToolSchema, definitions: Definitions, { observed, warn }: SdkOptions): ToolModel {
   const args = readSchema(tool.parameters, 'Args')
