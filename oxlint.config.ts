@@ -11,6 +11,7 @@ const ROWS = [
     'sdk',
     'agent',
     'mcp',
+    'openapi',
     'workspace-tools',
     'tool-search-embeddings',
     'ptc-runtime-quickjs',

@@ -212,6 +212,9 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 2.6.0
         version: 2.6.0
+      '@scalar/openapi-upgrader':
+        specifier: 0.4.9
+        version: 0.4.9
       '@types/json-schema':
         specifier: 7.0.15
         version: 7.0.15
@@ -233,6 +236,9 @@ importers:
       hono:
         specifier: 4.13.28
         version: 4.13.28
+      js-yaml:
+        specifier: 5.6.1
+        version: 5.6.1
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -343,6 +349,9 @@ importers:
       '@sluice/mcp':
         specifier: workspace:*
         version: link:../../packages/mcp
+      '@sluice/openapi':
+        specifier: workspace:*
+        version: link:../../packages/openapi
       '@sluice/policy':
         specifier: workspace:*
         version: link:../../packages/policy
@@ -726,6 +735,37 @@ importers:
         specifier: 6.0.6
         version: 6.0.6
 
+  packages/openapi:
+    dependencies:
+      '@scalar/openapi-upgrader':
+        specifier: 0.4.9
+        version: 0.4.9
+      '@sluice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sluice/tools':
+        specifier: workspace:*
+        version: link:../tools
+      '@sluice/upstream':
+        specifier: workspace:*
+        version: link:../upstream
+      cordis:
+        specifier: 4.0.0-rc.11
+        version: 4.0.0-rc.11
+      js-yaml:
+        specifier: 5.6.1
+        version: 5.6.1
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@sluice/system-prompt':
+        specifier: workspace:*
+        version: link:../system-prompt
+
   packages/policy:
     dependencies:
       '@marcbachmann/cel-js':
@@ -937,6 +977,9 @@ importers:
       '@sluice/mcp':
         specifier: workspace:*
         version: link:../mcp
+      '@sluice/openapi':
+        specifier: workspace:*
+        version: link:../openapi
       '@sluice/ptc-runtime':
         specifier: workspace:*
         version: link:../ptc-runtime
@@ -2253,6 +2296,18 @@ packages:
   '@rolldown/pluginutils@1.1.2':
     resolution: {integrity: sha512-9r1cDtD0TxNBF9lVoW3Xj29xy+K+6581w4SN++wpqCDp+PG7i6hL1iU6H3pxy0ULkApALahn4s8uvN/AsKAIWA==}
 
+  '@scalar/helpers@0.18.0':
+    resolution: {integrity: sha512-uvOhlUbqvnJNjvnsSr2CwZLQgT1qW3ZIBd11Ntg/DHL3nswVAE8f9OppcYWG4LLH0c7nxY+CPvDbmwqlp0rlrA==}
+    engines: {node: '>=22'}
+
+  '@scalar/openapi-types@0.9.9':
+    resolution: {integrity: sha512-Z2NfKMNhtWJaEiYVU1pzVS+BT53ygotVA6y9reCx0jTcwqml9WPrNPumgjlgoZnBdP9pZU3+u86RNwwVAyArvA==}
+    engines: {node: '>=22'}
+
+  '@scalar/openapi-upgrader@0.4.9':
+    resolution: {integrity: sha512-az/XJuOozvwOqu3LQN6fFkepuh+YizCWLHhi3F87CJVogPb/0u6MUl8pY6BE45+vjD4/pZb5BDc1rCXTEthsKQ==}
+    engines: {node: '>=22'}
+
   '@sec-ant/readable-stream@0.4.1':
     resolution: {integrity: sha512-831qok9r2t8AlxLko40y2ebgSDhenenCatLVeW/uBtnHPyhHOvG0C7TvfgecV+wHzIm5KUICgzmVpWS+IMEAeg==}
 
@@ -2622,6 +2677,9 @@ packages:
 
   any-promise@1.3.0:
     resolution: {integrity: sha512-7UvmKalWRt1wgjL1RrGxoSJW/0QZFIegpeGvZG9kjp8vrRu55XTHbwnqq2GpXm9uLbcuhxm3IqX9OB4MZR1b2A==}
+
+  argparse@3.0.5:
+    resolution: {integrity: sha512-U1dXhyJkpza1NJXMyVfCTWtELao3TFxb8BW060AdsHFNCOtfRxPCCB9vQTthvAJJv7WdSX1wFBc6r4/y/zeiyw==}
 
   assertion-error@2.0.1:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
@@ -3139,6 +3197,10 @@ packages:
 
   js-tiktoken@1.0.21:
     resolution: {integrity: sha512-biOj/6M5qdgx5TKjDnFT1ymSpM5tbd3ylwDtrQvFQSu0Z7bBYko2dF+W/aUkXUPuk6IVpRxk/3Q2sHOzGlS36g==}
+
+  js-yaml@5.6.1:
+    resolution: {integrity: sha512-4JvNA7WykflevZVCbqF7eXF6rlAf6MJnjaHtglP4ZL5IILblKtqDvlrQPoGZ9UayRXn+C8SRMCMj7YV7YJlPrw==}
+    hasBin: true
 
   json-schema-to-zod@2.8.1:
     resolution: {integrity: sha512-fRr1mHgZ7hboLKBUdR428gd9dIHUFGivUqOeiDcSmyXkNZCtB1uGaZLvsjZ4GaN5pwBIs+TGIOf6s+Rp5/R/zA==}
@@ -5267,6 +5329,15 @@ snapshots:
 
   '@rolldown/pluginutils@1.1.2': {}
 
+  '@scalar/helpers@0.18.0': {}
+
+  '@scalar/openapi-types@0.9.9': {}
+
+  '@scalar/openapi-upgrader@0.4.9':
+    dependencies:
+      '@scalar/helpers': 0.18.0
+      '@scalar/openapi-types': 0.9.9
+
   '@sec-ant/readable-stream@0.4.1': {}
 
   '@selderee/plugin-htmlparser2@0.11.0':
@@ -5504,6 +5575,8 @@ snapshots:
       require-from-string: 2.0.2
 
   any-promise@1.3.0: {}
+
+  argparse@3.0.5: {}
 
   assertion-error@2.0.1: {}
 
@@ -5997,6 +6070,10 @@ snapshots:
   js-tiktoken@1.0.21:
     dependencies:
       base64-js: 1.5.1
+
+  js-yaml@5.6.1:
+    dependencies:
+      argparse: 3.0.5
 
   json-schema-to-zod@2.8.1: {}
 

@@ -12,7 +12,7 @@ async function searchOf(...schemas) {
   const ctx = new Context()
   await ctx.plugin(ToolSearch)
   await ctx.plugin(Discovery)
-  const catalog = { schemas, entries: new Map(schemas.map((schema) => [schema.name, { schema }])) }
+  const catalog = { schemas, entries: new Map(schemas.map((schema) => [schema.name, { schema, tool: {} }])) }
   return (query, limit) => ctx.discovery.find(catalog, query, { limit })
 }
 

@@ -22,7 +22,7 @@ export {
   toolFilter,
 } from './settings.ts'
 export { closeQuote, type Health, Status } from './status.ts'
-export { authorizedFetch } from './tokens.ts'
+export { authorizedFetch, storedTokens } from './tokens.ts'
 export {
   builtInValue,
   type Expand,

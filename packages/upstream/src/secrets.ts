@@ -26,9 +26,13 @@ export class Redactor {
     this.#pattern = undefined
   }
 
+  /** Hides only the values that were added. */
+  redactKnown(text: string): string {
+    return this.#names.size ? text.replace(this.#secrets(), (secret) => `[${this.#names.get(secret)}]`) : text
+  }
+
   redact(text: string): string {
-    const named = this.#names.size ? text.replace(this.#secrets(), (secret) => `[${this.#names.get(secret)}]`) : text
-    return named.replace(URL_PASSWORD, '$1[password]@')
+    return this.redactKnown(text).replace(URL_PASSWORD, '$1[password]@')
   }
 
   /** The same for each string in a value. */

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import {
+  type AuthorizationServerMetadata,
   auth,
   computeScopeUnion,
   extractWWWAuthenticateParams,
@@ -19,14 +20,16 @@ import { configuredClient, saveCredentials } from './tokens.ts'
 interface Options {
   openUrl(url: URL): unknown
   /** Makes a request without a token, whose refusal says where to sign in and with what scope. */
-  knock(fetch: Fetch): Promise<Response>
+  knock?(fetch: Fetch): Promise<Response>
+  /** For a service that names its authorization server in another way. They have the names of RFC 8414. */
+  endpoints?: { authorization_endpoint: string; token_endpoint: string; issuer?: string | undefined }
   signal: AbortSignal
 }
 
 /** The authorization code flow with PKCE. Earlier tokens stay in place until it has succeeded. */
-export async function signIn(remote: Remote, { openUrl, knock, signal }: Options): Promise<void> {
+export async function signIn(remote: Remote, { openUrl, knock, endpoints, signal }: Options): Promise<void> {
   const fetchFn: Fetch = (url, init) => proxiedFetch(url, { ...init, signal })
-  const challenge = extractWWWAuthenticateParams(await knock(fetchFn))
+  const challenge = knock ? extractWWWAuthenticateParams(await knock(fetchFn)) : {}
   const options = {
     serverUrl: remote.url,
     resourceMetadataUrl: challenge.resourceMetadataUrl,
@@ -37,6 +40,11 @@ export async function signIn(remote: Remote, { openUrl, knock, signal }: Options
   const redirect = await listenForRedirect(remote.oauth.callbackPort)
   try {
     const provider = providerFor(remote, redirect, openUrl)
+    if (endpoints) {
+      const metadata = { ...endpoints, response_types_supported: ['code'] } as AuthorizationServerMetadata
+      const authorizationServerUrl = endpoints.issuer ?? new URL(endpoints.token_endpoint).origin
+      await provider.saveDiscoveryState?.({ authorizationServerUrl, authorizationServerMetadata: metadata })
+    }
     await untilAborted(auth(provider, options), signal)
     const answer = await untilAborted(redirect.answer, signal)
     const authorizationCode = answer.get('code')

@@ -11,6 +11,8 @@ import type { OAuthSettings, Remote } from './settings.ts'
 
 const REFRESH_TIMEOUT_MS = 15_000
 
+type Address = Pick<Remote, 'url' | 'oauth'>
+
 interface Service {
   name: string
   remote: Remote
@@ -26,42 +28,58 @@ export function authorizedFetch(base: Fetch, { name, remote, redactor }: Service
   const remedy = hasOwnHeader
     ? 'it refused the Authorization header in its config (HTTP 401).'
     : `it needs a sign-in. Run \`sluice login ${name}\`.`
-  let current = hasOwnHeader ? undefined : loadCredentials(remote.url)
-  let renewal: Promise<Credentials | undefined> | undefined
+  const tokens = hasOwnHeader ? undefined : storedTokens(remote, redactor)
 
-  const send = async (credentials: Credentials | undefined, ...[url, init]: Parameters<Fetch>): Promise<Response> => {
-    if (!credentials) return base(url, init)
-    redactor.add('access token', credentials.tokens.access_token)
-    redactor.add('refresh token', credentials.tokens.refresh_token ?? '')
+  const send = async (token: string | undefined, ...[url, init]: Parameters<Fetch>): Promise<Response> => {
+    if (!token) return base(url, init)
     const headers = new Headers(init?.headers)
-    headers.set('authorization', `Bearer ${credentials.tokens.access_token}`)
+    headers.set('authorization', `Bearer ${token}`)
     return base(url, { ...init, headers })
   }
 
-  /** Requests that were refused together share one renewal, as a refresh token may work only once. */
-  const replace = async (refused: Credentials | undefined): Promise<Credentials | undefined> => {
-    if (current !== refused) return current
-    renewal ??= renew(remote, refused)
-      .then((renewed) => renewed && (current = renewed))
-      .finally(() => (renewal = undefined))
-    return renewal
-  }
-
   return async (url, init) => {
-    const first = current
+    const first = tokens?.current()
     const response = await send(first, url, init)
     if (response.status !== 401) return response
     await response.body?.cancel()
-    const renewed = hasOwnHeader ? undefined : await replace(first)
-    const retried = renewed && (await send(renewed, url, init))
+    const renewed = await tokens?.replace(first)
+    const retried = renewed ? await send(renewed, url, init) : undefined
     if (retried && retried.status !== 401) return retried
     await retried?.body?.cancel()
     throw new SluiceError(remedy, 'LOGIN_REQUIRED')
   }
 }
 
+interface StoredTokens {
+  current(): string | undefined
+  /** Another access token in place of one that was refused, if there is a way to get one. */
+  replace(refused: string | undefined): Promise<string | undefined>
+}
+
+/** The access token that a sign-in to this URL has left. `redactor` is told each token before it is used. */
+export function storedTokens(remote: Address, redactor: Pick<Redactor, 'add'>): StoredTokens {
+  let credentials = loadCredentials(remote.url)
+  let renewal: Promise<Credentials | undefined> | undefined
+  const current = (): string | undefined => {
+    redactor.add('access token', credentials?.tokens.access_token ?? '')
+    redactor.add('refresh token', credentials?.tokens.refresh_token ?? '')
+    return credentials?.tokens.access_token
+  }
+  return {
+    current,
+    /** Requests that were refused together share one renewal, as a refresh token may work only once. */
+    async replace(refused): Promise<string | undefined> {
+      if (current() !== refused) return current()
+      renewal ??= renew(remote, credentials)
+        .then((renewed) => renewed && (credentials = renewed))
+        .finally(() => (renewal = undefined))
+      return (await renewal) && current()
+    },
+  }
+}
+
 /** Another process may have signed in or refreshed, before this refresh or during it. */
-async function renew(remote: Remote, refused: Credentials | undefined): Promise<Credentials | undefined> {
+async function renew(remote: Address, refused: Credentials | undefined): Promise<Credentials | undefined> {
   const stored = loadCredentials(remote.url)
   if (!stored) return undefined
   if (stored.tokens.access_token !== refused?.tokens.access_token && !hasExpired(stored)) return stored
@@ -75,7 +93,7 @@ function hasExpired({ tokens, issuedAt }: Credentials): boolean {
   return Date.now() > issuedAt + 1000 * (tokens.expires_in ?? Number.POSITIVE_INFINITY)
 }
 
-async function refresh(remote: Remote, stored: Credentials): Promise<Credentials | undefined> {
+async function refresh(remote: Address, stored: Credentials): Promise<Credentials | undefined> {
   const { discovery, tokens } = stored
   const clientInformation = stored.registeredClient ?? configuredClient(remote.oauth)
   if (!tokens.refresh_token || !clientInformation) return undefined

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import { SluiceError } from '@sluice/core'
 import { nearestName } from '@sluice/core/internal'
 import { login } from '@sluice/mcp'
@@ -11,18 +12,23 @@ import type { GlobalOptions } from '../with-sluice.ts'
 export function addLoginCommand(program: Command): void {
   program
     .command('login')
-    .description('sign in to a remote MCP server')
+    .description('sign in to a remote MCP server or an API')
     .argument('<server>', 'its name in the config, or in a file that the config imports')
     .option('--no-browser', 'only print the address of the sign-in page')
     .action(action(signIn))
 }
 
 async function signIn(name: string, { config, json, browser }: GlobalOptions & { browser: boolean }): Promise<void> {
-  const servers = listServers(loadConfig(config), (message) => printNote(`sluice: ${message}`, 'yellow'))
+  const loaded = loadConfig(config)
+  const apis = new Map(Object.entries(loaded.apis ?? {}))
+  const servers = listServers(loaded, (message) => printNote(`sluice: ${message}`, 'yellow'))
   const entry = servers.find((server) => server.name === name)
-  if (!entry) {
+  if (!entry && !apis.has(name)) {
     const remote = servers.filter(({ server }) => server.type !== 'stdio').map((server) => server.name)
-    throw new SluiceError(`The config has no MCP server "${name}". ${suggest(name, remote)}`, 'BAD_USAGE')
+    throw new SluiceError(
+      `The config has no MCP server "${name}". ${suggest(name, [...remote, ...apis.keys()])}`,
+      'BAD_USAGE',
+    )
   }
 
   async function openUrl(url: URL): Promise<void> {
@@ -31,7 +37,13 @@ async function signIn(name: string, { config, json, browser }: GlobalOptions & {
     if (browser && isInteractive()) await (await import('open')).default(url.href).catch(() => {})
   }
 
-  await login(name, entry.server, { openUrl, signal: interrupted })
+  const options = { openUrl, signal: interrupted }
+  if (entry) await login(name, entry.server, options)
+  else
+    await (await import('@sluice/openapi/internal')).login(name, apis.get(name), {
+      ...options,
+      folder: dirname(loaded.configFile ?? ''),
+    })
   if (json) printJson(JSON.stringify({ server: name, signedIn: true }))
   else printResult(`Signed in to ${name}. A gateway that was waiting for this picks it up by itself.`)
 }

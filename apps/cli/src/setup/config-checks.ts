@@ -18,10 +18,11 @@ export function checkImports({ config: { configFile, import: files = [] } }: Sub
     }))
 }
 
-export async function checkServers({ sluice }: Subject): Promise<Outcome | Finding[]> {
+export async function checkServers({ sluice, config }: Subject): Promise<Outcome | Finding[]> {
   const servers = await sluice.ctx.mcp.settled({ startAll: true })
   if (!servers.length) return { status: 'warning', message: 'there are none. Run `sluice init`, or add mcpServers.' }
-  return servers.map((server) => ({ name: `server ${server.name}`, ...judge(server) }))
+  const kindOf = (name: string): string => (Object.hasOwn(config.apis ?? {}, name) ? 'api' : 'server')
+  return servers.map((server) => ({ name: `${kindOf(server.name)} ${server.name}`, ...judge(server) }))
 }
 
 function judge({ status, toolCount, problem }: ServerState): Outcome {

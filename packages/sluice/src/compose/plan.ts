@@ -18,6 +18,7 @@ import type { Config } from '../config/schema.ts'
 import { collectServers, type ServerEntry } from '../config/servers.ts'
 import type { RuntimeName } from '../config/shared.ts'
 import { resolvePath, type Source } from '../config/source.ts'
+import { apiParts } from './apis.ts'
 import { type Part, registration } from './parts.ts'
 import { pluginParts } from './plugins.ts'
 import { capFileMode, onlyReadOnlyTools, warnOfLoosening } from './preset-limits.ts'
@@ -66,6 +67,7 @@ const KEYS: Partial<Record<keyof Config | keyof Layer, Row>> = {
   },
   prompt: { preset: (_, layers) => promptParts(layers.map((layer) => layer.prompt).join('\n\n')) },
   mcpServers: { deployment: (_, servers) => servers.map((config) => ({ plugin: McpServer, config })) },
+  apis: { deployment: apiParts },
   runtime: {
     deployment: (source) => runtimeParts(source, source.config.runtime),
     preset: (source, _, { runtime }) =>

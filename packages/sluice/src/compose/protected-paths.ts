@@ -2,6 +2,7 @@ import { join, sep } from 'node:path'
 import { DEFAULT_FILES } from '../config/load.ts'
 import { envFileOf, importsOf, type ServerEntry } from '../config/servers.ts'
 import { resolvePath, type Source } from '../config/source.ts'
+import { apiFiles } from './apis.ts'
 import { pluginFiles } from './plugins.ts'
 
 const INSTALLED = `${sep}node_modules${sep}`
@@ -15,6 +16,7 @@ export function protectedPaths(source: Source, servers: readonly ServerEntry[]):
     ...startFolders.flatMap((start) => DEFAULT_FILES.map((name) => join(start, name))),
     ...importsOf(source),
     ...servers.map(envFileOf),
+    ...apiFiles(source).keys(),
     ...pluginFiles(source).map(withItsPackages),
   ]
   return [...new Set(paths.filter((path) => path !== undefined))]

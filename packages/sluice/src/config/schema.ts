@@ -2,6 +2,7 @@ import type { AgentConfig } from '@sluice/agent'
 import type { CatalogConfig } from '@sluice/capabilities'
 import type { TelemetryConfig } from '@sluice/integrations'
 import { ServerConfig } from '@sluice/mcp'
+import type { ApiConfig } from '@sluice/openapi'
 import { RunLimits, RuntimeConfig } from '@sluice/ptc-runtime'
 import { SandboxConfig } from '@sluice/sandbox-policy'
 import { PolicyConfig } from '@sluice/tools'
@@ -19,6 +20,7 @@ const Python = z.strictObject({
 
 export const Config = z.strictObject({
   mcpServers: z.record(z.string().min(1), ServerConfig).default({}),
+  apis: deferred<Record<string, z.input<typeof ApiConfig>>>(),
   import: z.array(z.string().min(1)).default([]),
   runtime: RuntimeName.default('quickjs'),
   python: z

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { codeOf, messageOf } from '@sluice/core/internal'
+import { apiFiles } from '../compose/apis.ts'
 import { FIXED_KEYS } from '../compose/plan.ts'
 import { forgetModules, pluginFiles } from '../compose/plugins.ts'
 import { ConfigError } from '../config/error.ts'
@@ -28,7 +29,7 @@ export class WatchedFiles {
   follow(sources: readonly Source[]): void {
     const readers = new Map<string, () => string>()
     for (const source of sources) {
-      for (const [file, digest] of importDigests(source)) readers.set(file, digest)
+      for (const [file, digest] of [...importDigests(source), ...apiFiles(source)]) readers.set(file, digest)
       for (const file of [source.configFile, ...pluginFiles(source)]) {
         if (file) readers.set(file, () => attempt(() => readFileSync(file)))
       }

@@ -1,0 +1,2 @@
+export { ApiConfig } from './config.ts'
+export { OpenApi } from './plugin.ts'

@@ -1,0 +1,2 @@
+export { login } from './oauth.ts'
+export { preload } from './plugin.ts'

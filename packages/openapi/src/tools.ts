@@ -1,0 +1,68 @@
+import type { JsonObject } from '@sluice/core'
+import { defineTool, type Tool, type ToolSource } from '@sluice/tools'
+import type { TransportContext } from '@sluice/tools/internal'
+import { urlIdentity } from '@sluice/upstream/internal'
+import type { Api, Route } from './api.ts'
+import { Call, type Service } from './call.ts'
+import { WITH_HEADERS } from './description/model.ts'
+import { isJsonType } from './media-types.ts'
+import { buildRequest, type Endpoint } from './request.ts'
+import { readBody, readHeaders } from './response.ts'
+import type { Secrets } from './target.ts'
+import { argumentsOf, withDefinitions } from './tool-schemas.ts'
+
+/** One tool for each endpoint. Without `trustsMethods`, all of them are writes. */
+export function toTools(
+  name: string,
+  api: Api,
+  endpoints: Endpoint[],
+  service: Service,
+  trustsMethods: boolean,
+): Tool[] {
+  const { request, response } = api.description.definitions
+  const takes = withDefinitions(
+    endpoints.map((endpoint) => argumentsOf(endpoint, request)),
+    request,
+  )
+  const gives = withDefinitions(
+    // This names the type and checks nothing. Real responses so often differ from it that a check would only cost time.
+    endpoints.map(({ operation }) => ({ 'x-expected': operation.result ?? {} })),
+    response,
+  )
+  const sources = new Map<URL, ToolSource>()
+
+  return endpoints.map((endpoint, index) => {
+    const { operation, route } = endpoint
+    const { id, method, summary, result, produces } = operation
+    const declaresJson = result !== undefined && result.type !== 'string' && produces.some(isJsonType)
+    const parameters = takes[index] as JsonObject
+    if (!sources.has(route.server)) sources.set(route.server, sourceOf(name, route, service.secrets))
+
+    return defineTool({
+      name: `${name}.${id}`,
+      description: summary,
+      parameters,
+      readOnly: trustsMethods && operation.isRead,
+      source: sources.get(route.server),
+      ...(result && { output: { schema: gives[index] } }),
+      async execute(args: JsonObject, context) {
+        const { secrets } = service
+        // The catalog also knows what a person has marked as read-only.
+        const isRead = (context as TransportContext).toolSet?.catalog.entries.get(`${name}.${id}`)?.isWrite === false
+        const sent = buildRequest(endpoint, args, parameters, context.idempotencyKey)
+        const answer = await new Call(service, { id, route, isRead, signal: context.signal }).send(sent)
+        const { value, image } = readBody(answer, declaresJson, secrets)
+        if (image) context.addContent(image)
+        const body = method === 'HEAD' ? null : value
+        return args[WITH_HEADERS] ? { status: answer.status, headers: readHeaders(answer, secrets), body } : body
+      },
+    })
+  })
+}
+
+/** A parameter from the config, such as an account, is part of what a run or a grant was meant for. */
+function sourceOf(name: string, { server, parameters }: Route, secrets: Secrets): ToolSource {
+  const fixed = [...parameters].filter(([key, value]) => !secrets.isParameter(key, value))
+  const url = urlIdentity(server.origin + secrets.hide(server.pathname + server.search))
+  return { name, identity: { url, ...(fixed.length > 0 && { parameters: Object.fromEntries(fixed) }) } }
+}
