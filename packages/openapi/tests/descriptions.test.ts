@@ -46,6 +46,8 @@ describe('a file', () => {
   it.each([
     ['{"openapi": "3.0.0",\n"paths": }', 'line 2 is not valid JSON'],
     ['openapi: 3.0.0\n  paths: [', 'line 2 is not valid YAML'],
+    ['```yaml\nopenapi: 3.0.0\n```', 'code fence'],
+    ['openapi:\u00A03.0.0\npaths: {}', 'no-break spaces'],
     ['<!doctype html>', 'it is a web page'],
     ['name: something else', 'not an OpenAPI description'],
     ['swagger: "1.2"', 'its version is 1.2'],

@@ -7,6 +7,11 @@ const MAX_DEPTH = 200
 /** Without aliases, a file has fewer values than bytes. */
 const MAX_ALIASED_VALUES = 2_000_000
 const MAX_REFERENCES_IN_A_ROW = 32
+/** What text that was copied from a web page brings along, and the parser does not name. */
+const PASTING_SLIPS: [RegExp, string][] = [
+  [/^\s*```/, 'it is wrapped in a code fence. Remove the lines with ```'],
+  [/^ *([\w$/{}-]+:)?\u00A0/m, 'it has no-break spaces. Replace them with plain ones'],
+]
 
 /** The parsed files of a description. Every `$ref` in them is rewritten to hold from anywhere. */
 export class Documents {
@@ -156,7 +161,8 @@ async function parseYaml(text: string): Promise<JsonValue> {
     return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), json: true, ...limits }) as JsonValue
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error
-    throw new Error(`${error.mark ? `line ${error.mark.line + 1}` : 'it'} is not valid YAML (${error.reason})`)
+    const cause = PASTING_SLIPS.find(([pattern]) => pattern.test(text))?.[1]
+    throw new Error(`${error.mark ? `line ${error.mark.line + 1}` : 'it'} is not valid YAML (${cause ?? error.reason})`)
   }
 }
 
