@@ -9,7 +9,6 @@ const ROWS = [
   [
     'runs',
     'sdk',
-    'agent',
     'mcp',
     'openapi',
     'workspace-tools',
@@ -18,7 +17,7 @@ const ROWS = [
     'ptc-runtime-isolated-vm',
     'ptc-runtime-python',
   ],
-  ['executor-ptc'],
+  ['executor-ptc', 'agent'],
   ['gateway', 'capabilities', 'integrations'],
   ['sluice'],
   ['inspector'],

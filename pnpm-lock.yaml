@@ -438,9 +438,15 @@ importers:
       '@ai-sdk/provider':
         specifier: 4.0.40
         version: 4.0.40
+      '@sluice/approval':
+        specifier: workspace:*
+        version: link:../approval
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
+      '@sluice/runs':
+        specifier: workspace:*
+        version: link:../runs
       '@sluice/session':
         specifier: workspace:*
         version: link:../session
@@ -463,9 +469,6 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
-      '@sluice/approval':
-        specifier: workspace:*
-        version: link:../approval
       '@sluice/executor-ptc':
         specifier: workspace:*
         version: link:../executor-ptc

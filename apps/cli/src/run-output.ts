@@ -62,8 +62,16 @@ export function listIds(requests: (PendingRequest & { decision?: string })[]): s
 
 /** A command to paste, which finds the same store and servers as this one did. */
 export function commandLine(words: string, { config }: GlobalOptions): string {
-  if (config === undefined) return `sluice ${words}`
-  return `sluice ${words} --config ${/^[\w./:-]+$/.test(config) ? config : `'${config.replaceAll("'", "'\\''")}'`}`
+  return config === undefined ? `sluice ${words}` : `sluice ${words} --config ${quoted(config)}`
+}
+
+/** An agent's run goes on only with its conversation. */
+export function continueCommand(agentId: string, flags: GlobalOptions): string {
+  return commandLine(`agent --session ${quoted(agentId)} "Go on"`, flags)
+}
+
+function quoted(word: string): string {
+  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
 }
 
 function showDeadEnd({ pending = [], calls }: RunResult): void {
@@ -89,9 +97,19 @@ function showNextSteps({ runId, status, pending = [], calls, error }: RunResult,
   if (status === 'planned') {
     say(`Dry run ${runId} made no changes, and planned ${pending.length} ${pending.length === 1 ? 'write' : 'writes'}.`)
   }
-  if (!first) return
+  if (first) showRequests(pending)
+  showHowToAnswer({ runId, pending }, flags, command('resume'))
+}
 
-  showRequests(pending)
+export function showHowToAnswer(
+  { runId, pending }: { runId: string; pending: PendingRequest[] },
+  flags: GlobalOptions,
+  toGoOn: string,
+): void {
+  const say = (text: string): void => printNote(text, 'yellow')
+  const command = (name: string, options = ''): string => commandLine(`${name} ${runId}${options}`, flags)
+  const [first] = pending
+  if (!first) return
   if (first.kind === 'in-doubt') {
     say(`Check whether it happened, then: ${command('resume', ' --in-doubt CHOICE')}`)
     say('  retry  sends it again\n  skip   gives the program null for it\n  fail   gives the program an error')
@@ -100,6 +118,6 @@ function showNextSteps({ runId, status, pending = [], calls, error }: RunResult,
     const all = first.kind === 'approval' && pending.length > 1 ? ' --all' : ''
     say(`To answer:  ${command('approve', ` --request ${first.id}${all}`)}   # or deny`)
     if (first.isDefault) say('            Add --for run or --for always, and that tool stops asking.')
-    say(`To go on:   ${command('resume')}`)
+    say(`To go on:   ${toGoOn}`)
   }
 }

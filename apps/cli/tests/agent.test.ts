@@ -41,6 +41,33 @@ test('a write is refused with nobody to ask, and runs with --yes', async () => {
   expect(has('data/new.txt')).toBe(true)
 })
 
+test('--pause-for-approval names the run, and the conversation goes on under its preset once that is answered', async () => {
+  const write = { calls: [['fs__write_file', { path: 'new.txt', content: 'hi' }]] }
+  const { sluice, has, requests } = await withModel([write, 'Written.'])
+  const paused = await sluice('agent', 'Write', '--pause-for-approval', '--preset', 'native', '--session', 'job')
+  const runId = /sluice approve (\S+)/.exec(paused.stderr)[1]
+  expect([paused.code, paused.stdout]).toEqual([3, expect.stringContaining('"path": "new.txt"')])
+
+  expect((await sluice('approve', runId)).stderr).toContain('To go on: sluice agent --session job "Go on"')
+  expect(has('data/new.txt')).toBe(false)
+  expect(await sluice('agent', '--session', 'job')).toMatchObject({ code: 0, stdout: 'Written.\n' })
+  expect([has('data/new.txt'), requests[1].results[0]]).toEqual([true, expect.stringContaining('Successfully wrote')])
+})
+
+test('a turn that can pause goes on after a kill in mid-program, and repeats no write', async () => {
+  const code = `await tools.fs.move_file({ source: "note.txt", destination: "moved.txt" })
+    await tools.fs.write_file({ path: "b.txt", content: "b" })
+    for (;;) try { return await tools.fs.read_text_file({ path: "go.txt" }) } catch { await new Promise((r) => setTimeout(r, 100)) }`
+  const { start, sluice, write, requests } = await withModel([program(code), 'Picked up.'])
+  const { child, output, ended } = start(['agent', 'Write', '--yes', '--pause-for-approval', '--session', 'job'])
+  await vi.waitFor(() => expect(output.stderr.split('✗').length).toBeGreaterThan(3), PATIENCE)
+  child.kill('SIGKILL')
+  await ended
+  write('data/go.txt', 'the real result')
+  expect(await sluice('agent', 'Go on', '--session', 'job')).toMatchObject({ code: 0, stdout: 'Picked up.\n' })
+  expect(requests[1].results[0]).toContain('the real result')
+})
+
 test('--preset chooses the executor, and --no-web withholds the group', async () => {
   const { sluice, requests } = await withModel(['Done.'], { groups: { web: ['fs.search_*'] } })
   await sluice('agent', 'Go', '--preset', 'native', '--no-web')

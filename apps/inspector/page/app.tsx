@@ -4,6 +4,7 @@ import type { Waiting } from '../src/views.ts'
 import { useResource } from './lib/client.ts'
 import { useRoute } from './lib/route.ts'
 import { Empty } from './parts/basics.tsx'
+import { Grants } from './views/grants.tsx'
 import { Inbox } from './views/inbox.tsx'
 import { Session } from './views/session.tsx'
 import { SessionList } from './views/session-list.tsx'
@@ -38,6 +39,9 @@ export function App(): VNode {
           <a href="#/tools" aria-current={current('tools')}>
             Tools
           </a>
+          <a href="#/grants" aria-current={current('grants')}>
+            Grants
+          </a>
         </nav>
         <span class="connection" role="status" data-tone={inbox.error ? 'bad' : 'good'}>
           {inbox.error?.message ?? 'Live'}
@@ -45,6 +49,8 @@ export function App(): VNode {
       </header>
       {view === 'inbox' ? (
         <Inbox items={inbox.data} />
+      ) : view === 'grants' ? (
+        <Grants />
       ) : view === 'tools' ? (
         <Tools />
       ) : (

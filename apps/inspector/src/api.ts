@@ -1,5 +1,6 @@
 import { SluiceError } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
+import { answersIn } from '@sluice/runs/internal'
 import type { StoredSession } from '@sluice/session'
 import { Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
@@ -13,14 +14,16 @@ import { parseOrKeep } from './content.ts'
 import type { Inbox } from './inbox.ts'
 import { listSessions } from './rows.ts'
 import { Trace } from './trace.ts'
-import type { SessionView } from './views.ts'
+import type { GrantRow, SessionView } from './views.ts'
 
-const MAX_BODY_BYTES = 4096
+/** An answer names each request, in about 40 bytes. */
+const MAX_BODY_BYTES = 4 << 20
 const STATUSES: Record<string, ContentfulStatusCode> = {
   INVALID_INPUT: 400,
   BAD_CONFIG: 400,
   BAD_USAGE: 400,
   RUN_NOT_FOUND: 404,
+  GRANT_NOT_FOUND: 404,
   NOT_WAITING: 409,
   SESSION_HELD: 409,
 }
@@ -31,8 +34,11 @@ const ListQuery = z.object({
   limit: z.coerce.number().int().min(1).max(10_000).default(100),
 })
 const Answer = z.strictObject({
-  requestId: z.string().min(1),
+  requestId: z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]),
   decision: z.enum(['approve', 'deny', 'retry', 'skip', 'fail']),
+  for: z.enum(['run', 'always', 'read-only']).optional(),
+  reason: z.string().optional(),
+  stop: z.boolean().optional(),
 })
 
 /** What the page reads and does. A failure is answered with its message, as plain text. */
@@ -55,7 +61,8 @@ export function createApi(ctx: Context, inbox: Inbox): Hono {
       shown = new Trace(stored)
       const { row, transcript } = shown
       const { language } = ctx.ptcRuntime
-      return c.json({ row, language, programs: shown.programs(), transcript, waiting } satisfies SessionView)
+      const answers = answersIn(stored.events)
+      return c.json({ row, language, programs: shown.programs(), transcript, answers, waiting } satisfies SessionView)
     })
     .get('/sessions/:id/programs/:program/calls/:call', async (c) => {
       const { id, program, call } = c.req.param()
@@ -64,8 +71,7 @@ export function createApi(ctx: Context, inbox: Inbox): Hono {
       return details ? c.json(details) : c.text('This run has no such call.', 404)
     })
     .post('/sessions/:id/answer', async (c) => {
-      const { requestId, decision } = parse(Answer, parseOrKeep(await c.req.text()))
-      await inbox.answer(c.req.param('id'), requestId, decision)
+      await inbox.answer(c.req.param('id'), parse(Answer, parseOrKeep(await c.req.text())))
       return c.body(null, 204)
     })
     .post('/sessions/:id/resume', async (c) => {
@@ -73,6 +79,11 @@ export function createApi(ctx: Context, inbox: Inbox): Hono {
       return c.body(null, 204)
     })
     .get('/inbox', async (c) => c.json(await inbox.list()))
+    .get('/grants', async (c) => c.json((await ctx.approval.grants()) satisfies GrantRow[]))
+    .post('/grants/:id/revoke', async (c) => {
+      await ctx.approval.revoke(c.req.param('id'))
+      return c.body(null, 204)
+    })
     .get('/presets', (c) => c.json(ctx.presets.names()))
     .get('/tools', async (c) => c.json(await listTools(ctx, c.req.query('preset'), c.req.raw.signal)))
     .onError((error, c) =>

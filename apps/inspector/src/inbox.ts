@@ -1,16 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { SluiceError } from '@sluice/core'
 import { messageOf } from '@sluice/core/internal'
 import { failureClassOf } from '@sluice/runs/internal'
 import type { SessionSummary } from '@sluice/session'
-import type { JsonValue, RunDetails, Sluice } from 'sluice'
-import { showJson } from './content.ts'
+import type { RunResult, SessionEvent, Sluice } from 'sluice'
+import { type Needs, needsOf } from './questions.ts'
 import { toRow } from './rows.ts'
-import type { Decision, Request, Waiting, Write } from './views.ts'
+import type { Answer, Waiting } from './views.ts'
 
 /** The stored statuses of a run that may need a person. An interrupted run is stored as running. */
 const UNFINISHED = ['paused', 'planned', 'running', 'failed']
 const MAX_PER_STATUS = 200
-
-type Needs = Pick<Waiting, 'requests' | 'doubts'> | undefined
+const SETTLE_MS = 500
 
 /** What runs wait for, and the way to let them go on. */
 export class Inbox {
@@ -19,7 +20,7 @@ export class Inbox {
   readonly #resuming = new Map<string, Promise<unknown>>()
   readonly #problems = new Map<string, string>()
   /** The page asks every second, and a run is read again only if it has changed. */
-  #known = new Map<string, { updatedAt: number; needs: Needs }>()
+  #known = new Map<string, { updatedAt: number; needs: Needs | undefined }>()
 
   constructor(sluice: Sluice) {
     this.#sluice = sluice
@@ -44,6 +45,7 @@ export class Inbox {
   async waitingOf(summary: SessionSummary): Promise<Waiting | undefined> {
     const { id, cwd, updatedAt } = summary
     const run = toRow(summary)
+    if (run.isChat && run.status === 'paused') return (await this.list()).find((each) => each.conversation === id)
     if (run.isChat || run.status === 'running' || run.status === 'ok' || this.#resuming.has(id)) return undefined
     let known = this.#known.get(id)
     if (known?.updatedAt !== updatedAt) {
@@ -56,30 +58,35 @@ export class Inbox {
     return known.needs && { run, ...known.needs, otherFolder, problem: this.#problems.get(id) }
   }
 
-  /** Answers exactly this request, and resumes the run unless it waits for more. */
-  async answer(runId: string, requestId: string, decision: Decision): Promise<void> {
-    const { runs } = this.#sluice.ctx
-    await runs.answer(runId, decision, { requestId, via: 'inspector' })
-    const { pending } = await runs.show(runId)
-    if (pending.every((request) => request.decision)) this.resume(runId)
+  /** Resolves once the answer is recorded, and rejects if it is not. The run goes on in the background. */
+  async answer(runId: string, answer: Answer): Promise<void> {
+    const recorded = Promise.withResolvers<undefined>()
+    const onEvent = ({ type }: SessionEvent): void => void (type === 'run/answered' && recorded.resolve(undefined))
+    const attempt = this.#sluice.resume(runId, {
+      answer: { ...answer, via: 'inspector' },
+      signal: this.#closing.signal,
+      onEvent,
+    })
+    const unanswered = await Promise.race([recorded.promise, attempt])
+    if (unanswered) throw new SluiceError(unanswered.error?.message ?? 'The run has ended.', 'NOT_WAITING')
+    // A run that asks again at once then stays on the screen.
+    await Promise.race([this.#follow(runId, attempt), sleep(SETTLE_MS)])
   }
 
   /** In the background, since a run may take minutes. The page follows it in the store. */
   resume(runId: string): void {
-    if (this.#resuming.has(runId)) return
+    if (!this.#resuming.has(runId))
+      void this.#follow(runId, this.#sluice.resume(runId, { signal: this.#closing.signal }))
+  }
+
+  #follow(runId: string, attempt: Promise<RunResult>): Promise<unknown> {
     this.#problems.delete(runId)
-    const attempt = this.#sluice.resume(runId, { signal: this.#closing.signal }).then(
-      // These leave no trace in the store, so only whoever resumed the run hears of them.
-      ({ error }) =>
-        error &&
-        (failureClassOf(error.kind) === 'refusal' || error.kind === 'store-failed') &&
-        this.#problems.set(runId, error.message),
-      (error: unknown) => this.#problems.set(runId, messageOf(error)),
-    )
-    this.#resuming.set(
-      runId,
-      attempt.finally(() => this.#resuming.delete(runId)),
-    )
+    const followed = attempt
+      .then(problemOf, messageOf)
+      .then((problem) => problem && this.#problems.set(runId, problem))
+      .finally(() => this.#resuming.delete(runId))
+    this.#resuming.set(runId, followed)
+    return followed
   }
 
   /** Aborts the runs that it resumed, and waits until each is recorded. */
@@ -89,18 +96,8 @@ export class Inbox {
   }
 }
 
-function needsOf({ status, pending, calls, canResume }: RunDetails): Needs {
-  if (!canResume || (status === 'planned' && !pending.length)) return undefined
-  const requests = new Map<string, Request>()
-  for (const request of pending) {
-    const { id, kind, reason, decision } = request
-    if (!requests.has(id)) requests.set(id, { id, kind, reason, decision, writes: [] })
-    requests.get(id)?.writes.push(toWrite(request))
-  }
-  const doubts = pending.length ? [] : calls.filter((call) => call.status === 'in-doubt').map(toWrite)
-  return { requests: [...requests.values()], doubts }
-}
-
-function toWrite(call: { name: string; arguments: JsonValue }): Write {
-  return { name: call.name, arguments: showJson(call.arguments) }
+/** These leave no trace in the store, so only whoever resumed the run hears of them. */
+function problemOf({ error }: RunResult): string | undefined {
+  if (!error || error.kind === 'in-conversation') return undefined
+  return failureClassOf(error.kind) === 'refusal' || error.kind === 'store-failed' ? error.message : undefined
 }

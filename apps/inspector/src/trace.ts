@@ -102,7 +102,8 @@ export class Trace {
       this.#directCalls.delete(data.callId)
       this.transcript.push({ kind: 'program', index: this.#programs.length })
       this.#addProgram(data.callId, data.arguments, time)
-    } else if (type === 'tool/call') {
+    } else if (type === 'tool/call' && this.#directCalls.get(data.callId)?.status !== 'running') {
+      // A call that paused its turn is logged again when the turn goes on.
       const args = showJson(parseOrKeep(data.arguments))
       const call: DirectCall = { kind: 'call', name: data.name, arguments: args, status: 'running' }
       this.#directCalls.set(data.callId, call)
@@ -128,13 +129,15 @@ export class Trace {
 
   /** Nothing works on without a host. Only a durable run can wait without one. */
   #interrupt(time: number): void {
+    const isPaused = this.row.isChat && this.row.status === 'paused'
     for (const program of this.#programs) {
-      if (program.status === 'running') program.status = 'interrupted'
+      if (program.status === 'running') program.status = isPaused ? 'paused' : 'interrupted'
       for (const call of program.calls.values()) {
         if (call.status === 'running' || this.row.isChat) call.stop(time)
       }
     }
-    for (const call of this.#directCalls.values()) if (call.status === 'running') call.status = 'stopped'
+    for (const call of this.#directCalls.values())
+      if (call.status === 'running') call.status = isPaused ? 'waiting' : 'stopped'
   }
 
   #addProgram(callId: string, argumentsJson: string, startedAt: number): void {

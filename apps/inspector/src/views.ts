@@ -67,7 +67,7 @@ export type TranscriptEntry =
   | { kind: 'program'; index: number }
   | { kind: 'call'; name: string; arguments: string; status: CallRow['status']; result?: string }
 
-export type Decision = 'approve' | 'deny' | 'retry' | 'skip' | 'fail'
+type Decision = 'approve' | 'deny' | 'retry' | 'skip' | 'fail'
 
 export interface Write {
   name: string
@@ -82,10 +82,64 @@ export interface Request {
   decision?: Decision | undefined
 }
 
+/** The body of an answer. It covers exactly the requests that it names. */
+export interface Answer {
+  requestId: string | string[]
+  decision: Decision
+  for?: 'run' | 'always' | 'read-only' | undefined
+  reason?: string | undefined
+  stop?: boolean | undefined
+}
+
+export interface Choice {
+  name: string
+  label: string
+  answer: Omit<Answer, 'requestId'>
+}
+
+/** Calls of one tool that ask for one reason. Their arguments are text for a person, with real line breaks. */
+export interface Group {
+  name: string
+  reason: string
+  /** The arguments that all have alike, which each call then leaves out. */
+  shared: string
+  calls: { number: number; id: string; arguments: string; decision?: Decision | undefined }[]
+}
+
+/** The calls that wait together, a plan, or one write in doubt. */
+export interface Question {
+  kind: Request['kind']
+  groups: Group[]
+  /** The requests that have no answer yet. Each choice is for all of them. */
+  requestIds: string[]
+  choices: Choice[]
+}
+
+export type AnswerRow = Omit<Answer, 'requestId'> & {
+  tools: string[]
+  by?: string | undefined
+  via?: string | undefined
+  /** ISO 8601. */
+  at: string
+}
+
+export interface GrantRow {
+  id: string
+  tool: string
+  kind: 'allow' | 'read-only'
+  by: string
+  /** ISO 8601. */
+  createdAt: string
+}
+
 /** What a person can do for a run that has stopped short of its end. */
 export interface Waiting {
   run: SessionRow
+  questions: Question[]
+  /** The same one by one, with their arguments as JSON. */
   requests: Request[]
+  /** The conversation whose agent made the run, and alone can take it further. */
+  conversation?: string | undefined
   /** Writes in doubt that the run will ask about once it is resumed. */
   doubts: Write[]
   /** Where it began, if that is not where the inspector runs. */
@@ -99,6 +153,8 @@ export interface SessionView {
   language: string
   programs: Program[]
   transcript: TranscriptEntry[]
+  answers: AnswerRow[]
+  /** For a conversation: what its run waits for. */
   waiting?: Waiting | undefined
 }
 

@@ -11,6 +11,17 @@ export async function inspect(options = {}) {
   const home = mkdtempSync(join(tmpdir(), 'sluice-inspector-'))
   vi.stubEnv('SLUICE_HOME', home)
   const sent = []
+  const writing = (name) =>
+    defineTool({
+      name,
+      description: `Does ${name}`,
+      parameters: z.object({ to: z.string(), text: z.string().optional() }),
+      execute({ to }, { signal }) {
+        const isLost = to === 'void' && !sent.includes(to)
+        sent.push(to)
+        return isLost ? sleep(60_000, '', { signal }) : `reached ${to}`
+      },
+    })
   const tools = [
     defineTool({
       name: 'echo',
@@ -19,18 +30,7 @@ export async function inspect(options = {}) {
       readOnly: true,
       execute: ({ text, ms }) => (ms ? sleep(ms, text) : text),
     }),
-    ...['send', 'publish', 'erase'].map((name) =>
-      defineTool({
-        name,
-        description: `Does ${name}`,
-        parameters: z.object({ to: z.string() }),
-        execute({ to }, { signal }) {
-          const isLost = to === 'void' && !sent.includes(to)
-          sent.push(to)
-          return isLost ? sleep(60_000, '', { signal }) : `reached ${to}`
-        },
-      }),
-    ),
+    ...['send', 'publish', 'erase'].map(writing),
   ]
   const sluice = await createSluice({
     store: 'sqlite',
@@ -51,6 +51,8 @@ export async function inspect(options = {}) {
   return {
     sluice,
     sent,
+    /** Adds `mail`, which asks by default, so that an answer can have a longer reach. */
+    addMail: () => sluice.ctx.tools.register(writing('mail')),
     url: inspector.url,
     origin,
     headers,

@@ -103,6 +103,90 @@ it('answers a plan, an approval and a write in doubt from the inbox', async () =
   expect(sent).toEqual(['ann', 'bo', 'void', 'void'])
 })
 
+it('asks one question for calls that wait together, and takes an answer to one of them alone', async () => {
+  const { sluice, url, sent, addMail } = await inspect()
+  addMail()
+  const code = `const text = "Hello,\\nyou"
+    await Promise.allSettled([tools.mail({ to: "ann", text }), tools.publish({ to: "all" }), tools.mail({ to: "bo", text })])`
+  await sluice.run(code, { description: 'Tell everyone' })
+  const { page, faults, region, follow, press, status } = await open(url)
+  await follow(/Tell everyone/)
+  const question = region('Needs your approval')
+  const groups = await question
+    .locator('.group')
+    .first()
+    .waitFor()
+    .then(() => question.locator('.group').allTextContents())
+  expect(groups[0]).toMatch(
+    /^mail 2 calls\. Why it asks.*All"text":\n +\| Hello,\n +\| you1\."to": "ann".*3\."to": "bo"/s,
+  )
+  expect(groups[1]).toMatch(/^publish Why it asks.*2\."to": "all"/)
+  // A rule asks for one of them, so no answer reaches further.
+  const choices = () => question.locator('footer button').allTextContents()
+  expect(await choices()).toEqual(['Approve these 3', 'Deny', 'Deny, and stop the run'])
+
+  await page.getByLabel('Reason for a denial').fill('Not yet')
+  await press('Deny only call 2')
+  await expect.poll(choices, SOON).toContain('Allow this tool for this run')
+  await press('Approve these 2')
+  await expect.poll(status, SOON).toBe('ok')
+  expect([sent, faults]).toEqual([['ann', 'bo'], []])
+  const [denial, approval] = await region('Answers').getByRole('listitem').allTextContents()
+  expect(denial).toMatch(/^Deniedpublishby local · through inspector · .*Reason: Not yet$/)
+  expect(approval).toMatch(/^Approved2 × mailby local · through inspector · \d/)
+})
+
+it('makes a grant, revokes it, and stops a run', async () => {
+  const { sluice, url, sent, addMail } = await inspect()
+  addMail()
+  const mail = (to) => sluice.run(`await tools.mail({ to: "${to}" }).catch(() => tools.send({ to: "else" }))`)
+  const { page, follow, press } = await open(url)
+  await mail('ann')
+  await follow(/Inbox/)
+  await press('Always allow this tool')
+  await expect.poll(() => sent, SOON).toEqual(['ann'])
+  expect((await mail('bo')).status).toBe('ok')
+
+  await follow('Grants')
+  await page.getByText('Always allowed · by local').waitFor()
+  await press('Revoke mail')
+  await page.getByText('No grants').waitFor()
+  const { runId } = await mail('cy')
+  await follow(/Inbox/)
+  await press('Deny, and stop the run')
+  await expect.poll(async () => (await sluice.ctx.runs.show(runId)).error?.kind, SOON).toBe('stopped')
+  expect(sent).toEqual(['ann', 'bo'])
+})
+
+it("shows a long plan's placeholders, with its buttons on the screen", async () => {
+  const { sluice, url } = await inspect()
+  const code = 'for (let i = 0; i < 30; i++) await tools.publish({ to: await tools.send({ to: "n" + i }) })'
+  await sluice.run(code, { dryRun: true })
+  const { page, region, follow } = await open(url)
+  await follow(/Inbox/)
+  expect(await region('A plan of 60 writes').textContent()).toContain('60."to": "⟦the result of write 59⟧"')
+  const { y, height } = await page.getByRole('button', { name: 'Approve the plan' }).boundingBox()
+  expect(y + height).toBeLessThan(page.viewportSize().height)
+})
+
+it("takes the answer for a paused agent, and leaves the call to the agent's conversation", async () => {
+  const server = await startModelServer([{ calls: [['publish', { to: 'all' }]] }, 'Published.'])
+  onTestFinished(() => server.close())
+  const model = { provider: 'openai-compatible', name: 'm', baseURL: server.baseURL }
+  const { sluice, url, sent } = await inspect({ model })
+  const agent = await sluice.ctx.agents.create({ scope: await sluice.ctx.presets.scope('native'), sessionId: 'job' })
+  await agent.send('Publish it', { pauseForApproval: true })
+
+  const { page, region, follow, press, status } = await open(url)
+  await follow(/conversation/)
+  await press('Approve')
+  expect(await region('Answered: approve').textContent()).toContain('sluice agent --session job')
+  expect([sent, await page.getByRole('alert').count()]).toEqual([[], 0])
+  await agent.send('Go on')
+  await expect.poll(status, SOON).toBe('completed')
+  expect([sent, await page.getByText('A direct call').count()]).toEqual([['all'], 1])
+})
+
 it('shows markup as text, and spells out what is invisible', async () => {
   const { sluice, url } = await inspect()
   const text = '<img src=x onerror=alert(1)>\u202Etxt.exe\u200B\u{E0041}'

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { get as httpGet } from 'node:http'
+import { defineTool } from 'sluice'
 import { describe, expect, it } from 'vitest'
 import { startInspector } from '../src/index.ts'
 import { inspect } from './harness.ts'
@@ -62,6 +63,59 @@ describe('an answer', () => {
     await expect.poll(async () => (await get('inbox'))[0]?.requests[0].writes[0].arguments, SOON).toContain('all')
     expect(await answer(first)).toBe(409)
     expect(sent).toEqual(['few'])
+  })
+
+  it('covers the calls that it names and no other, however many they are', async () => {
+    const { sluice, sent, get, post } = await inspect()
+    const code = 'await Promise.all(Array.from({ length: 150 }, (_, i) => tools.publish({ to: "n" + i })))'
+    const { runId } = await sluice.run(code)
+    const ids = async () => (await get('inbox'))[0]?.questions[0].requestIds
+    const shown = await ids()
+    const answer = (body) => post(`sessions/${runId}/answer`, { decision: 'approve', ...body }).then((r) => r.status)
+
+    expect(await answer({ requestId: [] })).toBe(400)
+    expect(await answer({ requestId: shown, stop: true })).toBe(400)
+    expect(await answer({ requestId: [shown[0], 'gone'] })).toBe(409)
+    expect(await answer({ requestId: shown.slice(0, -1) })).toBe(204)
+    await expect.poll(ids, SOON).toEqual(shown.slice(-1))
+    expect(sent).toHaveLength(149)
+  })
+
+  it('is refused while another holds the run, and after its end', async () => {
+    const { sluice, post } = await inspect()
+    const { runId, pending } = await sluice.run(PUBLISH)
+    const answer = () => post(`sessions/${runId}/answer`, { requestId: pending[0].id, decision: 'approve' })
+    const held = await sluice.ctx.sessions.open(runId)
+    expect((await answer()).status).toBe(409)
+    await held.close()
+    await sluice.deny(runId, { stop: true })
+    expect((await answer()).status).toBe(409)
+  })
+
+  it('settles one write in doubt, and leaves the other open', async () => {
+    const { sluice, get, post } = await inspect()
+    const out = []
+    const execute = ({ to }) => out.push(to) && new Promise(() => {})
+    const hanging = {
+      name: 'hang',
+      description: 'Hangs',
+      parameters: { type: 'object' },
+      isConcurrencySafe: () => true,
+    }
+    sluice.ctx.tools.register(defineTool({ ...hanging, execute }), { trusted: true })
+    const cut = new AbortController()
+    const run = sluice.run('return Promise.all(["ann", "bo"].map((to) => tools.hang({ to })))', { signal: cut.signal })
+    await expect.poll(() => out, SOON).toHaveLength(2)
+    cut.abort()
+    const { runId, pending } = await sluice.resume((await run).runId)
+    const skip = ({ id }) => post(`sessions/${runId}/answer`, { requestId: id, decision: 'skip' })
+    const open = async () => (await get('inbox'))[0]?.questions.map(({ requestIds }) => requestIds)
+
+    await skip(pending[1])
+    await expect.poll(open, SOON).toEqual([[pending[0].id], []])
+    await skip(pending[0])
+    await expect.poll(async () => (await sluice.ctx.runs.show(runId)).value, SOON).toEqual([null, null])
+    expect(out).toHaveLength(2)
   })
 
   it('lets the run go on under the preset that it began with', async () => {

@@ -7,6 +7,7 @@ import type { Events } from 'cordis'
 import type { AgentConfig, ModelChoice } from './config.ts'
 import type { ContextWindow } from './context-window.ts'
 import type { Groups } from './contract.ts'
+import { findPause, type Pause, restoreGate } from './pause.ts'
 import type { CancelCause, ModelAgent, Notice, Turn, Usage } from './turn.ts'
 
 /** What an agent gets from the service. `model` and `groups` are functions, because a reload may change them. */
@@ -26,6 +27,11 @@ export class ActiveTurn implements Turn {
   readonly agent: ModelAgent
   readonly message: UserMessage
   readonly unattended: boolean
+  /** Where the last turn stopped, if it waits. This one then takes its place. */
+  readonly pause: Pause | undefined
+  readonly mayPause: boolean
+  /** Where in the log it began, or the first of the turns that it continues. */
+  readonly since: number
   readonly environment: Environment
   readonly window: ContextWindow
   readonly usage: Usage = { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 }
@@ -35,9 +41,14 @@ export class ActiveTurn implements Turn {
   cancelledBy: CancelCause | undefined
   readonly #controller = new AbortController()
 
-  constructor(parts: Pick<ActiveTurn, 'agent' | 'message' | 'unattended' | 'environment' | 'window'>) {
+  constructor(parts: Pick<ActiveTurn, 'agent' | 'message' | 'unattended' | 'mayPause' | 'environment' | 'window'>) {
     this.agent = parts.agent
     this.run = new RunState({ session: parts.agent.session })
+    const events = this.session.snapshotEvents()
+    this.pause = findPause(events)
+    this.mayPause = parts.mayPause || this.pause !== undefined
+    this.since = this.pause?.since ?? events.length
+    restoreGate(this.run, events.slice(this.since))
     this.message = parts.message
     this.unattended = parts.unattended
     this.environment = parts.environment

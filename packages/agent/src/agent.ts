@@ -49,8 +49,10 @@ export class ActiveAgent implements ModelAgent {
       throw new SluiceError('The message is empty. Say what the agent should do.', 'BAD_USAGE')
     }
 
-    const { unattended = false, signal, ...selection } = options
-    const parts = { agent: this, message, unattended, environment: this.#environment, window: this.#window }
+    const { unattended = false, pauseForApproval, signal, ...selection } = options
+    const environment = this.#environment
+    const mayPause = pauseForApproval ?? (unattended && environment.config.pauseForApproval)
+    const parts = { agent: this, message, unattended, mayPause, environment, window: this.#window }
     const turn = (this.#turn = new ActiveTurn(parts))
     const unlink = signal && onAbort(signal, () => turn.cancel('parent'))
     try {

@@ -8,6 +8,7 @@ import type { Environment } from './active-turn.ts'
 import { AgentConfig, type ModelChoice } from './config.ts'
 import type { Groups } from './contract.ts'
 import { checkModelChoice, loadModel } from './model/load.ts'
+import { findPause } from './pause.ts'
 import type { ModelAgent } from './turn.ts'
 
 declare module 'cordis' {
@@ -71,6 +72,12 @@ export class Agents extends Service {
   /** Rejects as a turn in `scope` would fail for want of a model or its key. It sends nothing. */
   async checkModel(scope: Context): Promise<void> {
     await loadModel(this.modelOf(scopeOf(scope)))
+  }
+
+  /** The run at which a stored conversation waits, if it does, and the preset that it must go on under. */
+  async pauseOf(sessionId: string): Promise<{ runId: string; preset: string | undefined } | undefined> {
+    const pause = findPause((await this.sessions.read(sessionId))?.events ?? [])
+    return pause && { runId: pause.runId, preset: pause.preset }
   }
 
   async create({ scope, ...options }: CreateAgentOptions): Promise<ModelAgent> {

@@ -3,12 +3,13 @@ import { isJsonObject } from '@sluice/core/internal'
 import type { AgentConfig } from './config.ts'
 import { CONTROL_TOOLS, UPDATE_PLAN } from './control-tools.ts'
 
-export type BreakerCause = 'step-budget' | 'repeated-call' | 'plan-only'
+export type BreakerCause = 'step-budget' | 'repeated-call' | 'plan-only' | 'denied'
 
 export const BREAKER_REASONS: Record<BreakerCause, string> = {
   'step-budget': 'The turn has used up its steps.',
   'repeated-call': 'The same calls were made again and again.',
   'plan-only': 'The plan was updated again and again, and no work was done.',
+  denied: 'A person denied a call, and stopped the turn.',
 }
 
 /** Notices that a turn is going nowhere. Once tripped, it stays so. */

@@ -40,6 +40,8 @@ export const AgentConfig = z
     maxRepeats: z.int().min(1).default(2),
     /** How often a request is sent again after a rate limit, a server's error or a cut stream. */
     maxRetries: z.int().min(0).default(3),
+    /** In an unattended turn, a call that needs approval waits for a person instead of being refused. */
+    pauseForApproval: z.boolean().default(false),
     /** How long the model may be silent before its stream counts as cut. */
     idleMs: z
       .int()

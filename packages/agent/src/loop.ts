@@ -1,5 +1,6 @@
-import { type ToolCall, textContent } from '@sluice/core'
+import type { ToolCall, UserMessage } from '@sluice/core'
 import { untilAborted } from '@sluice/core/internal'
+import type { RunResult } from '@sluice/runs'
 import { renderPrompt } from '@sluice/system-prompt'
 import { RUN_CODE, type ToolSet } from '@sluice/tools'
 import { narrowToolSet } from '@sluice/tools/internal'
@@ -10,6 +11,9 @@ import { ASK_USER } from './control-tools.ts'
 import { loadModel, type Model } from './model/load.ts'
 import type { Step } from './model/prompt.ts'
 import { requestReply } from './model/request.ts'
+import { PausableCalls } from './pausable-calls.ts'
+import { lastCalls, type Pause } from './pause.ts'
+import { refuseCalls } from './recovery.ts'
 import type { Ending } from './turn.ts'
 import { handsBack } from './wording/hand-back.ts'
 
@@ -24,6 +28,8 @@ interface Executed {
   concludesTurn: boolean
   /** What `ask_user` asked. */
   question?: string | undefined
+  /** The run in which the first open call waits for a person. */
+  waiting?: RunResult
 }
 
 const NOTHING: Executed = { called: new Set(), concludesTurn: false }
@@ -33,7 +39,17 @@ export async function runLoop(turn: ActiveTurn, contract: TurnContract): Promise
   const breaker = new Breaker(turn.config)
   let wasToldToGoOn = false
 
+  if (turn.pause) {
+    const { open } = lastCalls(turn.session.snapshotEvents())
+    const step = await assembleStep(turn, contract, { mayCall: true })
+    const { waiting } = await executeCalls(turn, open, step, contract, turn.pause)
+    if (waiting) return paused(waiting, '')
+  }
+  turn.session.append('user/message', turn.message)
+
   while (true) {
+    if (turn.run.answers.stop) breaker.cause = 'denied'
+    if (breaker.cause) turn.steer('breaker', BREAKER_REASONS[breaker.cause], FINAL_ANSWER)
     const step = await assembleStep(turn, contract, { mayCall: !breaker.cause })
     const { text, calls, finishReason } = await requestReply(turn, step)
 
@@ -48,7 +64,9 @@ export async function runLoop(turn: ActiveTurn, contract: TurnContract): Promise
     if (finishReason === 'length' && !calls.length) return { status: 'stopped', cause: 'output-limit', text }
 
     const refusal = finishReason === 'length' ? CUT_OFF : breaker.reasonToRefuse(calls)
-    const done = refusal ? refuseCalls(turn, calls, refusal) : await executeCalls(turn, calls, step.toolSet)
+    if (refusal) refuseCalls(turn, calls, refusal)
+    const done = refusal ? NOTHING : await executeCalls(turn, calls, step, contract)
+    if (done.waiting) return paused(done.waiting, text)
     turn.signal.throwIfAborted()
     breaker.record(done.called)
 
@@ -59,7 +77,6 @@ export async function runLoop(turn: ActiveTurn, contract: TurnContract): Promise
       wasToldToGoOn = true
       turn.steer('unattended', 'Nobody is here to answer a question.', GO_ON)
     }
-    if (breaker.cause) turn.steer('breaker', BREAKER_REASONS[breaker.cause], FINAL_ANSWER)
   }
 }
 
@@ -87,36 +104,48 @@ async function assembleStep(
 }
 
 /** Takes the calls to the gate, which logs each with its result. */
-async function executeCalls(turn: ActiveTurn, calls: ToolCall[], toolSet: ToolSet): Promise<Executed> {
+async function executeCalls(
+  turn: ActiveTurn,
+  calls: ToolCall[],
+  { toolSet }: Step,
+  { offered }: TurnContract,
+  pause?: Pause,
+): Promise<Executed> {
   if (!calls.length) return NOTHING
-  const { agent, session, signal } = turn
+  const { agent, session, signal, run } = turn
   const called = new Set<string>()
   const questions: string[] = []
-  const stopListening = agent.ctx.on('tools/result', ({ name, arguments: args, agent: caller }, { isError }) => {
-    if (caller !== agent || name === RUN_CODE) return
-    called.add(name)
-    if (name === ASK_USER && !isError) questions.push((args as { question: string }).question)
+  let concludesTurn = false
+  const stopListening = agent.ctx.on('tools/result', ({ name, arguments: args, agent: caller, parent }, result) => {
+    if (caller !== agent) return
+    if (!parent && result.concludesTurn) concludesTurn = true
+    if (name !== RUN_CODE) called.add(name)
+    if (name === ASK_USER && !result.isError) questions.push((args as { question: string }).question)
+  })
+  // A stop in one program holds for the calls after it too.
+  const unsubscribe = session.subscribe(({ type, data }) => {
+    if (type === 'approval/answered' && data.stop) run.answers.stop = data
   })
   try {
-    const batch = await agent.ctx.tools.execute({ calls, signal, agent, toolSet, run: turn.run })
-    const results = batch.results.map(({ result }) => result)
-    // After all the results, because providers allow nothing between a call and its result.
-    for (const message of results.flatMap((result) => result.additionalContexts ?? [])) {
-      session.append('user/message', { ...message, source: message.source ?? 'tool' })
+    let contexts: UserMessage[]
+    if (turn.mayPause) {
+      const pausable = new PausableCalls(turn, toolSet, offered, pause)
+      const waiting = await pausable.execute(calls)
+      if (waiting) return { ...NOTHING, waiting }
+      contexts = pausable.contexts
+    } else {
+      const { results } = await agent.ctx.tools.execute({ calls, signal, agent, toolSet, run })
+      contexts = results.flatMap(({ result }) => result.additionalContexts ?? [])
     }
-    const concludesTurn = results.some((result) => result.concludesTurn)
+    // After all the results, because providers allow nothing between a call and its result.
+    for (const message of contexts) session.append('user/message', { ...message, source: message.source ?? 'tool' })
     return { called, concludesTurn, question: questions.length ? questions.join('\n') : undefined }
   } finally {
     stopListening()
+    unsubscribe()
   }
 }
 
-/** Gives each call a result without running it. */
-function refuseCalls({ session }: ActiveTurn, calls: ToolCall[], reason: string): Executed {
-  for (const { id: callId, name, arguments: args } of calls) {
-    const error = { name: 'AbortError', code: 'ABORTED_BEFORE_DISPATCH' }
-    session.append('tool/call', { callId, name, arguments: args })
-    session.append('tool/result', { callId, isError: true, error, content: textContent(`This did not run. ${reason}`) })
-  }
-  return NOTHING
+function paused({ runId, pending = [] }: RunResult, text: string): Ending {
+  return { status: 'paused', runId, pending, text }
 }

@@ -1,7 +1,8 @@
 import { type ErrorInfo, type JsonValue, type ToolCall, textContent } from '@sluice/core'
 import { stringifyJson, truncateBytes } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
-import { RUN_CODE } from '@sluice/tools'
+import { type Catalog, RUN_CODE } from '@sluice/tools'
+import { lastCalls } from './pause.ts'
 
 /** A call as far as the log knows it. */
 interface Trace {
@@ -20,7 +21,7 @@ type GateEvent =
       data: { rootCallId: string; subCallId: string; name: string; arguments: JsonValue; error?: ErrorInfo }
     }
 
-const NEVER_SENT = ['DENIED', 'INVALID_ARGS', 'UNKNOWN_TOOL', 'ABORTED_BEFORE_DISPATCH']
+const NEVER_SENT = ['DENIED', 'INVALID_ARGS', 'UNKNOWN_TOOL', 'ABORTED_BEFORE_DISPATCH', 'PAUSED']
 const OUTCOME_UNKNOWN = ['ABORTED', 'OUTCOME_UNKNOWN']
 const LISTED_WRITES = 40
 const ARGUMENT_BYTES = 200
@@ -29,28 +30,31 @@ const ARGUMENT_BYTES = 200
  * Gives a result to each of the model's calls that has none, and counts them. The gate puts a write in the log on disk
  * before it sends it, so a write that is not there never ran.
  */
-export function closeOpenCalls(session: Session, isReadOnly: (name: string) => boolean): number {
+export function closeOpenCalls(session: Session, { entries }: Catalog): number {
   const events = session.snapshotEvents()
-  const lastReply = events.findLastIndex(({ type }) => type === 'assistant/message')
-  const sinceReply = events.slice(Math.max(0, lastReply))
-  const open = new Map<string, ToolCall>()
-  for (const { type, data } of sinceReply) {
-    if (type === 'tool/result') open.delete(data.callId)
-    if (type !== 'assistant/message') continue
-    for (const block of data.content) if (block.type === 'tool-call') open.set(block.id, block)
-  }
-  if (!open.size) return 0
+  const { open } = lastCalls(events)
+  if (!open.length) return 0
 
+  const sinceReply = events.slice(events.findLastIndex(({ type }) => type === 'assistant/message'))
   const writes = trace(sinceReply as GateEvent[]).filter(
-    ({ name, state }) => state !== 'not sent' && name !== RUN_CODE && !isReadOnly(name),
+    ({ name, state }) => state !== 'not sent' && name !== RUN_CODE && !entries.get(name)?.schema.readOnly,
   )
-  for (const callId of open.keys()) {
+  for (const { id: callId } of open) {
     const own = writes.filter((write) => write.rootCallId === callId)
     const text = `Sluice stopped before this call had a result. ${describeWrites(own)}`
     const error = { name: 'InterruptedError', code: 'INTERRUPTED' }
     session.append('tool/result', { callId, isError: true, error, content: textContent(text) })
   }
-  return open.size
+  return open.length
+}
+
+/** Gives each call a result without running it. */
+export function refuseCalls({ session }: { session: Session }, calls: readonly ToolCall[], reason: string): void {
+  for (const { id: callId, name, arguments: args } of calls) {
+    const error = { name: 'AbortError', code: 'ABORTED_BEFORE_DISPATCH' }
+    session.append('tool/call', { callId, name, arguments: args })
+    session.append('tool/result', { callId, isError: true, error, content: textContent(`This did not run. ${reason}`) })
+  }
 }
 
 function trace(events: GateEvent[]): Trace[] {

@@ -4,6 +4,7 @@ import type { ActiveTurn } from './active-turn.ts'
 import { buildContract, type ToolSelection, type TurnContract } from './contract.ts'
 import { resolveTools, runLoop } from './loop.ts'
 import type { Model } from './model/load.ts'
+import { findPause, requireSamePreset } from './pause.ts'
 import { closeOpenCalls } from './recovery.ts'
 import type { Ending, TurnOutcome } from './turn.ts'
 import { rulesOutWeb } from './wording/web.ts'
@@ -33,29 +34,31 @@ export async function takeTurn(turn: ActiveTurn, selection: ToolSelection): Prom
 }
 
 async function run(turn: ActiveTurn, selection: ToolSelection): Promise<Ending> {
-  const { agent, session, message, signal } = turn
+  const { agent, session, pause, signal } = turn
   const runHooks = async (hooks: (() => Promise<void>)[]): Promise<void> => {
     for (const hook of hooks) if (!signal.aborted) await untilAborted(hook(), signal)
     signal.throwIfAborted()
   }
 
+  if (pause) requireSamePreset(agent, pause)
   await runHooks(turn.hooks('agent/before-turn'))
   const [model, { catalog }] = await resolveTools(turn)
-  const isReadOnly = (name: string): boolean => catalog.entries.get(name)?.schema.readOnly === true
   // Only now is it known which of the logged calls were writes.
-  const closed = closeOpenCalls(session, isReadOnly)
+  const closed = !pause && closeOpenCalls(session, catalog)
   if (closed) turn.notice('recovered', 'The last turn was cut off. The model is told what its open calls had done.')
 
-  const contract = buildContract(catalog.schemas, turn.environment.groups(agent), applyWebOptOut(turn, selection))
+  // A turn that takes the place of a paused one gets no tool that the other lacked.
+  const kept = new Set(pause?.offered)
+  const schemas = pause ? catalog.schemas.filter(({ name }) => kept.has(name)) : catalog.schemas
+  const contract = buildContract(schemas, turn.environment.groups(agent), applyWebOptOut(turn, selection))
   requireAvailable(contract)
   requireRoom(turn, model)
   await runHooks(turn.hooks('agent/tools-resolved', contract))
 
-  session.append('user/message', message)
   try {
     return await runLoop(turn, contract)
   } finally {
-    closeOpenCalls(session, isReadOnly)
+    if (!findPause(session.snapshotEvents())) closeOpenCalls(session, catalog)
   }
 }
 

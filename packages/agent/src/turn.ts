@@ -1,4 +1,5 @@
 import type { UserMessage } from '@sluice/core'
+import type { PendingRequest } from '@sluice/runs'
 import type { Agent } from '@sluice/session'
 import type { BreakerCause } from './breaker.ts'
 import type { ToolSelection, TurnContract } from './contract.ts'
@@ -19,6 +20,8 @@ export type CancelCause = 'user' | 'parent' | 'hook' | 'disposed'
 export interface TurnOptions extends ToolSelection {
   /** Nobody is there to answer a question. */
   unattended?: boolean | undefined
+  /** A call that nobody is there to approve pauses the turn. By default, what the config says for an unattended turn. */
+  pauseForApproval?: boolean | undefined
   /** Cancels the turn, with the cause `parent`. */
   signal?: AbortSignal | undefined
 }
@@ -45,6 +48,8 @@ export type Ending = {
   text: string
 } & (
   | { status: 'completed' | 'input-needed' }
+  /** The run waits for a person. The next turn goes on from there. */
+  | { status: 'paused'; runId: string; pending: PendingRequest[] }
   | { status: 'stopped'; cause: BreakerCause | 'output-limit' | 'content-filter' }
   | { status: 'cancelled'; cause: CancelCause }
   | { status: 'failed'; error: { code: string; message: string } }

@@ -52,6 +52,25 @@ export function headlineOf({ kind, calls }: Question): string {
   return `${kind === 'in-doubt' ? 'What should be done about' : 'Allow'} ${subject}?`
 }
 
+export interface CallGroup<Asked> {
+  name: string
+  reason: string
+  /** The fields that all of several calls have alike. */
+  shared: JsonObject
+  /** `number` is the call's place in the question, from 1, and `own` its arguments without the shared ones. */
+  calls: (Asked & { number: number; own: JsonValue })[]
+}
+
+/** The calls of a question, by tool and by why they ask. */
+export function groupCalls<Asked extends Question['calls'][number]>(calls: readonly Asked[]): CallGroup<Asked>[] {
+  const numbered = calls.map((call, index) => ({ ...call, number: index + 1 }))
+  return [...Map.groupBy(numbered, ({ name, reason }) => `${name}\n${reason}`).values()].map((group) => {
+    const { name, reason } = group[0] as Asked
+    const shared = group.length > 1 ? sharedFields(group.map((call) => call.arguments)) : {}
+    return { name, reason, shared, calls: group.map((call) => ({ ...call, own: without(call.arguments, shared) })) }
+  })
+}
+
 /** The whole question as text. Nothing that an answer covers is left out, and nothing in it can pass for our words. */
 export function describeQuestion(question: Question): string {
   const { description, calls } = question
@@ -62,21 +81,19 @@ export function describeQuestion(question: Question): string {
     description && `Task: ${oneLine(description)}`,
     reasons.size === 1 && why([...reasons].join()),
   ]
-  const numbered = calls.map((call, index) => ({ ...call, number: index + 1 }))
-  const groups = [...Map.groupBy(numbered, ({ name, reason }) => `${name}\n${reason}`).values()].map((group) => {
-    const { name, reason, number, arguments: args } = group[0] as (typeof group)[number]
+  const groups = groupCalls(calls).map(({ name, reason, shared, calls: group }) => {
+    const { number, own } = group[0] as (typeof group)[number]
     const note = reasons.size > 1 ? [`  ${why(reason)}`] : []
     if (group.length === 1)
-      return [`${calls.length > 1 ? `${number}. ` : ''}${oneLine(name)}`, ...note, ...fields(args, 1)]
-    const shared = sharedFields(group.map((call) => call.arguments))
+      return [`${calls.length > 1 ? `${number}. ` : ''}${oneLine(name)}`, ...note, ...describeArguments(own, 1)]
     if (!Object.keys(shared).length && group.every((call) => isShort(json(call.arguments)))) {
       return [...group.map((call) => `${call.number}. ${oneLine(name)} ${json(call.arguments)}`), ...note]
     }
     return [
       `${oneLine(name)}, ${group.length} calls`,
       ...note,
-      ...(Object.keys(shared).length ? ['  In all of them:', ...fields(shared, 2)] : []),
-      ...group.flatMap((call) => numberedCall(call.number, without(call.arguments, shared))),
+      ...(Object.keys(shared).length ? ['  In all of them:', ...describeArguments(shared, 2)] : []),
+      ...group.flatMap((call) => numberedCall(call.number, call.own)),
     ]
   })
   return printable([head.filter(Boolean), ...groups].map((lines) => lines.join('\n')).join('\n\n'))
@@ -84,7 +101,7 @@ export function describeQuestion(question: Question): string {
 
 function numberedCall(number: number, args: JsonValue): string[] {
   const label = `  ${number}. `
-  const [first = '(nothing more)', ...rest] = fields(args, 0)
+  const [first = '(nothing more)', ...rest] = describeArguments(args)
   return [label + first, ...rest.map((line) => ' '.repeat(label.length) + line)]
 }
 
@@ -106,7 +123,7 @@ const MAX_LEVELS = 8
 const INLINE_CHARS = 80
 
 /** Each field on a line of its own. Text that JSON would fill with escapes is shown as it is, behind a bar that it cannot leave. */
-function fields(value: JsonValue, level: number): string[] {
+export function describeArguments(value: JsonValue, level = 0): string[] {
   const indent = '  '.repeat(level)
   if (typeof value !== 'object' || value === null) return [indent + json(value)]
   return Object.entries(value).flatMap(([key, item]) => {
@@ -116,7 +133,7 @@ function fields(value: JsonValue, level: number): string[] {
     }
     const text = json(item)
     if (typeof item !== 'object' || isShort(text) || level >= MAX_LEVELS) return [`${label} ${text}`]
-    return [label, ...fields(item, level + 1)]
+    return [label, ...describeArguments(item, level + 1)]
   })
 }
 

@@ -35,7 +35,7 @@ export class Bridge {
     this.#journal = run.journal
     this.#context = context
     this.#options = options
-    this.#log = context.session && new DispatchLog(context.session, options.events, context.toolSet.scope)
+    this.#log = run.session && new DispatchLog(run.session, options.events, context.toolSet.scope)
   }
 
   binding(): Binding {

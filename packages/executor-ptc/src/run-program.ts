@@ -90,7 +90,7 @@ export async function runProgram(
   const canKeep = session && language && options.unlisted.includes(GET_RESULT) && !journal?.isDryRun
   const ifCut = canKeep
     ? (): string => {
-        const runId = journal ? session.header.id : keepResult(session, value ?? null, calls)
+        const runId = journal && run.session === session ? session.header.id : keepResult(session, value ?? null, calls)
         return `A program gets the whole value from ${language.resultCall(runId)}`
       }
     : undefined

@@ -31,6 +31,8 @@ export interface AttemptRequest {
   owner?: string | undefined
   /** What `seen` covers besides the run itself. */
   conversation?: Conversation | undefined
+  /** For an agent's run: the agent, and the tools of its turn. Without them, such a run only takes answers. */
+  turn?: { agent: Agent; toolSet: ToolSet } | undefined
   /** Hears each event of the run's log as it is written. */
   onEvent?: ((event: SessionEvent) => void) | undefined
   /** Awaited before each write is sent. If it rejects, the write is not. */
@@ -75,14 +77,14 @@ export class Attempt {
     this.#session = session
     this.#request = request
     this.#host = host
-    this.#agent = { id: session.header.id, ctx: caller, session }
+    this.#agent = request.turn?.agent ?? { id: session.header.id, ctx: caller, session }
     this.#history = new History(session.header.id, session.snapshotEvents())
     this.#unlinks = [
       signal && onAbort(signal, () => this.controller.abort(signal.reason)),
       shutdown && onAbort(shutdown, () => void this.#windDown(shutdown.reason)),
     ]
     const scope = scopeOf(caller)
-    if (scope) bindScopeParent(this.#agent, scope)
+    if (scope && !request.turn) bindScopeParent(this.#agent, scope)
     if (onEvent) session.subscribe(onEvent)
   }
 
@@ -114,6 +116,7 @@ export class Attempt {
 
   /** Gives nothing if the run is aborted while servers start. */
   #resolveTools(): Promise<ToolSet | undefined> {
+    if (this.#request.turn) return Promise.resolve(this.#request.turn.toolSet)
     const { signal } = this.controller
     return this.#host.tools
       .resolve({ agent: this.#agent, signal, wanted: this.#history.request?.arguments })
@@ -146,12 +149,18 @@ export class Attempt {
     if (history.obstacle && !(join && end))
       return refuse('refused', `This run cannot be resumed, because ${history.obstacle}.`)
     // A write in doubt may not have been asked about yet, so a choice for it has to wait until it is.
-    const isChoice = answer && answer.decision !== 'approve' && answer.decision !== 'deny'
-    if (answer && (!isChoice || history.hasEnded)) await recordAnswer(session, history, answer, host)
+    const isChoice = answer && answer.decision !== 'approve' && answer.decision !== 'deny' && !answer.requestId
+    const isAway = history.agentId !== this.#request.turn?.agent.id
+    if (answer && (!isChoice || isAway || history.hasEnded)) await recordAnswer(session, history, answer, host)
+    else if (inDoubt && isAway && !isFinal) await recordAnswer(session, history, { decision: inDoubt, via }, host)
     // A result that was missed goes only to a caller with the same servers, so that is checked first.
     if (end && isFinal && !wasMissed) return asItEnded(end)
     if (history.answers.stop && !isFinal)
       return endStopped(session, history.answers.stop, progressOf(history), host.outputBytes)
+    if (isAway) {
+      const home = `This run belongs to conversation ${history.agentId}, and goes on only there, under its rules.`
+      return refuse('in-conversation', `${home} Any answer is recorded. Continue the conversation.`)
+    }
 
     const toolSet = await this.#resolveTools()
     if (!toolSet || this.controller.signal.aborted)
@@ -208,13 +217,13 @@ export class Attempt {
     const seen = await recallConversation(session, history, sessions.records, usesSeen ? conversation : undefined)
 
     const { description } = history.program
-    const options = { session, id: agent.id, isProgram: true, description, approvalMs, answers: history.answers }
+    const options = { session, id: history.runId, isProgram: true, description, approvalMs, answers: history.answers }
     const run = (this.#run = new RunState({ ...options, conversation: seen }))
     const wasStarted = history.start !== undefined
     const journal = new Journal({ session, history, run, controller, beforeWrite })
     const call = {
       type: 'tool-call',
-      id: agent.id,
+      id: history.runId,
       name: RUN_CODE,
       arguments: history.request?.arguments ?? '',
     } as const
@@ -301,7 +310,7 @@ export function endStopped(session: Session, answer: RecordedAnswer, progress: P
   return recordEnd(session, reportFailure(session.header.id, 'stopped', message, progress, maxBytes))
 }
 
-function recordEnd(session: Session, report: RunReport): RunReport {
+export function recordEnd(session: Session, report: RunReport): RunReport {
   session.append('run/ended', { result: report.result, text: textOf(report.content) })
   session.setStatus(report.result.status)
   return report

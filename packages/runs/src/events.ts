@@ -61,7 +61,7 @@ export type RunStart = {
 declare module '@sluice/session' {
   interface SessionEvents {
     /** The first event, from before any server is waited for. `arguments` are those of `run_code`, as JSON text. */
-    'run/requested': { arguments: string; dryRun: boolean }
+    'run/requested': { arguments: string; dryRun: boolean; agentId?: string }
     /** The tools that the run's conversation had called, for `seen`. */
     'run/seen': { names: string[] }
     /** Which server stands behind a name. */

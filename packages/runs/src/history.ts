@@ -67,6 +67,11 @@ export class History {
     return { code: typeof code === 'string' ? code : '', ...(typeof description === 'string' && { description }) }
   }
 
+  /** The conversation whose agent made the run. Only that agent can take it further. */
+  get agentId(): string | undefined {
+    return this.request?.agentId
+  }
+
   /** Why the run can never be resumed, if it cannot. */
   get obstacle(): string | undefined {
     return this.request ? this.start?.replayObstacle : 'its program was not recorded'
@@ -75,6 +80,8 @@ export class History {
   /** Whether the last attempt reached the run's end, so that another would get no further. */
   get hasEnded(): boolean {
     const { status, error } = this.end?.result ?? {}
+    // An agent's model hears of any failure, and moves on.
+    if (status === 'failed' && this.agentId) return true
     return status === 'failed' ? failureClassOf(error?.kind) !== 'interruption' && !this.findRewind() : status === 'ok'
   }
 

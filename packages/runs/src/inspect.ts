@@ -44,6 +44,8 @@ export type RunDetails = RunSummary &
     pending: (PendingRequest & { decision?: Decision })[]
     /** Whether a resume could take it further, once what it waits for is answered. */
     canResume: boolean
+    /** The conversation whose agent made the run. It goes on only there. */
+    agentId?: string | undefined
   }
 
 export function summarize({ id, status, isHeld, title = '', createdAt, updatedAt }: SessionSummary): RunSummary {
@@ -80,10 +82,11 @@ export function detail(stored: StoredSession): RunDetails {
   )
   const canResume = !history.obstacle && summary.status !== 'running' && !history.hasEnded
   const answers = answersIn(stored.events)
-  return { ...summary, code: history.program.code, value, logs, error, incomplete, calls, pending, answers, canResume }
+  const { program, agentId } = history
+  return { ...summary, agentId, code: program.code, value, logs, error, incomplete, calls, pending, answers, canResume }
 }
 
-function answersIn(events: readonly SessionEvent[]): LoggedAnswer[] {
+export function answersIn(events: readonly SessionEvent[]): LoggedAnswer[] {
   const answers: LoggedAnswer[] = []
   const add = (answer: Omit<RecordedAnswer, 'id' | 'expiresAt'>, tools: string[], time: number): void => {
     const { decision, reason, stop, by, via } = answer

@@ -1,4 +1,6 @@
 export type { Conversation } from './conversation.ts'
+export { HeldCalls } from './held-calls.ts'
+export { answersIn } from './inspect.ts'
 export type { Journal } from './journal.ts'
 export { findResult, keepResult } from './kept-results.ts'
 export { type CallRecord, describeCalls, describeDoubts, describeFailure, describeSuccess } from './model-text.ts'

@@ -39,6 +39,7 @@ const FAILURE_CLASSES: Record<string, 'interruption' | 'refusal'> = {
   'store-failed': 'interruption',
   refused: 'refusal',
   held: 'refusal',
+  'in-conversation': 'refusal',
   'schema-changed': 'refusal',
   'servers-changed': 'refusal',
   diverged: 'refusal',

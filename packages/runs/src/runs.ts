@@ -89,7 +89,11 @@ export class Runs extends Service {
     const runId = key === undefined ? (request.newRunId ?? randomUUID()) : uuidOf(stringifyJson([userOf(owner), key]))
     if (key !== undefined && (await this.sessions.read(runId))) return this.repeat(runId, request)
     const session = this.sessions.create(runId, { kind: KIND, owner, title })
-    session.append('run/requested', { arguments: text, dryRun })
+    session.append('run/requested', {
+      arguments: text,
+      dryRun,
+      ...(request.turn && { agentId: request.turn.agent.id }),
+    })
     if (key !== undefined && !(await isFirst(session))) return this.repeat(runId, request)
     return this.attempt(session, request, (attempt) => attempt.start())
   }
@@ -245,7 +249,7 @@ function withResumability(session: Session, report: RunReport): RunReport {
   const isInterrupted = failureClassOf(error?.kind) === 'interruption'
   if (status !== 'failed' || !(isInterrupted || calls.some((call) => call.status === 'in-doubt'))) return report
   const history = new History(runId, session.snapshotEvents())
-  if (history.obstacle || (!isInterrupted && history.hasEnded)) return report
+  if (history.obstacle || history.agentId || (!isInterrupted && history.hasEnded)) return report
   const note = `Run ${runId} can be resumed where it stopped, and then repeats nothing. Do not send the program again.`
   return { ...report, content: [...report.content, ...textContent(note)], canResume: true }
 }

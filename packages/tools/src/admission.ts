@@ -84,8 +84,8 @@ async function check(call: Applicant, history: CallHistory, withListeners: boole
   let need: Need | undefined
   if (verdict.ruling === 'ask') need = { reason: verdict.reason ?? standard, from: verdict.reason ? 'rule' : 'default' }
 
-  const { agent, session, toolSet } = batch
-  const context = { agent, session, toolSet }
+  const { agent, toolSet } = batch
+  const context = { agent, session: agent?.session, toolSet }
   const wanted = entry.tool.needsApproval && (await entry.tool.needsApproval(checked.value as never, context))
   const declared = wanted ? (typeof wanted === 'string' ? wanted : 'the tool asks for approval') : undefined
   if (declared) need = withReason(need, declared, 'rule')

@@ -150,7 +150,7 @@ export class Call implements Job {
   /** Made only if a listener needs it. Listeners can swap its signal, and nothing else. */
   readonly #execution = (args = this.#admitted?.arguments ?? this.#request.arguments): ToolExecution => {
     if (this.#exec) return this.#exec
-    const { agent, session, parent } = this.#batch
+    const { agent, parent } = this.#batch
     const { id: callId, name } = this.#request
     let { signal } = this.#batch
     this.#exec = Object.freeze({
@@ -160,7 +160,7 @@ export class Call implements Job {
       arguments: args,
       schema: typeof this.#found === 'string' ? undefined : this.#found.schema,
       agent,
-      session,
+      session: agent?.session,
       token: this.#token,
       parent: parent?.token,
       get signal(): AbortSignal {
@@ -174,7 +174,7 @@ export class Call implements Job {
   }
 
   async #runBody(signal: AbortSignal): Promise<CallOutcome> {
-    const { gate, toolSet, run, agent, session } = this.#batch
+    const { gate, toolSet, run, agent } = this.#batch
     if (signal.aborted) return notDispatched(this.#request.name, signal)
     this.#stage = 'sent'
     const outcome = await runBody(this.#found as ToolEntry, this.#admitted?.input, {
@@ -182,7 +182,7 @@ export class Call implements Job {
       rootCallId: this.#rootCallId,
       signal,
       agent,
-      session,
+      session: agent?.session,
       toolSet,
       run,
       idempotencyKey: run.idempotencyKeyOf(this.#request.id, this.#request),

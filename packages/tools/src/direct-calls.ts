@@ -1,9 +1,9 @@
 import type { JsonValue, ToolCall } from '@sluice/core'
-import { MAX_NESTING, messageOf, snapshotJson } from '@sluice/core/internal'
+import { codeOf, MAX_NESTING, messageOf, snapshotJson } from '@sluice/core/internal'
 import { notDispatched } from './admission.ts'
 import type { Batch } from './batch.ts'
 import { Call } from './call.ts'
-import type { ToolResult } from './result.ts'
+import { PAUSED, type ToolResult } from './result.ts'
 import { Scheduler } from './scheduler.ts'
 
 /** Longer than a program's own calls get, so that `run_code` can drain those and still report. */
@@ -21,12 +21,15 @@ export async function runDirectCalls(batch: Batch, calls: readonly ToolCall[], l
   const results: CallResult[] = []
   const dropped: number[] = []
 
+  // An agent's calls stay open while its turn is paused, and get their results when it goes on.
+  const staysOpen = (): boolean => !run.isProgram && codeOf(signal.reason) === PAUSED
   const logCall = ({ id, name, arguments: args }: ToolCall): void =>
     session?.append('tool/call', { callId: id, name, arguments: args })
   const settle = (index: number, result: ToolResult): undefined => {
     const call = calls[index] as ToolCall
     const { isError, content, error, meta } = result
     results[index] = { call, result }
+    if (staysOpen()) return
     const details = { ...(error && { error: error.info }), ...(meta !== undefined && { meta }) }
     session?.append('tool/result', { callId: call.id, isError, content, ...details })
   }
@@ -48,7 +51,7 @@ export async function runDirectCalls(batch: Batch, calls: readonly ToolCall[], l
   // Last, so that the log has results in call order, and has one for every call.
   for (const index of dropped) {
     const call = calls[index] as ToolCall
-    logCall(call)
+    if (!staysOpen()) logCall(call)
     settle(index, notDispatched(call.name).result)
   }
   return results

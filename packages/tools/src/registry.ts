@@ -204,7 +204,7 @@ export class ToolRegistry extends Service {
       if (catalog.withheld?.names.has(name)) return entry
       return presentation.isDirect(name) ? entry : (presentation.explainIndirect?.(name) ?? `${name} is not offered.`)
     }
-    const batch = { gate, toolSet, run, agent, session: agent?.session, signal, find, findUnlisted }
+    const batch = { gate, toolSet, run, agent, session: run.session, signal, find, findUnlisted }
     return { results: await runDirectCalls(batch, calls, maxParallelSubCalls) }
   }
 

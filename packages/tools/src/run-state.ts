@@ -35,13 +35,15 @@ interface RunOptions {
 export class RunState {
   /** Whose grants count. */
   readonly user: string
+  /** Where its calls are logged. For an agent's durable run, that is not the agent's own session. */
+  readonly session: Session | undefined
   readonly isProgram: boolean
   readonly description: string | undefined
   readonly approvalMs: number | undefined
   readonly answers: Answers
   readonly history: CallHistory
   marks: ReadOnlyMarks | undefined
-  /** For a durable run: its journal's part in the call that starts the program. */
+  /** For a run that can pause: its part in each direct call, such as the one that starts its program. */
   entrance: CallJournal | undefined
   /** Ends the run, because a person has stopped it. */
   onStop: ((answer: RecordedAnswer) => void) | undefined
@@ -59,6 +61,7 @@ export class RunState {
     const { session, conversation = conversationOf(session), answers = new Answers() } = options
     this.#options = { session, conversation, user: options.user }
     this.#id = options.id
+    this.session = session
     this.user = options.user ?? userOf(session?.header.owner)
     this.isProgram = options.isProgram ?? false
     this.description = options.description
@@ -70,7 +73,9 @@ export class RunState {
   /** The state for a program that is started in this run. */
   forProgram(description: string): RunState {
     if (this.isProgram) return this
-    return Object.assign(new RunState({ ...this.#options, isProgram: true, description }), { marks: this.marks })
+    const run = new RunState({ ...this.#options, isProgram: true, description })
+    run.answers.stop = this.answers.stop
+    return Object.assign(run, { marks: this.marks })
   }
 
   /** A call that repeats a write in doubt is another attempt at it, and has its key. */
@@ -118,7 +123,7 @@ function digestOf({ name, arguments: args }: Call): string {
 const conversations = new WeakMap<Session, Set<string>>()
 
 /** The tools that a session has called. Its log is read once, and the gate adds to the set from then on. */
-function conversationOf(session: Session | undefined): Set<string> {
+export function conversationOf(session: Session | undefined): Set<string> {
   if (!session) return new Set()
   const known = conversations.get(session)
   if (known) return known

@@ -12,6 +12,7 @@ const STOP_REASONS: Record<Extract<TurnOutcome, { status: 'stopped' }>['cause'],
   'step-budget': 'it used up its steps (agent.maxSteps)',
   'repeated-call': 'the model kept repeating its calls',
   'plan-only': 'the model only updated its plan',
+  denied: 'a person denied a call and said to stop',
   'output-limit': 'the reply reached its limit (model.maxOutputTokens)',
   'content-filter': "the provider's content filter stopped the reply",
 }

@@ -5,7 +5,7 @@ import type { Answer, ResumeOptions } from 'sluice'
 import { answerApprovals } from '../approvals.ts'
 import { action } from '../command.ts'
 import { interrupted } from '../interrupts.ts'
-import { commandLine, reportRun, showCall, showRequests } from '../run-output.ts'
+import { commandLine, continueCommand, reportRun, showCall, showRequests } from '../run-output.ts'
 import { printJson, printNote } from '../terminal.ts'
 import { type GlobalOptions, withSluice, withStore } from '../with-sluice.ts'
 
@@ -63,7 +63,9 @@ function answer(decision: 'approve' | 'deny', runId: string, flags: AnswerFlags)
     if (flags.for && requests.some(({ isDefault }) => !isDefault)) {
       printNote('--for answers only the default question, so the reason above will still ask.', 'yellow')
     }
-    printNote(`${decision === 'approve' ? 'Approved' : 'Denied'}. To go on: ${commandLine(`resume ${runId}`, flags)}`)
+    const { agentId } = await sluice.ctx.runs.show(runId)
+    const next = agentId ? continueCommand(agentId, flags) : commandLine(`resume ${runId}`, flags)
+    printNote(`${decision === 'approve' ? 'Approved' : 'Denied'}. To go on: ${next}`)
   })
 }
 
@@ -75,6 +77,10 @@ function resume(runId: string, flags: ResumeFlags): Promise<number> {
     answerApprovals(sluice.ctx, flags)
     const onEvent = flags.quiet ? undefined : showCall
     const options = { inDoubt, requestId, via: 'cli', allowOtherServers, signal: interrupted, onEvent }
-    return reportRun(await sluice.resume(runId, options), flags, { isResume: true })
+    const result = await sluice.resume(runId, options)
+    const code = reportRun(result, flags, { isResume: true })
+    const { agentId } = result.error?.kind === 'in-conversation' ? await sluice.ctx.runs.show(runId) : {}
+    if (agentId) printNote(`To go on: ${continueCommand(agentId, flags)}`, 'yellow')
+    return code
   })
 }

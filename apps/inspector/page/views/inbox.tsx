@@ -2,10 +2,10 @@ import type { VNode } from 'preact'
 import type { Waiting } from '../../src/views.ts'
 import { linkTo } from '../lib/route.ts'
 import { Empty, Origin, Title } from '../parts/basics.tsx'
-import { Requests } from '../parts/requests.tsx'
+import { Requests, shapeOf } from '../parts/requests.tsx'
 
 export function Inbox({ items }: { items: Waiting[] | undefined }): VNode {
-  const contents = items?.map(({ run, requests }) => `${run.id} ${requests.map(({ id }) => id)}`) ?? []
+  const contents = items?.map(shapeOf) ?? []
   return (
     <main>
       {items?.length === 0 ? (
@@ -16,7 +16,7 @@ export function Inbox({ items }: { items: Waiting[] | undefined }): VNode {
         <div class="sheet narrow">
           <header class="heading">
             <h1>Inbox</h1>
-            <p class="dim">An answer covers only the request that is shown. The run then goes on.</p>
+            <p class="dim">An answer covers only the calls that are shown. The run then goes on.</p>
           </header>
           {items?.map((waiting, index) => (
             <article key={waiting.run.id} class="waiting">

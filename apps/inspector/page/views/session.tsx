@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import type { SessionView } from '../../src/views.ts'
 import { sessionPath, useResource } from '../lib/client.ts'
 import { linkTo } from '../lib/route.ts'
+import { Answers } from '../parts/answers.tsx'
 import { Empty, Origin, Problem, Status, Title } from '../parts/basics.tsx'
 import { Requests } from '../parts/requests.tsx'
 import { Text } from '../parts/text.tsx'
@@ -13,7 +14,7 @@ export function Session({ id, program: picked }: { id: string; program: number |
   const { data, error } = useResource<SessionView>(sessionPath(id), ({ row }) => row.status === 'ok')
   if (!data) return error ? <Empty title="This run cannot be shown">{error.message}</Empty> : null
 
-  const { row, programs, language, waiting } = data
+  const { row, programs, language, answers, waiting } = data
   const index = row.isChat ? picked : 0
   const program = index === undefined ? undefined : programs[index]
   const inChat = row.isChat ? program : undefined
@@ -36,10 +37,10 @@ export function Session({ id, program: picked }: { id: string; program: number |
       </header>
       {error && <Problem>{error.message}</Problem>}
       {waiting && <Requests waiting={waiting} />}
-      {program ? (
+      {answers.length > 0 && !inChat && <Answers answers={answers} />}
+      {!program && <Transcript session={data} />}
+      {program && (row.isChat || program.code || program.end?.error) && (
         <ProgramView key={index} program={program} language={language} path={`${sessionPath(id)}/programs/${index}`} />
-      ) : (
-        <Transcript session={data} />
       )}
     </div>
   )

@@ -31,7 +31,7 @@ export function mountAgent(ctx: Context, { files }: Installed, claim: (name: str
         const mode = ctx.get('sandboxPolicy')?.resolve({ session: caller.session }).mode
         if (mode) holdToMode(delegate, narrower(mode, preset.sandbox?.mode), preset.sandbox?.mode)
 
-        const outcome = await delegate.send(task, { unattended: true, signal })
+        const outcome = await delegate.send(task, { unattended: true, pauseForApproval: false, signal })
         if (outcome.status === 'completed' || outcome.status === 'input-needed') return outcome.text
         const cause = outcome.status === 'failed' ? outcome.error.message : 'cause' in outcome && outcome.cause
         throw new SluiceError(`The agent ${preset.name} did not finish: ${cause}`, 'TOOL_ERROR')

@@ -62,7 +62,7 @@ export class Composition {
     const standing = this.#standing.get(name)
     if (standing) return standing.ready
 
-    const scope = createScope(this.#ctx, { name: `preset ${name}` })
+    const scope = createScope(this.#ctx, { name: `preset ${name}`, preset: name })
     const parts = new Parts(scope.ctx, this.#mounter.mount)
     const ready = this.#change(parts, wanted).then(
       () => scope.ctx,
