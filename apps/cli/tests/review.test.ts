@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { COMPILE_CACHE } from './harness.ts'
 import { SDKS } from './serve-clients.ts'
-import { BIN, user } from './serve-harness.ts'
+import { BIN, realServer, user } from './serve-harness.ts'
 
 const tool = (name, description, more = {}) => ({ name, description, inputSchema: { type: 'object' }, ...more })
 const TOOLS = [
@@ -125,12 +125,12 @@ describe.skipIf(process.env.CI !== 'true' && spawnSync('script', ['--version']).
 
   test('init offers the review, where a person changes the proposals, and can take a mark back later', async () => {
     const person = shopper()
-    person.write('.mcp.json', { mcpServers: { shop } })
+    person.write('.mcp.json', { mcpServers: { memory: realServer('memory'), shop } })
     const code = await converse(
       person,
       'init --force',
       [/review their tools now\?/, 'y\r'],
-      [/3 \[ \] get_rows.*Mark 2 tools/s, '\r'],
+      [/memory marks its tools itself.*3 \[ \] get_rows.*Mark 2 tools/s, '\r'],
       [/Type y, n or q.*Mark 2 tools/s, '2 7\r'],
       [/from 1 to 6.*Mark 2 tools/s, '?3\r'],
       [/may be SQL.*Mark 2 tools/s, '2-4\r'],

@@ -19,9 +19,14 @@ export interface Condition {
   readonly patterns: readonly string[]
 }
 
+const MAX_KEPT_PATHS = 1000
+const MAX_KEPT_PATH_CHARS = 500
+
 // The libraries load on first use, so that a config with no `when` does not pay for them.
 const require = createRequire(import.meta.url)
 const expressions = new Map<string, Re2.RE2JS>()
+/** Rules look at the same folders in every call, and at the same path in every rule. */
+const splitPaths = new Map<string, string[]>()
 let environment: Cel.Environment | undefined
 /** Of the call that is being decided. CEL gives a function nothing but its arguments. */
 let history: Facts['history']
@@ -114,6 +119,7 @@ function literalOf(node: Cel.ASTNode | undefined): string | undefined {
 /** Servers differ on whether a backslash separates folders, so a path whose place depends on that has no answer. */
 function within(path: string, folder: string): boolean {
   const answer = liesIn(path, folder)
+  if (!path.includes('\\') && !folder.includes('\\')) return answer
   if (answer === liesIn(path.replaceAll('\\', '/'), folder.replaceAll('\\', '/'))) return answer
   throw new Error('the path has a backslash, which may or may not separate folders')
 }
@@ -125,7 +131,12 @@ function liesIn(path: string, folder: string): boolean {
 
 /** The first is the root. `~` and a drive count as roots, since a server may expand them. */
 function segmentsOf(path: string): string[] {
+  const known = splitPaths.get(path)
+  if (known) return known
   const [root = ''] = /^(?:\/|~[^/]*|[a-z]:)/i.exec(path) ?? []
   const rest = posix.normalize(root === '/' ? path : `./${path.slice(root.length)}`)
-  return [root, ...rest.split('/').filter((segment) => segment && segment !== '.')]
+  const segments = [root, ...rest.split('/').filter((segment) => segment && segment !== '.')]
+  if (splitPaths.size === MAX_KEPT_PATHS) splitPaths.clear()
+  if (path.length <= MAX_KEPT_PATH_CHARS) splitPaths.set(path, segments)
+  return segments
 }

@@ -154,11 +154,15 @@ export class CallHistory {
 
   count(pattern: string): number {
     const matches = this.#matcher(pattern)
-    return this.counts.entries().reduce((sum, [name, count]) => (matches(name) ? sum + count : sum), 0)
+    let sum = 0
+    for (const [name, count] of this.counts) if (matches(name)) sum += count
+    return sum
   }
 
   seen(pattern: string): boolean {
-    return this.#conversation.values().some(this.#matcher(pattern))
+    const matches = this.#matcher(pattern)
+    for (const name of this.#conversation) if (matches(name)) return true
+    return false
   }
 
   /** A copy to try calls on. */

@@ -32,7 +32,8 @@ export async function checkQuestions({ sluice: { ctx } }: Subject): Promise<Outc
   const { tools, ask, mayAsk, unmarked, granted } = data
   const sentences = [
     `${ask} of ${count(tools, 'tool')} would ask before running${mayAsk ? `, and for ${mayAsk} more it depends on the call` : ''}.`,
-    unmarked && `No server says whether ${unmarked} of them write: \`sluice review\` finds those that only read.`,
+    unmarked &&
+      `${unmarked} of them ${unmarked === 1 ? 'has' : 'have'} no mark. If any only reads, mark it with \`sluice review\`.`,
     granted && process.env.SLUICE_TOKEN && `Clients that send SLUICE_TOKEN do not get your ${count(granted, 'grant')}.`,
   ]
   return { status: 'ok', message: sentences.filter(Boolean).join(' '), data }
@@ -61,7 +62,8 @@ export async function checkRules(subject: Subject): Promise<Finding[]> {
   ]
 
   const absent = sluice.ctx.mcp.servers().flatMap(({ name, status }) => (status === 'ready' ? [] : `${name}.`))
-  const filters = servers.map(({ name, server }) => ({ prefix: `${name}.`, offers: toolFilter(server) }))
+  const sources = [...servers.map(({ name, server }) => [name, server] as const), ...Object.entries(config.apis ?? {})]
+  const filters = sources.map(([name, entry]) => ({ prefix: `${name}.`, offers: toolFilter(entry) }))
   const isUnknowable = (pattern: string): boolean =>
     absent.some((prefix) => mayStartWith(pattern, prefix)) ||
     filters.some(({ prefix, offers }) => pattern.startsWith(prefix) && !offers(pattern.slice(prefix.length)))

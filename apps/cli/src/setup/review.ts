@@ -15,7 +15,8 @@ export interface ReviewFlags extends GlobalOptions {
   yes?: boolean
 }
 
-type Candidate = Row & { server: string; stamp: ToolStamp }
+/** `isPlainWrite` says that the server and the proposal agree that it writes. */
+type Candidate = Row & { server: string; stamp: ToolStamp; isPlainWrite: boolean }
 
 /** Proposes marks, and stores those that a person accepts as grants of the local user. */
 export function review(only: string | undefined, flags: ReviewFlags): Promise<number> {
@@ -26,6 +27,10 @@ export function review(only: string | undefined, flags: ReviewFlags): Promise<nu
     const marked: string[] = []
 
     for (const [server, rows] of Map.groupBy(candidates, ({ server }) => server)) {
+      if (asks && only === undefined && rows.every(({ isPlainWrite, isMarked }) => isPlainWrite && !isMarked)) {
+        printNote(`\n${server} marks its tools itself, so there is nothing to review.`)
+        continue
+      }
       const proposed = new Set(rows.filter(({ proposal, isMarked }) => isMarked || proposal === 'read'))
       if (!asks && !flags.json) printResult(`${describeScreen(server, rows, proposed)}\n`)
       const reads = asks ? await chooseReads(server, rows, proposed) : flags.yes ? proposed : 'skip'
@@ -72,7 +77,9 @@ async function findCandidates(
       continue
     const [stamp, label] = [stampOfTool(entry), name.startsWith(`${server}.`) ? name.slice(server.length + 1) : name]
     const proposal = propose({ name: label, description, parameters, declaresWrite: entry.tool.declaresWrite })
-    candidates.push({ ...proposal, server, name, label, description, stamp, isMarked: marks?.(name, stamp) ?? false })
+    const isPlainWrite = entry.tool.declaresWrite === true && proposal.proposal === 'write'
+    const isMarked = marks?.(name, stamp) ?? false
+    candidates.push({ ...proposal, server, name, label, description, stamp, isMarked, isPlainWrite })
   }
 
   if (only !== undefined && !servers.has(only)) {
@@ -91,7 +98,8 @@ function describeMarks(names: string[]): string {
   const lines = names.filter((name) => !name.includes('*')).map((name) => `    - ${JSON.stringify(name)}`)
   return `Marked read-only for you: ${count(names.length, 'tool')}. \`sluice grants\` lists the marks.
 
-Other users, and clients that send SLUICE_TOKEN, do not get your marks. To mark the tools for everyone, add this to the config:
+Other users, and clients that send SLUICE_TOKEN, do not get your marks.
+To mark the tools for everyone, add this to the config:
 
 policy:
   readOnly:${lines.length ? `\n${lines.join('\n')}` : ' []'}`
