@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { startModelServer } from '../../../packages/agent/tests/model-server.ts'
+import { rawLocal } from '../../../packages/mcp/tests/fixtures/raw-servers.ts'
 import { project, STACK_TRACE } from './harness.ts'
 
 const PATIENCE = 30_000
@@ -141,6 +142,28 @@ describe.skipIf(spawnSync('script', ['--version']).status !== 0)('at a terminal'
       },
     }
   }
+
+  test("a server's form is filled in field by field, and the model has read that server's instructions", async () => {
+    const properties = { n: { type: 'integer' }, size: { enum: ['S', 'L'], type: 'string', default: 'L' } }
+    const form = JSON.stringify({
+      message: 'How many?',
+      requestedSchema: { type: 'object', properties, required: ['n'] },
+    })
+    const mcpServers = { s: rawLocal({ instructions: 'Count in dozens.' }).server }
+    const { folder, requests } = await withModel([program(`return (await tools.s.ask(${form})).content`), 'Ordered.'], {
+      mcpServers,
+    })
+    const { after, ended } = open(folder)
+    await after('> ', 'Order\r')
+    await after(/s\.ask asks[^]*How many\?[^]*Answer it\?/, 'y\r')
+    await after('n (integer)', 'many\r')
+    await after(/Expected: integer[^]*n \(integer\)/, '3\r')
+    await after('size (S, L; default L)', '\r')
+    await after(/Ordered\.[^]*> /, '\x04')
+    expect(await ended).toBe(0)
+    expect(JSON.stringify(requests[0])).toContain('> Count in dozens.')
+    expect(JSON.stringify(requests[1]).replace(/\\[n"]| /g, '')).toContain('{n:3,size:L}')
+  })
 
   test('Ctrl-C cancels the turn and keeps the chat, in which a write is approved', async () => {
     const { folder, requests } = await withModel([{ text: 'Once upon', end: 'never' }, WRITE, 'Written.'])

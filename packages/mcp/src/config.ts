@@ -33,6 +33,7 @@ const Entry = z.object(
     lazy: z.boolean().optional(),
     idleMs: Milliseconds.optional(),
     isolation: z.enum(['shared', 'connection'], { error: 'expected "shared" or "connection"' }).optional(),
+    protocol: z.literal([2025, 2026], { error: 'expected 2025 or 2026' }).optional(),
     elicitation: z.boolean().optional(),
   },
   { error: 'expected a server: an object with "command" or "url"' },

@@ -17,7 +17,7 @@ import { neverConnected, parseJson, reasonOf } from '@sluice/upstream/internal'
 import type { Listing } from './catalog.ts'
 import type { ServerConfig } from './config.ts'
 import { AnyResult, Exchange, unchecked } from './exchange.ts'
-import { currentCall, type Handshake, type Link } from './link/link.ts'
+import { currentCall, type Handshake, type Link, type Protocol } from './link/link.ts'
 import { NO_ANSWER, readError } from './link/messages.ts'
 import { type Call, readPages } from './server.ts'
 
@@ -27,7 +27,7 @@ const PROBE_TIMEOUT_MS = 2000
 const ATTRIBUTION_MS = 10_000
 const ABOUT_SESSION = /session|initiali[sz]/i
 
-type Settings = Pick<ServerConfig, 'startupTimeoutMs' | 'callTimeoutMs' | 'elicitation'>
+type Settings = Pick<ServerConfig, 'startupTimeoutMs' | 'callTimeoutMs' | 'elicitation' | 'protocol'>
 
 /** One MCP session over one link, in either protocol generation. It is never reopened. */
 export class Connection {
@@ -46,7 +46,7 @@ export class Connection {
       await client.connect(transport, { timeout: settings.startupTimeoutMs })
       return client
     }
-    return new Connection(link, await link.connect(handshake), settings)
+    return new Connection(link, await link.connect(handshake, settings.protocol), settings)
   }
 
   private constructor(link: Link, client: Client, settings: Settings) {
@@ -65,6 +65,10 @@ export class Connection {
 
   get usable(): boolean {
     return !this.retired && !this.link.ended.aborted
+  }
+
+  get protocol(): Protocol {
+    return this.#client.getProtocolEra() === 'modern' ? 2026 : 2025
   }
 
   retire(): void {
@@ -149,7 +153,9 @@ export class Connection {
       deadline ??= sleep(ATTRIBUTION_MS, 'late', { ref: false })
       const ends = candidates.map((each) => Promise.allSettled([this.#underWay.get(each)]).then(() => each))
       const ended = await Promise.race([deadline, ...ends])
-      candidates = ended === 'late' ? [] : candidates.filter((each) => each !== ended)
+      // One that was given up may have been the one that asked.
+      candidates =
+        !(ended instanceof Exchange) || ended.signal.aborted ? [] : candidates.filter((each) => each !== ended)
     }
     return Exchange.askDuring(candidates, params, withdrawn)
   }

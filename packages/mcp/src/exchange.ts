@@ -8,7 +8,7 @@ import {
   type RequestOptions,
   type Tool,
 } from '@modelcontextprotocol/client'
-import type { Elicitation } from '@sluice/approval'
+import type { Elicitation, ElicitationReply } from '@sluice/approval'
 import type { JsonObject, JsonValue } from '@sluice/core'
 import { isJsonObject, messageOf, onAbort } from '@sluice/core/internal'
 import type { Patience } from '@sluice/upstream/internal'
@@ -86,7 +86,7 @@ export class Exchange implements Patience {
       exchange.#openQuestions++
     }
     try {
-      return (await asker.call.ask?.(question, withdrawn)) as ElicitResult
+      return withDefaults((await asker.call.ask?.(question, withdrawn)) as ElicitationReply, question) as ElicitResult
     } finally {
       for (const exchange of exchanges) {
         exchange.#openQuestions--
@@ -202,6 +202,16 @@ export class Exchange implements Patience {
     }
     return Object.fromEntries(replies)
   }
+}
+
+/** A field that the person left out has its default, as if the form had been filled in beforehand. */
+function withDefaults({ action, content }: ElicitationReply, question: Elicitation): ElicitationReply {
+  if (action !== 'accept' || question.mode !== 'form') return { action }
+  const { properties } = question.requestedSchema
+  const defaults = Object.entries(isJsonObject(properties) ? properties : {}).flatMap(([name, field]) =>
+    isJsonObject(field) && (field.default ?? null) !== null ? [[name, field.default]] : [],
+  )
+  return { action, content: { ...Object.fromEntries(defaults), ...content } }
 }
 
 /** Takes back what `readMessage` set aside. */

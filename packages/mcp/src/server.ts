@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Elicitation, ElicitationReply } from '@sluice/approval'
 import { type JsonObject, type JsonValue, SluiceError } from '@sluice/core'
-import { codeOf, messageOf, untilAborted } from '@sluice/core/internal'
+import { codeOf, messageOf, stringifyJson, untilAborted } from '@sluice/core/internal'
 import type { ToolProgress } from '@sluice/tools'
 import { closeQuote, type Redactor, reasonOf, type Status } from '@sluice/upstream/internal'
 import type { ListedTool, Listing } from './catalog.ts'
@@ -17,6 +17,10 @@ const MAX_PAGES = 1000
 const MAX_ENTRIES = 20_000
 /** Older Java servers refuse a handshake that names the modes of elicitation. */
 const REFUSES_MODES = /Unrecognized field \\?"(form|url|elicitation)/
+/** The code by which a 2026-07-28 server turns a request away, for a capability that the client did not declare. */
+const MISSING_CAPABILITY = -32_021
+const ASKS_ONLY_IN_2025 = /elicitation[^"]{0,60}unavailable on 2026-07-28/
+const CAN_ASK_NOW = 'Sluice now speaks the older protocol with this server, so the next call can ask its question.'
 
 export interface Entry {
   name: string
@@ -105,16 +109,37 @@ export class Server {
     }
     call.check?.()
     try {
-      return await connection.call(call)
+      const result = await connection.call(call)
+      const cannotAsk = result.isError && connection.protocol === 2026 && ASKS_ONLY_IN_2025.test(stringifyJson(result))
+      if (!cannotAsk || !mayReconnect || !this.#switchProtocol(connection, 'ask questions')) return result
+      if (!call.isRead)
+        return { ...result, content: [result.content ?? [], { type: 'text', text: CAN_ASK_NOW }].flat() }
     } catch (error) {
+      const needsTasks =
+        connection.protocol === 2025 &&
+        (error as { rpcCode?: number }).rpcCode === MISSING_CAPABILITY &&
+        /tasks/.test(messageOf(error))
+      const hasSwitched = needsTasks && mayReconnect && this.#switchProtocol(connection, 'work as tasks')
       // The server turned the call away unread, so this is still the first time that it can run.
-      if (codeOf(error) === 'SESSION_EXPIRED' && mayReconnect) return this.#send(call, false)
+      if (hasSwitched || (codeOf(error) === 'SESSION_EXPIRED' && mayReconnect)) return this.#send(call, false)
       const stderr = connection.link.ended.aborted ? connection.link.stderr() : ''
       const message = closeQuote(this.#host.status.describe(messageOf(error).replace(/(?<![.!?])$/, '.'), stderr))
       const { data, ...details } = error as SluiceError & { data?: JsonValue }
       const redacted = data === undefined ? {} : { data: this.#entry.redactor.redactJson(data) }
       throw Object.assign(new SluiceError(message, 'OUTCOME_UNKNOWN'), details, redacted)
     }
+    return this.#send(call, false)
+  }
+
+  /** A server that speaks both generations may have tools that work in only one. An entry's own choice stands. */
+  #switchProtocol(connection: Connection, purpose: string): boolean {
+    if (this.#entry.server.protocol) return false
+    const protocol = connection.protocol === 2025 ? 2026 : 2025
+    if (!connection.retired)
+      this.#host.status.warn(`starts again with protocol ${protocol}, which its tools need to ${purpose}.`)
+    this.#settings = { ...this.#settings, protocol }
+    connection.retire()
+    return true
   }
 
   async #connection(): Promise<Connection> {

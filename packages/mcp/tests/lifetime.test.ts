@@ -87,6 +87,21 @@ describe('a 429', () => {
     expect([refused.size, callsOf(server)]).toEqual([0, ['call reply']])
   })
 
+  test('leaves a write that is cancelled meanwhile known not to have run', async () => {
+    const controller = new AbortController()
+    // The client drops the unfinished body once it has begun to wait.
+    const intercept = (_, response, message) => {
+      if (message?.method !== 'tools/call') return false
+      response
+        .on('close', () => controller.abort())
+        .writeHead(429, { 'retry-after': '30' })
+        .write('Slow')
+      return true
+    }
+    const { failure } = await mount({ s: { url: (await remote('http', { intercept })).url } })
+    expect(await failure('s.reply', {}, controller.signal)).toMatchObject({ code: 'ABORTED_BEFORE_DISPATCH' })
+  })
+
   test('whose wait would pass the deadline fails with its status and data', async () => {
     const headers = { 'retry-after': new Date(Date.now() + 3_600_000).toUTCString() }
     const intercept = (_, response, message) =>

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest'
+import { rawLocal } from './fixtures/raw-servers.ts'
 import { mount, scripted } from './harness.ts'
 
 const tool = (name, rest) => ({ name, inputSchema: { type: 'object' }, ...rest })
@@ -55,4 +56,10 @@ test('tools that the entry leaves out are not offered, even when they appear lat
   const { value, toolNames } = await mount({ s: server })
   await value('s.relist', { tools: [tool('reveal'), tool('read'), tool('other')] })
   expect((await toolNames()).sort()).toEqual(['s.read', 's.relist', 's.reply'])
+})
+
+test("a model that calls tools directly reads their server's instructions too", async () => {
+  const { ctx } = await mount({ s: rawLocal({ instructions: 'In cents.' }).server })
+  const { sections } = await ctx.systemPrompt.assemble({})
+  expect(sections.map(({ text }) => text).join()).toMatch(/Server "s" gives these instructions.*\n> In cents\./)
 })

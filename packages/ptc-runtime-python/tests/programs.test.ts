@@ -10,6 +10,17 @@ describe.skipIf(cannotRun)('a Python program', () => {
   let valueOf
   beforeAll(async () => void ({ run, valueOf } = await mount()))
 
+  it('is told why a namespace has no tools', async () => {
+    const binding = {
+      global: 'tools',
+      errorClass: 'ToolCallError',
+      functions: {},
+      unavailable: { 'my-wiki': 'Sign in.' },
+    }
+    const { error } = await run('await tools.my_wiki.page()', { bindings: [binding] })
+    expect(error.message).toBe('tools.my_wiki.page cannot be called now. Sign in.')
+  })
+
   it.each([
     ['a return', 'return 1'],
     ['a trailing expression', 'x = 1\nx'],

@@ -21,7 +21,7 @@ import {
   waitOutRateLimit,
 } from '@sluice/upstream/internal'
 import type { RemoteTarget } from '../target.ts'
-import { currentCall, type Handshake, type Link } from './link.ts'
+import { currentCall, type Handshake, type Link, type Protocol } from './link.ts'
 import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE, MessageText, noAnswer, readMessage } from './messages.ts'
 
 /** How long closing waits to tell the server that the session is over. */
@@ -58,10 +58,10 @@ export class HttpLink implements Link {
     }
   }
 
-  async connect(handshake: Handshake): Promise<Client> {
+  async connect(handshake: Handshake, protocol?: Protocol): Promise<Client> {
     if (this.#target.transport === 'sse') return this.#connectSse(handshake)
     try {
-      return await this.#connectStreamable(handshake)
+      return await this.#connectStreamable(handshake, protocol)
     } catch (error) {
       const mayBeSse =
         !this.#target.transport && error instanceof SdkHttpError && [400, 404, 405].includes(error.status)
@@ -83,8 +83,9 @@ export class HttpLink implements Link {
     this.#end.abort(new Error(reason))
   }
 
-  async #connectStreamable(handshake: Handshake): Promise<Client> {
+  async #connectStreamable(handshake: Handshake, protocol?: Protocol): Promise<Client> {
     const open = (): StreamableTransport => (this.#transport = new StreamableTransport(this.#target.url, this.#options))
+    if (protocol === 2025) return handshake(open(), 'legacy')
     try {
       return await handshake(open(), 'auto')
     } catch (error) {

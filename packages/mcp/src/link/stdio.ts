@@ -9,7 +9,7 @@ import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
 import { networkVariables } from '@sluice/upstream/internal'
 import spawn from 'cross-spawn'
 import type { LocalTarget } from '../target.ts'
-import type { Handshake, Link } from './link.ts'
+import type { Handshake, Link, Protocol } from './link.ts'
 import { MESSAGE_TOO_LARGE, MessageText, noAnswer, readMessage } from './messages.ts'
 
 const STDERR_KEPT = 32_768
@@ -56,7 +56,8 @@ export class StdioLink implements Link {
    * Offers the 2025 handshake first, because some servers exit or stay silent on anything else. One that speaks
    * only the newer protocol refuses it with a JSON-RPC error, and is then asked again, in the same process.
    */
-  async connect(handshake: Handshake): Promise<Client> {
+  async connect(handshake: Handshake, protocol?: Protocol): Promise<Client> {
+    if (protocol === 2026) return handshake(this.#newTransport(), 'auto')
     try {
       return await handshake(this.#newTransport(), 'legacy')
     } catch (error) {
