@@ -162,7 +162,7 @@ describe.skipIf(spawnSync('script', ['--version']).status !== 0)('at a terminal'
     await after(/Ordered\.[^]*> /, '\x04')
     expect(await ended).toBe(0)
     expect(JSON.stringify(requests[0])).toContain('> Count in dozens.')
-    expect(JSON.stringify(requests[1]).replace(/\\[n"]| /g, '')).toContain('{n:3,size:L}')
+    expect(JSON.parse(requests[1].results[0])).toEqual({ n: 3, size: 'L' })
   })
 
   test('Ctrl-C cancels the turn and keeps the chat, in which a write is approved', async () => {

@@ -104,8 +104,9 @@ export class Catalog {
     this.#host = host
   }
 
+  /** How many of the server's own tools are registered. */
   get size(): number {
-    return this.#registered.size
+    return [...this.#registered.keys()].filter((name) => this.tools.has(name)).length
   }
 
   update(listing: Listing): void {

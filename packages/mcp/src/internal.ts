@@ -1,2 +1,3 @@
 export { assertNotOwnUpstream } from './lineage.ts'
 export type { ServedPrompt } from './prompts.ts'
+export { isResourceRead } from './resources.ts'

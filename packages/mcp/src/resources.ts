@@ -26,6 +26,13 @@ const record = (properties: JsonObject): JsonObject => ({
   required: Object.keys(properties),
 })
 
+const added = new WeakSet<Tool>()
+
+/** Whether it is one of the two reads, which are Sluice's and so do not count among a server's tools. */
+export function isResourceRead(tool: Tool | undefined): boolean {
+  return tool !== undefined && added.has(tool)
+}
+
 /** The two reads that a server with resources gains, by their own names. `siblings` gives all that it lists now. */
 export function resourceTools(mounted: Mounted, siblings: () => ListedTool[]): Record<string, Tool> {
   const { server, source } = mounted
@@ -57,7 +64,7 @@ export function resourceTools(mounted: Mounted, siblings: () => ListedTool[]): R
     })
 
   const about = ['name', 'description', 'mimeType']
-  return {
+  const tools = {
     list_resources: defineTool({
       ...shared('list_resources'),
       description: `Lists the resources of ${source.name}, and the templates of further URIs.`,
@@ -84,4 +91,6 @@ export function resourceTools(mounted: Mounted, siblings: () => ListedTool[]): R
       },
     }),
   }
+  for (const tool of Object.values(tools)) added.add(tool)
+  return tools
 }

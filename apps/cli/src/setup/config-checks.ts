@@ -1,4 +1,5 @@
 import type { ServerState } from '@sluice/mcp'
+import { isResourceRead } from '@sluice/mcp/internal'
 import { count } from '../terminal.ts'
 import { importedServers } from './clients.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
@@ -37,7 +38,8 @@ function judge({ status, toolCount, problem }: ServerState): Outcome {
 
 export async function checkTokens({ sluice: { ctx } }: Subject): Promise<Outcome> {
   const { previewGateway } = await import('@sluice/gateway')
-  const { schemas } = (await ctx.tools.resolve()).catalog
+  const { catalog } = await ctx.tools.resolve()
+  const schemas = catalog.schemas.filter(({ name }) => !isResourceRead(catalog.entries.get(name)?.tool))
   const before = estimate(
     schemas.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters })),
   )
