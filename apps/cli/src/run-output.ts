@@ -49,7 +49,8 @@ export function reportRun(result: RunResult, flags: GlobalOptions, { isKept = tr
 
 /** With all their arguments: what is approved must be what was seen. */
 export function showRequests(calls: PendingRequest[], description?: string): void {
-  if (calls[0]) printResult(describeQuestion({ kind: calls[0].kind, description, calls }))
+  // Without its headline, which would read as a prompt.
+  if (calls[0]) printResult(describeQuestion({ kind: calls[0].kind, description, calls }).replace(/^.*\n+/, ''))
 }
 
 export function listIds(requests: (PendingRequest & { decision?: string })[]): string {

@@ -28,7 +28,7 @@ describe('answers', () => {
   it('cover all that waits, by the command that is printed, and are shown when the run has ended', async () => {
     const { run, sluice, sent, newest } = mailProject()
     const paused = await run(TOGETHER)
-    expect(paused.stdout).toContain('Allow 3 calls of mail.send?')
+    expect(paused.stdout).toContain('3. mail.send {"id":"c"}')
     await sluice(...offered('approve', paused.stderr))
     expect([(await sluice(...offered('resume', paused.stderr))).code, sent()]).toEqual([0, 'abc'])
     expect((await sluice('show', (await newest()).runId)).stdout).toMatch(

@@ -52,6 +52,8 @@ export type WaitingCall = Call & {
   reason: string
   /** No rule asked for it, so an answer with a longer reach would spare the next question. */
   isDefault?: true
+  /** Its server says that it writes, so nobody is offered to say otherwise. */
+  declaresWrite?: true
   /** What a grant would be tied to. */
   stamp?: ToolStamp
 }

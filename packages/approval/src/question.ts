@@ -7,7 +7,7 @@ export interface Question {
   kind: 'approval' | 'plan' | 'in-doubt'
   /** What the run is for, in its author's words. */
   description?: string | undefined
-  calls: readonly (Call & { reason: string; isDefault?: true })[]
+  calls: readonly (Call & { reason: string; isDefault?: true; declaresWrite?: true })[]
 }
 
 /** Puts a question to a person. It gives nothing if they do not answer. */
@@ -38,7 +38,9 @@ export function choicesFor({ kind, calls }: Question): Choice[] {
     { name: 'once', label: calls.length > 1 ? `Allow these ${calls.length} calls` : 'Allow once', answer: approve() },
     hasReach && { name: 'run', label: `Allow ${tools} for this run`, answer: approve('run') },
     hasReach && { name: 'always', label: `Always allow ${tools}`, answer: approve('always') },
-    hasReach && isOneTool && { name: 'read-only', label: 'This tool only reads', answer: approve('read-only') },
+    hasReach &&
+      isOneTool &&
+      !calls[0]?.declaresWrite && { name: 'read-only', label: 'This tool only reads', answer: approve('read-only') },
     { name: 'deny', label: 'Deny', answer: { decision: 'deny', all: true } },
     { name: 'stop', label: 'Deny, and stop the run', answer: { decision: 'deny', all: true, stop: true } },
   ]

@@ -57,6 +57,7 @@ it('offers a longer reach only where it would spare a question', () => {
   const [a, b] = ['a', 'b'].map((name) => call(name, {}, { isDefault: true }))
   expect(names([a, a])).toEqual(['once', 'run', 'always', 'read-only', 'deny', 'stop'])
   expect(names([a, b])).toEqual(['once', 'run', 'always', 'deny', 'stop'])
+  expect(names([{ ...a, declaresWrite: true }])).toEqual(['once', 'run', 'always', 'deny', 'stop'])
   expect(names([a, call('a', {})])).toEqual(['once', 'deny', 'stop'])
   expect(names([a], 'plan')).toEqual(['once', 'deny', 'stop'])
 })

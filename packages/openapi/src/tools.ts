@@ -43,6 +43,8 @@ export function toTools(
       description: summary,
       parameters,
       readOnly: trustsMethods && operation.isRead,
+      // A POST may be a search.
+      declaresWrite: /^(put|patch|delete)$/i.test(method),
       source: sources.get(route.server),
       ...(result && { output: { schema: gives[index] } }),
       async execute(args: JsonObject, context) {

@@ -21,6 +21,8 @@ export type PendingRequest = {
   reason: string
   /** No rule asked for it, so an answer `for` the run, or for always, would spare the next question about its tool. */
   isDefault?: true
+  /** The tool's server says that it writes. */
+  declaresWrite?: true
 }
 
 export type RunResult = {

@@ -55,8 +55,18 @@ const INCOMPLETE = 'the plan may be incomplete, because the program used the res
 export function pendingOf(question: Question): PendingRequest[] {
   const { id, kind } = question
   if (question.kind !== 'plan') {
-    const { name, reason, isDefault } = question
-    return [{ id, kind, name, arguments: question.arguments, reason, ...(isDefault && { isDefault }) }]
+    const { name, reason, isDefault, declaresWrite } = question
+    return [
+      {
+        id,
+        kind,
+        name,
+        arguments: question.arguments,
+        reason,
+        ...(isDefault && { isDefault }),
+        ...(declaresWrite && { declaresWrite }),
+      },
+    ]
   }
   const reason = question.incomplete ? `planned by a dry run; ${INCOMPLETE}` : 'planned by a dry run'
   return showPlaceholders(question.writes).map((write) => ({ id, kind, ...write, reason }))

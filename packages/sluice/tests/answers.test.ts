@@ -272,6 +272,11 @@ describe.each([
   })
 })
 
+it('the read-only preset offers a tool that the policy marks', async () => {
+  const sluice = await shop({ policy: { readOnly: ['shop.get'] } }).open()
+  expect(statuses(await sluice.run('await tools.shop.get({})', { preset: 'read-only' }))).toEqual(['shop.get ok'])
+})
+
 describe('rules on a run so far', () => {
   it('count across a pause', async () => {
     const allow = [{ tool: 'shop.create', when: 'count("shop.create") < 2' }]

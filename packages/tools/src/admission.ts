@@ -177,7 +177,14 @@ async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cl
     need.from === 'default' && (answers.coversTool(name) || (await batch.gate.grants.covers(user, name, stamp)))
   if (grant === true) return ALLOWED
   const reason = answers.hasExpired(asked) ? 'its approval has expired' : grant || need.reason
-  return { ...call, kind: 'approval', reason, stamp, ...(need.from === 'default' && { isDefault: true }) }
+  return {
+    ...call,
+    kind: 'approval',
+    reason,
+    stamp,
+    ...(need.from === 'default' && { isDefault: true }),
+    ...(entry.tool.declaresWrite && { declaresWrite: true }),
+  }
 }
 
 async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promise<Consent> {

@@ -130,9 +130,10 @@ export class ToolRegistry extends Service {
     return this.layers.view(scope).catalog.entries.get(name)?.tool
   }
 
-  /** Every tool that a scope can see now, by name. */
+  /** Every tool that a scope can see now, by name. One that the policy marks read-only says so. */
   definitions(scope: ScopeKey | undefined = scopeOf(this.ctx)): Tool[] {
-    return [...this.layers.view(scope).catalog.entries.values()].map((entry) => entry.tool)
+    const entries = [...this.layers.view(scope).catalog.entries.values()]
+    return entries.map(({ tool, schema }) => (schema.readOnly && !tool.readOnly ? { ...tool, readOnly: true } : tool))
   }
 
   /** Snapshots the tools of one request. */
