@@ -190,6 +190,17 @@ test('an agent has no tool that its caller lacks in that turn, and installs noth
   expect(asked.map(({ name }) => name)).toEqual(['capabilities.install', 'agent.tides'])
 })
 
+test.each([
+  ['its caller', [call('fs__read'), call('agent__tides', { task: 'Save' }), call('fs__write'), 'No.', 'Done.']],
+  ['a delegate', [call('agent__tides', { task: 'Look' }), call('fs__read'), 'Seen.', call('fs__write'), 'Done.']],
+])('what %s has seen counts for the other', async (_, script) => {
+  const policy = { allow: ['*'], deny: [{ tool: 'fs.write', when: 'seen("fs.read")' }] }
+  const { agent, ran, requests } = await withCatalog(await KINDS['agent:tides'](), { script, policy })
+  await agent.send(TASK)
+  expect(JSON.stringify(ran)).not.toContain('fs.write')
+  expect(JSON.stringify(requests.map(({ results }) => results))).toContain('it meets the rule')
+})
+
 test('an answer still counts when other events replaced its request', async () => {
   const answer = async () => {
     const signal = new AbortController().signal

@@ -55,7 +55,7 @@ declare module '@sluice/session' {
   interface SessionEvents {
     'tool/ptc-dispatch-start': DispatchStart
     'tool/ptc-dispatch': Dispatch
-    /** A program read the result of an earlier run, which came from these tools. They count as seen. */
+    /** It got text from another run or conversation, which came from these tools. They count as seen. */
     'tool/result-read': { runId: string; names: string[] }
   }
 }

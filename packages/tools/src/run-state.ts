@@ -138,3 +138,10 @@ export function conversationOf(session: Session | undefined): Set<string> {
   conversations.set(session, names)
   return names
 }
+
+/** Whoever is given text from another conversation has seen what that one has. */
+export function passOnSeen(from: Session, to: Session): void {
+  const names = [...conversationOf(from).difference(conversationOf(to))]
+  if (names.length) to.append('tool/result-read', { runId: from.header.id, names })
+  for (const name of names) conversationOf(to).add(name)
+}

@@ -3,6 +3,7 @@ import { type SandboxMode, SluiceError } from '@sluice/core'
 import { SANDBOX_MODES } from '@sluice/core/internal'
 import { setSandboxMode } from '@sluice/sandbox-policy'
 import { defineTool, NativeToolExecutor } from '@sluice/tools'
+import { passOnSeen } from '@sluice/tools/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
 import { decode } from '../files.ts'
@@ -31,7 +32,9 @@ export function mountAgent(ctx: Context, { files }: Installed, claim: (name: str
         const mode = ctx.get('sandboxPolicy')?.resolve({ session: caller.session }).mode
         if (mode) holdToMode(delegate, narrower(mode, preset.sandbox?.mode), preset.sandbox?.mode)
 
+        passOnSeen(caller.session, delegate.session)
         const outcome = await delegate.send(task, { unattended: true, pauseForApproval: false, signal })
+        passOnSeen(delegate.session, caller.session)
         if (outcome.status === 'completed' || outcome.status === 'input-needed') return outcome.text
         const cause = outcome.status === 'failed' ? outcome.error.message : 'cause' in outcome && outcome.cause
         throw new SluiceError(`The agent ${preset.name} did not finish: ${cause}`, 'TOOL_ERROR')
