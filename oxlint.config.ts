@@ -18,7 +18,7 @@ const ROWS = [
     'ptc-runtime-python',
   ],
   ['executor-ptc', 'agent'],
-  ['gateway', 'capabilities', 'integrations'],
+  ['gateway', 'saved-programs', 'capabilities', 'integrations'],
   ['sluice'],
   ['inspector'],
   ['cli'],

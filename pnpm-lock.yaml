@@ -218,6 +218,9 @@ importers:
       '@types/json-schema':
         specifier: 7.0.15
         version: 7.0.15
+      '@typescript/typescript6':
+        specifier: 6.0.2
+        version: 6.0.2
       acorn:
         specifier: 8.19.2
         version: 8.19.2
@@ -358,6 +361,9 @@ importers:
       '@sluice/runs':
         specifier: workspace:*
         version: link:../../packages/runs
+      '@sluice/saved-programs':
+        specifier: workspace:*
+        version: link:../../packages/saved-programs
       '@sluice/session':
         specifier: workspace:*
         version: link:../../packages/session
@@ -557,6 +563,9 @@ importers:
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
+      '@sluice/ptc-javascript':
+        specifier: workspace:*
+        version: link:../ptc-javascript
       '@sluice/ptc-runtime':
         specifier: workspace:*
         version: link:../ptc-runtime
@@ -911,11 +920,35 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/saved-programs:
+    dependencies:
+      '@sluice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sluice/executor-ptc':
+        specifier: workspace:*
+        version: link:../executor-ptc
+      '@sluice/ptc-javascript':
+        specifier: workspace:*
+        version: link:../ptc-javascript
+      '@sluice/tools':
+        specifier: workspace:*
+        version: link:../tools
+      cordis:
+        specifier: 4.0.0-rc.11
+        version: 4.0.0-rc.11
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/sdk:
     dependencies:
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
+      '@sluice/ptc-javascript':
+        specifier: workspace:*
+        version: link:../ptc-javascript
       '@sluice/ptc-runtime':
         specifier: workspace:*
         version: link:../ptc-runtime
@@ -925,6 +958,9 @@ importers:
       '@sluice/tools':
         specifier: workspace:*
         version: link:../tools
+      '@typescript/typescript6':
+        specifier: 6.0.2
+        version: 6.0.2
       cordis:
         specifier: 4.0.0-rc.11
         version: 4.0.0-rc.11
@@ -1001,6 +1037,9 @@ importers:
       '@sluice/sandbox-policy':
         specifier: workspace:*
         version: link:../sandbox-policy
+      '@sluice/saved-programs':
+        specifier: workspace:*
+        version: link:../saved-programs
       '@sluice/sdk':
         specifier: workspace:*
         version: link:../sdk
@@ -2598,6 +2637,10 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  '@typescript/typescript6@6.0.2':
+    resolution: {integrity: sha512-mbCddXd+jm7hfx7w2YU64/Av4/NqqeG3GoRZgxPcgoTxYjhrcfJRw9ULch71SS4G+Q3bOXFhRvPqjguN0Hyp5w==}
+    hasBin: true
+
   '@vercel/oidc@3.2.0':
     resolution: {integrity: sha512-UycprH3T6n3jH0k44NHMa7pnFHGu/N05MjojYr+Mc6I7obkoLIJujSWwin1pCvdy/eOxrI/l3uDLQsmcrOb4ug==}
     engines: {node: '>= 20'}
@@ -4108,6 +4151,11 @@ packages:
     resolution: {integrity: sha512-faYHw0anBbc/kWF3zFTEnxSFOAGUX9GFbOBthvDdLsIlEoWOFOtS0zgCiQYwIskL9iGXZL3kAXD8OoZ4GmMATA==}
     engines: {node: '>= 18'}
 
+  typescript@6.0.3:
+    resolution: {integrity: sha512-y2TvuxSZPDyQakkFRPZHKFm+KKVqIisdg9/CZwm9ftvKXLP8NRWj38/ODjNbr43SsoXqNuAisEf1GdCxqWcdBw==}
+    engines: {node: '>=14.17'}
+    hasBin: true
+
   typescript@7.0.2:
     resolution: {integrity: sha512-8FYau96o3NKOhbjKi/qNvG/W5jhzxkbdm5sj9AbZ/5T5sWqn3hJgLfGx27sRKZWTvyzCP8dLRBTf5tBTSRVUNA==}
     engines: {node: '>=16.20.0'}
@@ -5516,6 +5564,10 @@ snapshots:
 
   '@typescript/typescript-win32-x64@7.0.2':
     optional: true
+
+  '@typescript/typescript6@6.0.2':
+    dependencies:
+      '@typescript/old': typescript@6.0.3
 
   '@vercel/oidc@3.2.0': {}
 
@@ -7149,6 +7201,8 @@ snapshots:
       content-type: 2.1.0
       media-typer: 1.1.1
       mime-types: 3.0.2
+
+  typescript@6.0.3: {}
 
   typescript@7.0.2:
     optionalDependencies:

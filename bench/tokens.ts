@@ -1,36 +1,18 @@
 // What a model pays for a set of tools: as plain schemas, and through the gateway. Build first, then:
 //   node bench/tokens.ts CATALOG_FOLDER
 // Each NAME.json in the folder holds the `tools` of one server's `tools/list`. Tokens are o200k_base.
-import { readdirSync, readFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { PassThrough } from 'node:stream'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { Gateway, stdioEndpoint } from '../packages/gateway/dist/index.js'
 import { createSluice, defineTool } from '../packages/sluice/dist/index.js'
+import { readCatalogs } from './catalogs.ts'
 
 const BUDGET = 1500
 const EXTRA_TOOLS = 100
 const EXTRA_SERVERS = 5
 
-interface ListedTool {
-  name: string
-  description?: string
-  inputSchema: object
-}
-
-const [folder] = process.argv.slice(2)
-if (!folder) {
-  console.error('Usage: node bench/tokens.ts CATALOG_FOLDER')
-  process.exit(2)
-}
-
-const listed = readdirSync(folder)
-  .filter((file) => file.endsWith('.json'))
-  .flatMap((file) => {
-    const tools: ListedTool[] = JSON.parse(readFileSync(join(folder, file), 'utf8'))
-    return tools.map((tool) => ({ server: basename(file, '.json'), tool }))
-  })
+const listed = readCatalogs(process.argv[2])
 const extra = Array.from({ length: EXTRA_TOOLS }, (_, index) => {
   const { tool } = listed[Math.floor((index * listed.length) / EXTRA_TOOLS)] as (typeof listed)[number]
   return { server: `extra${index % EXTRA_SERVERS}`, tool: { ...tool, name: `${tool.name}_${index}` } }

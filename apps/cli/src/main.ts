@@ -3,6 +3,7 @@ import { codeOf, messageOf } from '@sluice/core/internal'
 import { Command, CommanderError } from 'commander'
 import { addAgentCommand } from './commands/agent.ts'
 import { addCapabilitiesCommand } from './commands/capabilities.ts'
+import { addCheckCommand } from './commands/check.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
 import { addGrantsCommand } from './commands/grants.ts'
 import { addInitCommand } from './commands/init.ts'
@@ -31,6 +32,7 @@ export function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride()
   addRunCommand(program)
+  addCheckCommand(program)
   addRunsCommands(program)
   addResumeCommands(program)
   addReviewCommand(program)

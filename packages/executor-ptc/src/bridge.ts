@@ -1,15 +1,17 @@
 import { type JsonValue, type ToolSchema, textOf } from '@sluice/core'
 import { fitText, isJsonObject, MAX_NESTING, messageOf, type ScopedEvents, snapshotJson } from '@sluice/core/internal'
-import type { Binding, BindingCall, BindingFunction } from '@sluice/ptc-runtime'
+import type { Binding, BindingCall, BindingFunction, PtcRuntime } from '@sluice/ptc-runtime'
 import type { DispatchStart } from '@sluice/runs'
 import type { CallRecord, Journal } from '@sluice/runs/internal'
 import type { CallOutcome, RunState, SubCalls, TransportContext } from '@sluice/tools/internal'
 import { DispatchLog } from './dispatch-log.ts'
 import { RecentResults } from './recent-results.ts'
+import { SavedCalls } from './saved-calls.ts'
 
 const CAPTION_BYTES = 2000
 
 export interface BridgeOptions {
+  runtime: PtcRuntime
   events: ScopedEvents
   maxParallel: number
   /** Names that a program may call besides those of its tool set. */
@@ -26,6 +28,7 @@ export class Bridge {
   readonly #log: DispatchLog | undefined
   readonly #run: RunState
   readonly #journal: Journal | undefined
+  readonly #saved: SavedCalls
   #subCalls: SubCalls | undefined
   #count = 0
   #isClosed = false
@@ -33,6 +36,7 @@ export class Bridge {
   constructor(context: TransportContext, options: BridgeOptions, run: RunState) {
     this.#run = run
     this.#journal = run.journal
+    this.#saved = new SavedCalls(context.toolSet.catalog, options.runtime, run.journal?.isDryRun === true)
     this.#context = context
     this.#options = options
     this.#log = run.session && new DispatchLog(run.session, options.events, context.toolSet.scope)
@@ -57,7 +61,14 @@ export class Bridge {
       if (!entry || entry.isWrite || entry.tool.needsApproval || rulings.get(entry) !== 'allow') return false
       return !this.#journal?.isWrite(name) && !this.#options.events.listeners('tools/pre-execute', scope).length
     }
-    return { global: 'tools', functions, errorClass: 'ToolCallError', mayStartEarly, unavailable }
+    return {
+      global: 'tools',
+      functions,
+      errorClass: 'ToolCallError',
+      programs: this.#saved.names,
+      mayStartEarly,
+      unavailable,
+    }
   }
 
   /** Aborts what is in flight, and resolves once every call is logged. */
@@ -105,16 +116,18 @@ export class Bridge {
         waiting: call?.holdDeadline,
         whenIdle: call?.whenIdle,
         dropped,
-        settled: (given) => {
+        settled: (fromGate) => {
+          const isSaved = this.#saved.has(name)
+          const given = isSaved ? this.#saved.outcomeOf(name, fromGate) : fromGate
           const outcome = journaled?.settled(given) ?? given
           const { result, json, status } = outcome
           this.#absorb(dispatch, outcome)
           // A read that could not be made in a dry run gets a stand-in that cannot be passed on.
           const placeholder = outcome.arguments === undefined ? undefined : String(this.#journal?.plannedWrites.length)
           if (status === 'planned') call?.markPlanned({ placeholder })
-          if (json !== undefined) call?.reuseJson(json)
+          if (json !== undefined && !isSaved) call?.reuseJson(json)
           if (result.isError) fail(result.error?.message ?? `${name} failed.`, detailsOf(outcome))
-          else resolve(result.value ?? null)
+          else resolve(isSaved ? this.#saved.valueOf(name, result.value ?? null) : (result.value ?? null))
           return journaled?.known ? undefined : this.#log?.end(dispatch, result)
         },
       })
@@ -140,6 +153,8 @@ export class Bridge {
     for (const message of result.additionalContexts ?? []) context.addContext(message)
     if (status !== 'ok') return
     if (result.concludesTurn) context.concludeTurn()
+    // What a saved program returns never leaves the guest.
+    if (this.#saved.has(name)) return
     this.results.add(name, result.value ?? null)
     const schema = context.toolSet.catalog.entries.get(name)?.schema
     if (schema) this.#options.observe?.(schema, result.value)

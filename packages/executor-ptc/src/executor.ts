@@ -2,7 +2,7 @@ import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import { optionalService, Providers, ScopedEvents } from '@sluice/core/internal'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import { runtimesOf } from '@sluice/ptc-runtime/internal'
-import type { Discovery } from '@sluice/sdk'
+import type { Discovery, TypeCheck } from '@sluice/sdk'
 import {
   createSdkSection,
   createSearchTool,
@@ -63,6 +63,7 @@ export class PtcExecutor implements ToolExecutor {
 
   readonly #ctx: Context
   readonly #discovery: () => Discovery | undefined
+  readonly #typeCheck: () => TypeCheck | undefined
   readonly #sandboxPolicy: () => Context['sandboxPolicy'] | undefined
   readonly #systemPrompt: SystemPrompt
   readonly #config: z.output<typeof Config>
@@ -81,6 +82,7 @@ export class PtcExecutor implements ToolExecutor {
   constructor(ctx: Context, options?: PtcOptions) {
     this.#ctx = ctx
     this.#discovery = optionalService(ctx, 'discovery')
+    this.#typeCheck = optionalService(ctx, 'typeCheck')
     this.#sandboxPolicy = optionalService(ctx, 'sandboxPolicy')
     this.#systemPrompt = ctx.systemPrompt
     this.#config = Config.parse(options)
@@ -175,6 +177,7 @@ export class PtcExecutor implements ToolExecutor {
           runtime: this.#requireRuntime(context.toolSet.scope),
           outputBytes,
           sandboxPolicy: this.#sandboxPolicy(),
+          typeCheck: this.#typeCheck(),
           events: context.events,
           maxParallel: this.#maxParallel,
           unlisted: this.#unlisted(context.toolSet.catalog).map(({ name }) => name),
@@ -194,6 +197,6 @@ export class PtcExecutor implements ToolExecutor {
   }
 }
 
-function mountedExecutors(ctx: Context): Providers<PtcExecutor> {
+export function mountedExecutors(ctx: Context): Providers<PtcExecutor> {
   return new Providers(ctx, 'ptc-executor', { fallsBack: true })
 }

@@ -21,9 +21,12 @@ export class RecentResults {
   explain(error: RunError, { code, language, calls, replay = [] }: FailedProgram): RunError {
     if (!suggestsWrongShape(error, language)) return error
     const all = new RecentResults()
-    for (const { input } of replay) {
-      for (const [id, ok, value] of (JSON.parse(input) as StepInput).settled) {
-        if (ok === true && calls[id]) all.add(calls[id].name, value)
+    const steps = replay.map(({ input }) => JSON.parse(input) as StepInput)
+    const saved = new Set(steps[0]?.start?.bindings[0]?.programs)
+    for (const { settled } of steps) {
+      for (const [id, ok, value] of settled) {
+        const name = calls[id]?.name
+        if (ok === true && name && !saved.has(name)) all.add(name, value)
       }
     }
     for (const [tool, values] of this.#byTool) for (const value of values) all.add(tool, value)

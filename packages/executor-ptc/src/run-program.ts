@@ -5,6 +5,7 @@ import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
 import { describeDoubts, describeFailure, keepResult, type RunCodeValue, type RunMeta } from '@sluice/runs/internal'
 import type { SandboxPolicyService } from '@sluice/sandbox-policy'
 import { describeSandbox } from '@sluice/sandbox-policy/internal'
+import type { TypeCheck } from '@sluice/sdk'
 import { findLanguage } from '@sluice/sdk/internal'
 import type { Agent } from '@sluice/session'
 import { RUN_CODE } from '@sluice/tools'
@@ -12,6 +13,7 @@ import { PAUSED, type RunState, type TransportContext } from '@sluice/tools/inte
 import { Bridge, type BridgeOptions } from './bridge.ts'
 import { GET_RESULT } from './result-tool.ts'
 import { type RunCodeArguments, withNotes } from './run-code-tool.ts'
+import { WriteCheck } from './write-check.ts'
 
 /** A program that did not reach its end. The message is what the model reads. */
 export class CodeRunFailedError extends SluiceError {
@@ -23,9 +25,9 @@ export class CodeRunFailedError extends SluiceError {
 }
 
 export interface RunOptions extends BridgeOptions {
-  runtime: PtcRuntime
   outputBytes: number
   sandboxPolicy: SandboxPolicyService | undefined
+  typeCheck: TypeCheck | undefined
 }
 
 /** The body of `run_code`. */
@@ -34,7 +36,7 @@ export async function runProgram(
   context: TransportContext,
   options: RunOptions,
 ): Promise<RunCodeValue> {
-  const { runtime, outputBytes } = options
+  const { runtime, outputBytes, typeCheck } = options
   const { agent, session, toolSet } = context
   const { code, timeoutMs } = args
   const cwd = agent && workingDirectoryOf(agent)
@@ -45,11 +47,15 @@ export async function runProgram(
   const confinement =
     runtime.sandboxMode &&
     (await requireSandbox(options.sandboxPolicy).authorize({ name: RUN_CODE, arguments: args, context }))
+  // Stopping a run that has written would leave its work half done.
+  const isChecked = typeCheck && runtime.language === 'typescript' && !journal?.hasWritten
+  const check = isChecked ? new WriteCheck(typeCheck, code, toolSet.catalog, options.events) : undefined
+  run.mayWrite = check?.mayWrite
   const bridge = new Bridge(context, options, run)
   const spec = runtime.resolve({
     program: code,
     bindings: [bridge.binding()],
-    signal,
+    signal: check ? AbortSignal.any([signal, check.signal]) : signal,
     ...(steps && { journal: steps }),
     ...(timeoutMs !== undefined && { timeoutMs }),
     ...(cwd && { cwd }),
@@ -63,6 +69,7 @@ export async function runProgram(
   } catch (failure) {
     outcome = { logs: [], error: { kind: signal.aborted ? 'abort' : 'worker-exit', message: messageOf(failure) } }
   }
+  if (check?.error) outcome = { ...outcome, error: check.error }
   if (outcome.error?.kind === 'exception') await run.finishWrites(signal)
   await bridge.close()
 

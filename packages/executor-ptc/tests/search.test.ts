@@ -101,6 +101,10 @@ describe('search_tools', () => {
   })
 })
 
+it('search ranks by the names of parameters too', async () => {
+  expect((await (await setup()).search('city')).value.map(({ name }) => name)).toEqual(['sky.forecast'])
+})
+
 describe('several queries', () => {
   it('give the best match of each first, and no tool twice', async () => {
     const { search, call, agent } = await setup()

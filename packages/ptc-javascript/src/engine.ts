@@ -3,7 +3,7 @@ import type { JsonValue } from '@sluice/core'
 import { messageOf } from '@sluice/core/internal/engine'
 import { LIBRARY_GLOBALS } from './guest/library/manifest.ts'
 import { createHelpers } from './helpers/index.ts'
-import { explainError, explainImport, explainMiss } from './hints.ts'
+import { explainError, explainImport, explainMiss, explainSavedError } from './hints.ts'
 
 // The part of this package that runs in an engine's own thread or process.
 
@@ -35,6 +35,7 @@ const BRIDGE_HELPERS = new Map<JsonValue | undefined, (...args: never[]) => Json
   ['explainError', explainError],
   ['explainImport', explainImport],
   ['explainMiss', explainMiss],
+  ['explainSavedError', explainSavedError],
 ])
 
 /** Answers `GuestHost.ask`. It never throws: a question that makes no sense gets an error as its answer. */

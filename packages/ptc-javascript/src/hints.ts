@@ -44,6 +44,12 @@ export function explainImport(specifier: string): string {
   return `Cannot import ${JSON.stringify(specifier)}. ${USE_TOOLS}`
 }
 
+/** The error of a saved program, as its caller gets it. */
+export function explainSavedError(program: string, file: string, name: string, message: string, stack: string): string {
+  const line = new RegExp(`^ +at .*?\\b${RegExp.escape(file)}:(\\d+)`, 'm').exec(stack)?.[1]
+  return `${program} failed${line ? ` at its line ${line}` : ''}: ${name && `${name}: `}${message}`
+}
+
 /** An engine's message, with what the program's author should do about it, where that can be told. */
 export function explainError(name: string, message: string, slip: Slip, bindings: StepStart['bindings']): string {
   if (name !== 'ReferenceError' && name !== 'TypeError') return message

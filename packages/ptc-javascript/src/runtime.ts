@@ -8,6 +8,7 @@ import {
 } from '@sluice/ptc-runtime'
 import { PROGRAM_FILE } from './guest/host.ts'
 import { type PreparedSource, prepareSource } from './source/prepare.ts'
+import { prepareSaved } from './source/saved.ts'
 import { SourceError } from './source/source-error.ts'
 
 const FRAME = new RegExp(`^ +at .*?\\b${RegExp.escape(PROGRAM_FILE)}:(\\d+)(?::(\\d+))?`, 'gm')
@@ -16,6 +17,10 @@ const STACK_OVERFLOW = /^(stack overflow|Maximum call stack size exceeded)$/
 /** What the JavaScript engines share: the language, how a program is prepared, and how its errors read. */
 export abstract class JavaScriptRuntime extends SupervisedRuntime {
   readonly language = 'typescript'
+
+  override prepareSaved(source: string, isDryRun: boolean): string {
+    return prepareSaved(source, isDryRun)
+  }
 
   protected prepare({ program, journal }: RunSpec): PreparedProgram | RunError {
     try {

@@ -15,6 +15,7 @@ export interface StepStart {
     names: string[]
     unlisted: string[]
     unavailable?: Record<string, string> | undefined
+    programs?: string[] | undefined
   }[]
   limits: { logChars: number; valueChars: number; calls: number; unsettledCalls: number }
   /** Absent from steps that version 0.1 recorded. It refused a BigInt argument, so their replay must too. */
@@ -121,11 +122,13 @@ export function describeBinding({
   errorClass,
   functions,
   unavailable,
+  programs,
 }: Binding): StepStart['bindings'][number] {
   const names = Object.keys(functions)
   const all = Object.getOwnPropertyNames(functions)
   const isUnlisted = (name: string): boolean => !Object.prototype.propertyIsEnumerable.call(functions, name)
-  return { global, errorClass, names, unlisted: all.length > names.length ? all.filter(isUnlisted) : [], unavailable }
+  const unlisted = all.length > names.length ? all.filter(isUnlisted) : []
+  return { global, errorClass, names, unlisted, unavailable, programs }
 }
 
 /** Makes a guest's call, and gives its `Settlement` as JSON text. It never rejects. */

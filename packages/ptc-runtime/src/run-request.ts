@@ -35,6 +35,11 @@ export interface Binding {
   errorClass: string
   /** By the first part of a name: why there are no such functions now. A program that calls one is told. */
   unavailable?: Readonly<Record<string, string>> | undefined
+  /**
+   * The functions that are saved programs. Each gives `{ code, args }`, and the guest runs that code on those arguments
+   * for the call's real result. It keeps the first `code` of each for the rest of the run, so later ones may be left out.
+   */
+  programs?: string[] | undefined
   /** Whether a call may start before its step has ended, although the program could still fail in that step. */
   mayStartEarly?(name: string): boolean
 }
@@ -102,6 +107,7 @@ export type RunErrorKind =
   | 'source-limit'
   | 'worker-exit'
   | 'diverged'
+  | 'type-check'
 
 export type RunError = {
   kind: RunErrorKind

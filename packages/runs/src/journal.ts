@@ -10,6 +10,7 @@ import {
   type CallOutcome,
   errorResult,
   hidesResult,
+  isProgram,
   PAUSED,
   type PendingCall,
   type RunState,
@@ -110,6 +111,11 @@ export class Journal implements StepJournal {
     return this.#written.has(name) || this.#plan?.has(name) === true
   }
 
+  /** Whether an earlier attempt sent a write. */
+  get hasWritten(): boolean {
+    return this.#written.size > 0
+  }
+
   /** The tools that the program was first told of. It can still call one that has gone since. */
   boundNames(): string[] {
     const [first] = this.replay
@@ -162,7 +168,8 @@ export class Journal implements StepJournal {
     const entry = catalog.entries.get(name)
     this.hasCalled = true
     if (past && !isSameCall(past, call)) this.#halt({ kind: 'diverged' })
-    if (entry && !this.halt && !history.digests.has(name)) noteTool(session, history, entry)
+    // A saved program's source is in the recorded steps, so its file may change.
+    if (entry && !isProgram(entry.tool) && !this.halt && !history.digests.has(name)) noteTool(session, history, entry)
 
     const known = past?.outcome && restore(past.outcome, past.sendings > 0)
     const isResend = !known && Boolean(past?.sendings)

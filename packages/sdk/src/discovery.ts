@@ -118,6 +118,11 @@ export class Discovery extends Service {
   }
 }
 
+/** People search for what a tool can do, and often only a parameter's name says that. */
+function withParameterNames({ description, parameters: { properties } }: ToolSchema): string {
+  return [description, ...Object.keys(properties ?? {})].join(' ')
+}
+
 function withInstructions(listings: ToolListing[], catalog: Catalog): ToolListing[] {
   const unread = instructionsFor(catalog, listings)
   return listings.map((listing) => {
@@ -136,10 +141,12 @@ export function freezeShapes(discovery: Discovery): ShapeSource {
 function documentsOf(schemas: readonly ToolSchema[]): SearchDocument[][] {
   const documents = (textOf: (schema: ToolSchema) => string): SearchDocument[] =>
     schemas.map((schema) => ({ id: schema.name, name: schema.name, description: textOf(schema) }))
-  const whole = documents(({ description }) => description)
+  const whole = documents((schema) => (isHttpOperation(schema) ? schema.description : withParameterNames(schema)))
   if (!schemas.some(isHttpOperation)) return [whole]
   return [
-    documents((schema) => (isHttpOperation(schema) ? schema.description.replace(/\n.*/s, '') : schema.description)),
+    documents((schema) =>
+      isHttpOperation(schema) ? schema.description.replace(/\n.*/s, '') : withParameterNames(schema),
+    ),
     whole,
   ]
 }

@@ -49,6 +49,11 @@ export async function admit(call: Applicant): Promise<Cleared | Refusal> {
   const cleared = await check(call, run.history, true)
   if (cleared.refusal) return cleared
 
+  // One question covers the calls in the queue too.
+  if (run.mayWrite && (isWrite || (cleared.need && [...call.queue()].some((next) => next.isWrite)))) {
+    const stopWaiting = request.waiting?.()
+    if (!(await run.mayWrite().finally(stopWaiting))) return { refusal: notDispatched(request.name) }
+  }
   if (cleared.need || isWrite || run.answers.hasQuestionAbout(request.id)) {
     const refusal = await obtainConsent(call, cleared)
     if (refusal) return refusal

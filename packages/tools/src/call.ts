@@ -6,6 +6,7 @@ import { checkOutput, runBody } from './body.ts'
 import { stampOfTool, type ToolEntry } from './entry.ts'
 import type { ToolExecution } from './events.ts'
 import { review } from './listeners.ts'
+import { isProgram } from './program.ts'
 import { type CallOutcome, errorResult, failure, hidesResult, type ToolResult, thrown, wasAllowed } from './result.ts'
 import type { RunState } from './run-state.ts'
 import { type Job, Scheduler } from './scheduler.ts'
@@ -42,8 +43,10 @@ export class Call implements Job {
     if (typeof this.#found === 'string') return true
     try {
       const { tool, schema, isTransport } = this.#found
+      // A saved program that a model calls directly makes its writes within this call.
+      const runsProgram = isTransport || (isProgram(tool) && !this.#batch.parent)
       this.#isSafe ??=
-        (isTransport ? schema.readOnly : !this.#isWrite) ||
+        (runsProgram ? schema.readOnly : !this.#isWrite) ||
         tool.isConcurrencySafe?.(this.#request.arguments as never) === true
     } catch {
       this.#isSafe = false

@@ -1,6 +1,7 @@
 import { stampOf, type ToolStamp } from '@sluice/approval/internal'
 import type { ToolSchema } from '@sluice/core'
 import { type Check, createCheck, sourceChecks, toJsonSchema } from './contract.ts'
+import { isProgram } from './program.ts'
 import type { RegisterOptions, Tool } from './tool.ts'
 
 /** One registration of a tool. Registering the same tool again makes a new entry. */
@@ -44,7 +45,7 @@ export function createEntry(
     schema,
     ...(tool.source ? sourceChecks(schema, checkArguments, checkOutput, warn) : { checkArguments, checkOutput }),
     isTransport: options.isTransport ?? false,
-    isWrite: !schema.readOnly && !options.isTransport,
+    isWrite: !schema.readOnly && !options.isTransport && !isProgram(tool),
     removed: false,
   }
 }

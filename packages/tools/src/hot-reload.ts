@@ -24,3 +24,10 @@ export interface Step<Result> {
   resolve(request?: ToolRequest): Promise<ToolSet>
   run(gate: Gate, toolSet?: ToolSet): Promise<Result>
 }
+
+declare module 'cordis' {
+  interface Events {
+    /** Under hot reload, asks plugins to load edits to files of their own. They call `beforeChange` if there are any. */
+    'reload/poll'(beforeChange: () => void): void
+  }
+}

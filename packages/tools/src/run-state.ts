@@ -47,6 +47,8 @@ export class RunState {
   entrance: CallJournal | undefined
   /** Ends the run, because a person has stopped it. */
   onStop: ((answer: RecordedAnswer) => void) | undefined
+  /** Awaited before a write is asked about or sent. False means that the run is ending, and the write must not be. */
+  mayWrite: (() => Promise<boolean>) | undefined
   /** Once it is set, no more writes are sent. */
   isEnding = false
 

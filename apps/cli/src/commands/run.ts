@@ -1,20 +1,18 @@
-import { createReadStream } from 'node:fs'
 import { SluiceError } from '@sluice/core'
-import { codeOf, messageOf } from '@sluice/core/internal'
+import { isJsonObject } from '@sluice/core/internal'
 import { type Command, Option } from 'commander'
 import type { SluiceOptions } from 'sluice'
 import { answerApprovals } from '../approvals.ts'
 import { positiveInteger } from '../arguments.ts'
 import { action } from '../command.ts'
 import { interrupted } from '../interrupts.ts'
+import { readProgram } from '../program-file.ts'
 import { reportRun, showCall } from '../run-output.ts'
 import { type GlobalOptions, withSluice } from '../with-sluice.ts'
 
-/** The most that `limits.sourceBytes` can be. */
-const MAX_SOURCE_BYTES = 16 * 2 ** 20
-
 interface RunFlags extends GlobalOptions {
   runtime?: SluiceOptions['runtime']
+  args?: string
   timeout?: number
   yes?: boolean
   quiet?: boolean
@@ -27,6 +25,7 @@ export function addRunCommand(program: Command): void {
     .description('run a program')
     .argument('<file>', 'the program, or - for standard input')
     .addOption(new Option('--runtime <name>', 'the engine').choices(['quickjs', 'isolated-vm', 'python']))
+    .option('--args <json>', "the arguments for the program's default export, as one JSON object")
     .option('--timeout <ms>', 'the wall time that it may take', positiveInteger)
     .option('--yes', 'answer yes to every question; a deny rule still holds')
     .option('--dry-run', 'run reads, and collect the writes as a plan')
@@ -35,7 +34,8 @@ export function addRunCommand(program: Command): void {
 }
 
 async function run(file: string, flags: RunFlags): Promise<number> {
-  const code = await readProgram(file)
+  const source = await readProgram(file)
+  const code = flags.args === undefined ? source : await withArguments(file, source, flags.args)
   const adjust = (options: SluiceOptions): SluiceOptions => ({
     ...options,
     runtime: flags.runtime ?? options.runtime,
@@ -54,27 +54,13 @@ async function run(file: string, flags: RunFlags): Promise<number> {
   )
 }
 
-async function readProgram(file: string): Promise<string> {
+async function withArguments(file: string, source: string, json: string): Promise<string> {
+  const { explain, programWithArguments } = await import('@sluice/saved-programs/internal')
   try {
-    const chunks: Buffer[] = []
-    let size = 0
-    const stream = file === '-' ? process.stdin : createReadStream(file)
-    interrupted.addEventListener('abort', () => stream.destroy())
-    for await (const chunk of stream) {
-      size += chunk.length
-      if (size > MAX_SOURCE_BYTES) throw new Error('it is far longer than limits.sourceBytes allows')
-      chunks.push(chunk)
-    }
-    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks))
+    const args = JSON.parse(json)
+    if (!isJsonObject(args)) throw new Error(`They must be one JSON object, as in --args '{"id": 1}'.`)
+    return await programWithArguments(source, args)
   } catch (error) {
-    const causes: Record<string, string> = {
-      ENOENT: 'there is no such file',
-      EISDIR: 'it is a folder',
-      ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8',
-    }
-    throw new SluiceError(
-      `Cannot read the program ${file}: ${causes[codeOf(error) ?? ''] ?? messageOf(error)}.`,
-      'BAD_USAGE',
-    )
+    throw new SluiceError(`Cannot give ${file} these --args. ${explain(error)}`, 'BAD_USAGE')
   }
 }

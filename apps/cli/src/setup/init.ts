@@ -151,6 +151,9 @@ function configText(configFile: string, files: string[]): string {
   return `# Servers are read from these files at each start, so no secret is in this one.
 import:${imports || ' []'}
 
+# Stops a program that has a certain mistake before its first write.
+typeCheck: true
+
 # Servers of your own.
 # mcpServers:
 #   fs: { command: mcp-server-filesystem, args: [./data] }

@@ -14,8 +14,9 @@ import {
   startsWith,
   table,
 } from './intrinsics.ts'
+import { SavedPrograms, type SavedProgramsHost, type ToolsView } from './saved-programs.ts'
 
-interface BindingsHost {
+interface BindingsHost extends SavedProgramsHost {
   /** The calls of the run under way. A `repl` guest's functions outlive the run that made them. */
   calls(): Calls
   explainMiss(global: string, name: string, names: string[], unavailable?: Record<string, string>): string
@@ -30,36 +31,60 @@ const errorClasses = table<CallErrorClass>()
  * that one place, on which a wrong name throws instead of giving `undefined`, and which knows its line already.
  */
 export function installBindings(bindings: StepStart['bindings'], host: BindingsHost): ProgramSupport['callee'] {
-  const installed: { namespace: object; twinAt(site: Error): object }[] = []
+  const views: ToolsView[] = []
   for (let index = 0; index < bindings.length; index++) {
     const binding = bindings[index] as StepStart['bindings'][number]
     const ErrorClass = (errorClasses[binding.errorClass] ??= createErrorClass(binding.errorClass))
-    const names = new Names(binding.names, binding.unlisted)
-
-    const bind = (name: string, site?: Error): ((args: unknown) => Promise<unknown>) => {
-      const head = callHead(index, name)
-      return (args) => host.calls().start(head, name, ErrorClass, args, site ?? new NativeError())
-    }
-    const note = (name: string): undefined => void host.noteMiss(binding.global, name)
-    const refuse = (name: string): never => {
-      throw new NativeTypeError(host.explainMiss(binding.global, name, binding.names, binding.unavailable))
-    }
-
-    const namespace = createNamespace({ names, bind, miss: note, waitsForMember: false })
-    const twinAt = (site: Error): object =>
-      createNamespace({ names, bind: (name) => bind(name, site), miss: refuse, waitsForMember: true })
-    installed[index] = { namespace, twinAt }
-    define(global, binding.global, namespace)
+    const view = (views[index] = createView(binding, index, ErrorClass, host))
+    define(global, binding.global, view.namespace)
     define(global, binding.errorClass, ErrorClass)
   }
-
-  const twins = table<object>()
   return (value, site) => {
-    for (let i = 0; i < installed.length; i++) {
-      if (installed[i]?.namespace === value) return (twins[site] ??= installed[i]?.twinAt(new NativeError()))
-    }
+    for (let i = 0; i < views.length; i++) if (views[i]?.namespace === value) return views[i]?.callee(value, site)
     return value
   }
+}
+
+/** A saved program gets a view of its own at each depth, which is how a call knows how deep it is. */
+function createView(
+  binding: StepStart['bindings'][number],
+  index: number,
+  ErrorClass: CallErrorClass,
+  host: BindingsHost,
+): ToolsView {
+  const names = new Names(binding.names, binding.unlisted)
+  const programNames = binding.programs && new Names(binding.programs, [])
+  const programs = programNames && new SavedPrograms(host, ErrorClass)
+  const inner = table<ToolsView>()
+  const note = (name: string): undefined => void host.noteMiss(binding.global, name)
+  const refuse = (name: string): never => {
+    throw new NativeTypeError(host.explainMiss(binding.global, name, binding.names, binding.unavailable))
+  }
+
+  function bind(name: string, depth: number, knownSite?: Error): (args: unknown) => Promise<unknown> {
+    const head = callHead(index, name)
+    if (!programs || !programNames.has(name))
+      return (args) => host.calls().start(head, name, ErrorClass, args, knownSite ?? new NativeError())
+    const view = (): ToolsView => (inner[`${depth} ${name}`] ??= viewAt(depth + 1))
+    return (args) => {
+      const site = knownSite ?? new NativeError()
+      const admit = (): Promise<unknown> => host.calls().start(head, name, ErrorClass, args, site)
+      return programs.call({ name, args, depth: depth + 1, site, admit, view })
+    }
+  }
+
+  function viewAt(depth: number): ToolsView {
+    const namespace = createNamespace({ names, bind: (name) => bind(name, depth), miss: note, waitsForMember: false })
+    const twins = table<object>()
+    const twinAt = (site: Error): object =>
+      createNamespace({ names, bind: (name) => bind(name, depth, site), miss: refuse, waitsForMember: true })
+    return {
+      namespace,
+      callee: (value, site) => (value === namespace ? (twins[site] ??= twinAt(new NativeError())) : value),
+    }
+  }
+
+  return viewAt(0)
 }
 
 /** The names of one binding. They are indexed on first use, so a run that calls nothing pays nothing for them. */

@@ -30,6 +30,21 @@ export default function createGuest(host: GuestHost): Guest {
   const explain = (name: string, message: string): string =>
     library.ask('explainError', name, message, slip, bindings) as string
 
+  const evaluate = (code: string, file: string): unknown => host.evaluate(stringify(code), file)
+  const refuse = (specifier: unknown): never => {
+    throw new NativeError(library.ask('explainImport', toText(specifier)) as string)
+  }
+  const tested = <T>(value: T): T => (run.calls.standIns.noteTest(value), value)
+  const summed = <T>(value: T): T => (run.calls.standIns.noteSum(value), value)
+  const support = (callee: ProgramSupport['callee']): ProgramSupport => ({
+    watch,
+    callee,
+    refuse,
+    tested,
+    summed,
+    state: global,
+  })
+
   function begin(start: StepStart): void {
     run = new Run(start, explain, host.send)
     bindings = start.bindings
@@ -39,19 +54,18 @@ export default function createGuest(host: GuestHost): Guest {
     library.openLogs(start.limits.logChars)
     const callee = installBindings(bindings, {
       calls: () => run.calls,
+      evaluate,
+      support,
+      explain: (program, file, { name, message, stack }) =>
+        library.ask('explainSavedError', program, file, name, explain(name, message), stack) as string,
       explainMiss: (root, name, names, unavailable) =>
         library.ask('explainMiss', root, name, names, unavailable ?? null) as string,
       noteMiss: (root, name) => {
         if (name !== 'then' && name !== 'toJSON') slip = { global: root, name }
       },
     })
-    const refuse = (specifier: unknown): never => {
-      throw new NativeError(library.ask('explainImport', toText(specifier)) as string)
-    }
-    const program = host.evaluate(stringify(start.code), PROGRAM_FILE) as (support: ProgramSupport) => Promise<unknown>
-    const tested = <T>(value: T): T => (run.calls.standIns.noteTest(value), value)
-    const summed = <T>(value: T): T => (run.calls.standIns.noteSum(value), value)
-    run.follow(program({ watch, callee, refuse, tested, summed, state: global }))
+    const program = evaluate(start.code, PROGRAM_FILE) as (support: ProgramSupport) => Promise<unknown>
+    run.follow(program(support(callee)))
   }
 
   return {

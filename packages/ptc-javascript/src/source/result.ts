@@ -12,6 +12,9 @@ import {
   withoutExport,
 } from './rewrite.ts'
 
+/** A top-level constant of this name is passed to the default export. */
+export const ARGUMENTS = '$sluiceArguments'
+
 const ENTRY_NAMES = ['main', 'run']
 const TIMERS = new Set(['setTimeout', 'setInterval', 'setImmediate'])
 
@@ -26,6 +29,10 @@ export function implicitResult(rewrite: Rewrite, format: 'function' | 'repl'): s
   const functions = topLevelFunctions(program)
 
   const exported = defaultExport(program)
+  if (exported && program.body.some((statement) => declaredNames(statement).includes(ARGUMENTS))) {
+    const name = nameOf(exported) ?? rewrite.names('default')
+    return `typeof ${name}==='function'?${name}(${ARGUMENTS}):${name}`
+  }
   if (exported) {
     const named = functions.get(nameOf(exported) ?? '')
     if (!named) return exportedValue(rewrite, exported)
@@ -78,7 +85,7 @@ function nameOf(node: AnyNode | undefined): string | undefined {
 }
 
 /** What the program exports by default, unless that is a class, which is neither a program nor a result. */
-function defaultExport({ body }: Program): AnyNode | undefined {
+export function defaultExport({ body }: Program): AnyNode | undefined {
   const [exported] = body.flatMap((statement): AnyNode[] => {
     if (statement.type === 'ExportDefaultDeclaration') return [statement.declaration]
     if (statement.type !== 'ExportNamedDeclaration') return []

@@ -36,13 +36,19 @@ const SCALARS = new Map<JsonValue, Type>(
 )
 const OBJECT_KEYWORDS = ['properties', 'required', 'additionalProperties', 'patternProperties']
 
+/** Whether an object whose schema does not mention other fields is taken to allow them. */
+type IsOpen = (schema: JsonObject) => boolean
+
+const listsNoFields: IsOpen = ({ properties, patternProperties }) =>
+  properties === undefined && !Object.keys(patternProperties ?? {}).length
+
 /**
  * Reads JSON Schema, draft-07 to 2020-12. Never throws. Each part is read once, so time is linear.
  * Keywords that only narrow, such as `not` and `if`, are left to validation. `rootName` names a recursive root.
  */
-export function readSchema(schema: JsonValue, rootName: string): SchemaModel {
+export function readSchema(schema: JsonValue, rootName: string, isOpen: IsOpen = listsNoFields): SchemaModel {
   try {
-    return new SchemaReader(resolveReferences(schema), rootName).model(schema)
+    return new SchemaReader(resolveReferences(schema), rootName, isOpen).model(schema)
   } catch (error) {
     return { root: ANY, definitions: new Map(), problem: messageOf(error) }
   }
@@ -51,11 +57,13 @@ export function readSchema(schema: JsonValue, rootName: string): SchemaModel {
 class SchemaReader {
   readonly #references: References
   readonly #rootName: string
+  readonly #isOpen: IsOpen
   readonly #names = new TypeNames()
   readonly #named = new Map<JsonObject, string>()
   #problem: string | undefined
 
-  constructor(references: References, rootName: string) {
+  constructor(references: References, rootName: string, isOpen: IsOpen) {
+    this.#isOpen = isOpen
     this.#references = references
     this.#rootName = rootName
   }
@@ -143,7 +151,7 @@ class SchemaReader {
     const others = yield* this.#readEach(Object.values(this.#map(schema, 'patternProperties')))
     const additional = schema.additionalProperties ?? schema.unevaluatedProperties
     if (additional !== undefined) others.push(yield* this.#read(additional))
-    else if (others.length === 0 && schema.properties === undefined) others.push(ANY)
+    else if (this.#isOpen(schema)) others.push(ANY)
     for (const name of required) if (typeof name === 'string') fields.push({ name, type: UNKNOWN, required: true })
     const rest = union(others)
     return createType({ kind: 'object', fields, rest: rest.kind === 'never' ? undefined : rest })

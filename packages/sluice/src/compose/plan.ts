@@ -6,7 +6,7 @@ import { PtcExecutor } from '@sluice/executor-ptc'
 import { McpServer, McpService } from '@sluice/mcp'
 import { Runs } from '@sluice/runs'
 import { SandboxPolicyService } from '@sluice/sandbox-policy'
-import { Discovery } from '@sluice/sdk'
+import { Discovery, TypeCheck } from '@sluice/sdk'
 import { MemoryStore, type SessionStore, Sessions, SqliteStore } from '@sluice/session'
 import { SystemPrompt } from '@sluice/system-prompt'
 import { ToolSearch } from '@sluice/tool-search'
@@ -74,6 +74,8 @@ const KEYS: Partial<Record<keyof Config | keyof Layer, Row>> = {
       runtime && runtime !== source.config.runtime ? runtimeParts(source, runtime) : [],
   },
   workspace: { deployment: workspaceParts },
+  typeCheck: { deployment: ({ config }) => (config.typeCheck ? [{ plugin: TypeCheck }] : []) },
+  programs: { deployment: programParts },
   model: {
     deployment: (source) => modelParts(source, source.config.model, ['model']),
     preset: (source, _, { name, model }) => modelParts(source, model, ['presets', name, 'model']),
@@ -245,6 +247,12 @@ async function workspaceParts({ config: { workspace }, folder, origin }: Source)
   const config = parseOrThrow(WorkspaceToolsConfig, workspace === true ? {} : workspace, origin, ['workspace'])
   const readablePaths = config.shell.readablePaths.map((path) => resolvePath(folder, path))
   return [{ plugin: WorkspaceTools, config: { ...config, shell: { ...config.shell, readablePaths } } }]
+}
+
+async function programParts({ config, folder: base }: Source): Promise<Part[]> {
+  const { SavedPrograms } = await import('@sluice/saved-programs')
+  const folder = resolvePath(base, config.programs as string)
+  return [protection([folder]), { plugin: SavedPrograms, config: { folder } }]
 }
 
 async function modelParts({ origin }: Source, model: unknown, at: string[]): Promise<Part[]> {

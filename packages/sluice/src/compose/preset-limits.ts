@@ -2,6 +2,7 @@ import type { SandboxMode } from '@sluice/core'
 import { isJsonObject, SANDBOX_MODES, unproxied } from '@sluice/core/internal'
 import { setSandboxMode } from '@sluice/sandbox-policy'
 import { RUN_CODE } from '@sluice/tools'
+import { isProgram } from '@sluice/tools/internal'
 import type { Context } from 'cordis'
 import type { Source } from '../config/source.ts'
 
@@ -32,7 +33,7 @@ let isHiding = false
 export function onlyReadOnlyTools(ctx: Context): void {
   // This is the rule. It also holds for the tools of one agent, which cannot be seen from here.
   ctx.on('tools/pre-execute', ({ name, schema }, next) =>
-    schema?.readOnly || name === RUN_CODE
+    schema?.readOnly || name === RUN_CODE || isProgram(ctx.tools.get(name))
       ? next()
       : { kind: 'deny', reason: `${name} may change something, and this preset is read-only. Do not retry it.` },
   )
@@ -46,7 +47,9 @@ export function onlyReadOnlyTools(ctx: Context): void {
     isHiding = true
     try {
       reveal?.()
-      reveal = tools.restrict({ deny: tools.definitions().flatMap(({ name, readOnly }) => (readOnly ? [] : name)) })
+      reveal = tools.restrict({
+        deny: tools.definitions().flatMap((tool) => (tool.readOnly || isProgram(tool) ? [] : tool.name)),
+      })
     } finally {
       isHiding = false
     }

@@ -43,6 +43,8 @@ export const Config = z.strictObject({
     .default('memory'),
   sandbox: SandboxConfig,
   workspace: deferred<boolean | z.input<typeof WorkspaceToolsConfig>>(),
+  programs: z.string().min(1).optional(),
+  typeCheck: z.boolean().optional(),
   model: Model,
   groups: z.record(z.string().min(1), z.array(z.string().min(1))).optional(),
   agent: deferred<z.input<typeof AgentConfig>>(),

@@ -85,6 +85,7 @@ export class Reloader implements Mounter {
   #check(): void {
     const composition = this.#composition
     if (!composition || this.#pending || this.#disposal.signal.aborted) return
+    this.#ctx.emit('reload/poll', () => this.#steps.nextVersion())
     if (!changed(this.#tried, this.#files.read()).length) return
     const pending: { done?: Promise<void> } = (this.#pending = {})
     pending.done = this.#within

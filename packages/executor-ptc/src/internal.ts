@@ -1,0 +1,1 @@
+export { defineProgramTool, type SavedProgram } from './program-tool.ts'

@@ -1,0 +1,5 @@
+export { explainMiss } from './hints.ts'
+export { unwrap } from './source/parse.ts'
+export { prepareSource } from './source/prepare.ts'
+export { readExports, withArguments } from './source/saved.ts'
+export { SourceError } from './source/source-error.ts'

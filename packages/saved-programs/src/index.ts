@@ -1,0 +1,1 @@
+export { SavedPrograms, SavedPrograms as default } from './plugin.ts'

@@ -1,0 +1,1 @@
+export { explain, programWithArguments } from './program.ts'
