@@ -12,7 +12,8 @@ import { Elicitations } from './elicitations.ts'
 import { RESUME_RUN, readTask, type Task } from './runs/arguments.ts'
 import { Deliveries } from './runs/deliveries.ts'
 import { readResend } from './runs/forms.ts'
-import { howToResume, type Result, RunCall, type RunSettings } from './runs/run-call.ts'
+import { howToResume, type Result } from './runs/reply.ts'
+import { RunCall, type RunSettings } from './runs/run-call.ts'
 import { SEARCH_TOOLS } from './tool-list.ts'
 
 interface Settings extends Omit<RunSettings, 'deliveries' | 'shutdown'> {
@@ -25,7 +26,7 @@ export class Calls {
   readonly #ctx: Context
   readonly #settings: Settings & RunSettings
   readonly #shutdown = new AbortController()
-  readonly #runs = new Set<Promise<unknown>>()
+  readonly #runs = new Map<RunCall, Promise<unknown>>()
   readonly #byCaller = new WeakMap<Context, RunCall>()
   readonly #elicitations: Elicitations | undefined
 
@@ -59,8 +60,8 @@ export class Calls {
   /** Takes no more runs, and ends those under way between two writes. Each client is told how to go on. */
   async shutDown(): Promise<void> {
     this.#shutdown.abort(new Error('The gateway is shutting down.'))
-    await Promise.allSettled(this.#runs)
-    await this.#settings.deliveries.settled()
+    await Promise.allSettled(this.#runs.values())
+    await this.#settings.deliveries.close()
   }
 
   async #run(call: ClientCall): Promise<Result> {
@@ -69,7 +70,7 @@ export class Calls {
     try {
       // A resend still carries its program, which must not start again.
       task = resend ? { runId: resend.runId } : readTask(call.name, call.arguments)
-      const obstacle = this.#obstacle()
+      const obstacle = this.#obstacle(task)
       if (obstacle)
         return failure(`${task.runId ? 'The run was not resumed' : 'The program did not run'}: ${obstacle}`, task.runId)
       const runCall = new RunCall(
@@ -79,8 +80,8 @@ export class Calls {
       )
       this.#byCaller.set(runCall.caller, runCall)
       const { result, done } = runCall.serve(task, resend)
-      const run: Promise<unknown> = done.finally(() => this.#runs.delete(run))
-      this.#runs.add(run)
+      const run = done.finally(() => this.#runs.delete(runCall))
+      this.#runs.set(runCall, run)
       call.keepScopeFor(run)
       return await result
     } catch (error) {
@@ -88,10 +89,12 @@ export class Calls {
     }
   }
 
-  #obstacle(): string | undefined {
+  #obstacle({ runId }: Task): string | undefined {
     const { maxRuns, shutdown } = this.#settings
     if (shutdown.aborted) return 'the gateway is shutting down. Try again in a moment.'
     if (this.#runs.size < maxRuns) return undefined
+    // To wait for one of those runs starts no other.
+    if (runId && this.#runs.keys().some((run) => run.runId === runId)) return undefined
     return `the gateway is at its limit of ${maxRuns} runs at once. Try again when one has ended.`
   }
 

@@ -28,19 +28,31 @@ export class Connection {
   readonly id = randomUUID()
   /** The tools that its programs have called. */
   readonly seen = new Set<string>()
-  /** The lost runs that its model has been told of. */
-  readonly told = new Set<string>()
-  readonly #answered = new Map<RequestId, () => void>()
+  /** Its latest requests, each with what a cancellation that comes after the answer must do. */
+  readonly #requests = new Map<RequestId, (() => void) | 'begun' | 'cancelled'>()
 
-  /** A cancellation can cross the answer on its way, and the client then throws that answer away. */
+  /** Over HTTP a cancellation can overtake its request. */
+  begin(id: RequestId): 'begun' | 'cancelled' {
+    const state = this.#requests.get(id) === 'cancelled' ? 'cancelled' : 'begun'
+    this.#remember(id, 'begun')
+    return state
+  }
+
+  /** It can also cross the answer, and the client then throws that answer away. */
   onLateCancel(id: RequestId, listener: () => void): void {
-    this.#answered.set(id, listener)
-    const [oldest = id] = this.#answered.keys()
-    if (this.#answered.size > REMEMBERED_REQUESTS) this.#answered.delete(oldest)
+    this.#remember(id, listener)
   }
 
   cancelled(id: RequestId): void {
-    this.#answered.get(id)?.()
+    const state = this.#requests.get(id)
+    if (typeof state === 'function') state()
+    else if (!state) this.#remember(id, 'cancelled')
+  }
+
+  #remember(id: RequestId, state: (() => void) | 'begun' | 'cancelled'): void {
+    this.#requests.delete(id)
+    const [oldest = id] = this.#requests.set(id, state).keys()
+    if (this.#requests.size > REMEMBERED_REQUESTS) this.#requests.delete(oldest)
   }
 }
 

@@ -56,11 +56,15 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   const calls = new Calls(ctx, { owner: ownerOf(endpoint.user, preset), ...limits })
   const prompts = new Prompts(ctx, listWaitMs, () => endpoint.notifyPromptsChanged?.())
   watchChanges(ctx, list, () => endpoint.notifyToolsChanged())
-  ctx.effect(() => async () => {
-    await calls.shutDown()
-    // The last answers are on their way to the transport.
-    await nextTurn()
-    await endpoint.close()
+  // One effect undoes its parts in turn, last first, so the scope is still there while its runs end.
+  parent.effect(function* () {
+    yield ctx.fiber.dispose
+    yield async () => {
+      await calls.shutDown()
+      // The last answers are on their way to the transport.
+      await nextTurn()
+      await endpoint.close()
+    }
   })
   endpoint.serve({
     createServer: (lifetime, era) => createServer({ ctx, list, calls, prompts }, lifetime, era),

@@ -31,7 +31,7 @@ interface Shared {
   prompts: Prompts
 }
 
-/** The SDK drops the cancellation of a request that it has answered. */
+/** The SDK drops the cancellation of a request that is not under way. */
 class ObservedServer extends Server {
   onCancel: ((id: RequestId) => void) | undefined
   /** Hears of the request with which a client begins. */

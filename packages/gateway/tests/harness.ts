@@ -26,8 +26,8 @@ export async function sluiceWith(config = {}) {
   return { ctx: sluice.ctx, warnings }
 }
 
-export async function overHttp(ctx, { http, ...options } = {}) {
-  const endpoint = await httpEndpoint({ port: 0, ...http })
+export async function overHttp(ctx, { http, user, ...options } = {}) {
+  const endpoint = Object.assign(await httpEndpoint({ port: 0, ...http }), user && { user })
   const fiber = ctx.plugin(Gateway, { endpoint, ...options })
   await fiber
   return { url: endpoint.url, endpoint, fiber }
@@ -36,8 +36,9 @@ export async function overHttp(ctx, { http, ...options } = {}) {
 export async function overStdio(ctx, { stdio, ...options } = {}) {
   const [input, output] = [new PassThrough(), new PassThrough()]
   const endpoint = stdioEndpoint({ input, output, ...stdio })
-  await ctx.plugin(Gateway, { endpoint, ...options })
-  return { input, output, endpoint }
+  const fiber = ctx.plugin(Gateway, { endpoint, ...options })
+  await fiber
+  return { input, output, endpoint, fiber }
 }
 
 /** `to` is a URL or a pair of streams. The era is `legacy` or `modern`. `onForm` plays the person. */

@@ -41,6 +41,8 @@ export interface StartRequest extends AttemptRequest {
 
 export interface ResumeRequest extends AttemptRequest, ResumeOptions {
   runId: string
+  /** Ends the wait of `join`. Unlike `signal`, it leaves alone a run that this request has taken up. */
+  stopWaiting?: AbortSignal | undefined
 }
 
 const KIND = 'run'
@@ -103,7 +105,7 @@ export class Runs extends Service {
    * `RUN_NOT_FOUND` if there is none, and with `NOT_WAITING` if the answer fits nothing that the run waits for.
    */
   async resume(request: ResumeRequest): Promise<RunReport> {
-    const { runId, owner, inDoubt, join, signal, shutdown } = request
+    const { runId, owner, inDoubt, join, signal, shutdown, stopWaiting } = request
     // Any other word must not pass for `retry`.
     if (inDoubt !== undefined && !IN_DOUBT_CHOICES.includes(inDoubt)) {
       throw new SluiceError(`inDoubt must be one of ${IN_DOUBT_CHOICES.join(', ')}.`, 'INVALID_INPUT')
@@ -115,7 +117,7 @@ export class Runs extends Service {
         return `The run is under way elsewhere. ${messageOf(error)}`
       })
       if (typeof opened !== 'string') return this.attempt(opened, request, (attempt) => attempt.resume(request))
-      if (!join || signal?.aborted || shutdown?.aborted) {
+      if (!join || [signal, shutdown, stopWaiting].some((each) => each?.aborted)) {
         return { ...reportFailure(runId, 'held', opened, NO_PROGRESS, this.host.outputBytes), canResume: true }
       }
       await sleep(JOIN_POLL_MS)

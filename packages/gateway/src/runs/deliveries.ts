@@ -1,22 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { digestJson } from '@sluice/core/internal'
+import { History } from '@sluice/runs/internal'
+import { LOCAL_USER, userOf } from '@sluice/session/internal'
 import type { Context } from 'cordis'
+import { TOKEN_HOLDER } from './owner.ts'
 
 /** How long the same program, sent again, goes to a run whose result was lost. */
 const KEPT_MS = 3_600_000
-/** A client's retry can overtake the news that it has given up, above all on another replica. */
-const GRACE_MS = 1000
-const POLL_MS = 50
+/** A retry can overtake the news that its client has given up, above all on another replica. It waits a second. */
+const GRACE_POLLS = 10
+const POLL_MS = 100
 /** Time for a result to leave. A host that dies before then must leave its note behind. */
 const SENDING_MS = 10
+/** Well within the grace, so that a store that is back has the news before another replica stops waiting for it. */
+const STORE_RETRY_MS = 200
 
 /** A run whose result no client has had. */
-type Note = {
+export type Note = {
   runId: string
   /** A digest of its program and `dryRun`. */
   program: string
-  /** Nobody waits for it any more. If its host dies, this stays false. */
+  /** A client has given up on it. If its host dies, this stays false. */
   isLost: boolean
+  /** The model knows of the run. */
+  isTold: boolean
   connection: string | null
 }
 
@@ -26,14 +33,20 @@ export function programOf(code: unknown, dryRun: boolean): string {
 
 /** Knows which of an owner's results have not reached a client. The notes are in the store, so replicas share them. */
 export class Deliveries {
+  /** Those of this process that a client waits for. The store does not have them, since it would outlive them. */
+  readonly awaited = new Set<Delivery>()
+  /** Many people may share a machine's gateway or a token. */
+  readonly isOnePerson: boolean
   readonly #ctx: Context
   readonly #prefix: string
   /** Changes that the store does not have yet. A note that is being removed is `undefined`. */
   readonly #unstored = new Map<string, { note: Note | undefined; stored: Promise<void> }>()
+  #isClosed = false
 
   constructor(ctx: Context, owner: string) {
     this.#ctx = ctx
     this.#prefix = `undelivered/${encodeURIComponent(owner)}/`
+    this.isOnePerson = userOf(owner) !== LOCAL_USER && !owner.startsWith(TOKEN_HOLDER)
   }
 
   async list(): Promise<Note[]> {
@@ -45,20 +58,31 @@ export class Deliveries {
     return [...notes.values()].filter((note) => note !== undefined)
   }
 
-  /** The runs that a request for this program may be a retry of: nobody waits for them, and they wrote or still may. */
-  async findLost(program: string): Promise<string[]> {
-    const matching = async (): Promise<Note[]> => (await this.list()).filter((note) => note.program === program)
-    let notes = await matching()
-    for (let waited = 0; waited < GRACE_MS && notes.length && !notes.some(({ isLost }) => isLost); waited += POLL_MS) {
-      notes = await sleep(POLL_MS).then(matching)
+  isAwaited(runId: string): boolean {
+    return this.awaited.values().some((delivery) => delivery.runId === runId)
+  }
+
+  /** Those of `notes` that a request may be a retry of: nobody waits for the run, and it wrote or still may. */
+  async *lostAmong(notes: Note[]): AsyncGenerator<{ note: Note; history: History }> {
+    const undecided = new Set(notes.map(({ runId }) => runId))
+    /** A run that has just ended gets the grace anew, since its result may be on its way. */
+    const polls = new Map<string, number>()
+    while (undecided.size) {
+      for (const note of notes.filter(({ runId }) => undecided.has(runId))) {
+        const { runId } = note
+        const stored = await this.#ctx.sessions.read(runId)
+        const isRunning = stored?.summary.status === 'running' && stored.summary.isHeld
+        const poll = polls.get(`${runId} ${isRunning}`) ?? 0
+        polls.set(`${runId} ${isRunning}`, poll + 1)
+        const isGraceOver = poll === GRACE_POLLS
+        const isLost = stored && !this.isAwaited(runId) && (note.isLost || (isGraceOver && !isRunning))
+        if (isLost || isGraceOver) undecided.delete(runId)
+        const history = isLost && new History(runId, stored.events)
+        if (history && (isRunning || history.records().some(({ wrote }) => wrote))) yield { note, history }
+      }
+      if (undecided.size) notes = await sleep(POLL_MS).then(() => this.list())
+      for (const runId of undecided) if (!notes.some((note) => note.runId === runId)) undecided.delete(runId)
     }
-    const lost: string[] = []
-    for (const { runId, isLost } of notes) {
-      if (!(await this.#ctx.sessions.read(runId))) continue
-      const { status, calls } = await this.#ctx.runs.show(runId)
-      if (status === 'running' ? isLost : calls.some(({ wrote }) => wrote)) lost.push(runId)
-    }
-    return lost
   }
 
   put(note: Note): Promise<void> {
@@ -69,18 +93,20 @@ export class Deliveries {
     return this.#change(runId, undefined, (key) => sleep(SENDING_MS).then(() => this.#ctx.sessions.records.delete(key)))
   }
 
-  async settled(): Promise<void> {
+  async close(): Promise<void> {
+    this.#isClosed = true
     await Promise.allSettled(this.#unstored.values().map(({ stored }) => stored))
   }
 
-  /** Changes to one note reach the store in order. One that fails still holds in this process. */
+  /** Changes to one note reach the store in order. One that fails holds in this process, and is tried again. */
   #change(runId: string, note: Note | undefined, store: (key: string) => Promise<void>): Promise<void> {
     const earlier = Promise.allSettled([this.#unstored.get(runId)?.stored])
     const change = { note, stored: earlier.then(() => store(this.#prefix + runId)) }
+    const isLatest = (): boolean => this.#unstored.get(runId) === change && !this.#isClosed
     this.#unstored.set(runId, change)
     change.stored.then(
-      () => this.#unstored.get(runId) === change && this.#unstored.delete(runId),
-      () => {},
+      () => isLatest() && this.#unstored.delete(runId),
+      () => setTimeout(() => isLatest() && void this.#change(runId, note, store), STORE_RETRY_MS).unref(),
     )
     return change.stored
   }
@@ -88,42 +114,72 @@ export class Deliveries {
 
 /** The way of one result to its client. It leaves a note only once there is something that must not be repeated. */
 export class Delivery {
-  isLost = false
+  /** Whether the run has a note, or is due one as soon as the client gives up. */
+  isOwed = false
   readonly #deliveries: Deliveries
   readonly #connection: string | null
   #note: Note | undefined
-  #noted: Promise<void> | undefined
+  #stored: Promise<void> | undefined
+  #isLost = false
 
   constructor(deliveries: Deliveries, connection: string | undefined) {
     this.#deliveries = deliveries
     this.#connection = connection ?? null
   }
 
-  get isNoted(): boolean {
-    return this.#note !== undefined
+  get runId(): string | undefined {
+    return this.#note?.runId
   }
 
-  note(runId: string, program: string): Promise<void> {
-    if (this.#note?.runId !== runId) {
-      this.#note = { runId, program, isLost: this.isLost, connection: this.#connection }
-      this.#noted = this.#deliveries.put(this.#note)
-    }
-    return this.#noted as Promise<void>
+  /** A note that is lost stays so while a retry waits, so that the retry's host can die too. */
+  follow({ runId, program, isLost = false }: Pick<Note, 'runId' | 'program'> & Partial<Note>, isNew = false): void {
+    this.#note = { runId, program, isLost, isTold: false, connection: this.#connection }
+    this.isOwed = !isNew
+    if (!this.#isLost) this.#deliveries.awaited.add(this)
   }
 
-  /** The client has given up, or has been told to come back. That can also turn out after `delivered`. */
-  lost(): void {
-    if (this.#note && !this.isLost) void this.#deliveries.put({ ...this.#note, isLost: true })
-    this.isLost = true
+  /** Before a write. */
+  store(): Promise<void> {
+    const note = this.#note as Note
+    this.isOwed = true
+    return (this.#stored ??= this.#deliveries.put({ ...note, isLost: note.isLost || this.#isLost }))
+  }
+
+  /** The client has given up, which can also turn out after `delivered`, or it `isTold` to come back. */
+  lost(isTold = false): Promise<void> | undefined {
+    if (this.#isLost) return undefined
+    this.#isLost = true
+    this.#deliveries.awaited.delete(this)
+    this.isOwed ||= isTold
+    if (this.#note && this.isOwed) this.#stored = this.#deliveries.put({ ...this.#note, isLost: true, isTold })
+    return this.#stored
+  }
+
+  /** A result is about to leave. Another replica must not take the run for lost once the client has that. */
+  async leaving(): Promise<void> {
+    if (this.#note?.isLost && !this.#isLost) await this.#deliveries.put({ ...this.#note, isLost: false })
   }
 
   delivered(): void {
-    if (this.#note && !this.isLost) void this.#deliveries.remove(this.#note.runId)
+    if (this.#note && this.isOwed && !this.#isLost) void this.#deliveries.remove(this.#note.runId)
+    this.#deliveries.awaited.delete(this)
   }
 
-  /** The run turned out not to be this request's, so its result is still owed to someone. */
-  giveBack(): void {
-    if (this.#note) void this.#deliveries.put({ ...this.#note, isLost: true })
+  /** The client gets no result of the run, so its note stays as it is. */
+  abandon(): void {
     this.#note = undefined
+    this.#deliveries.awaited.delete(this)
+  }
+
+  /** The lost runs that are news to this client's model, which from now on count as told. */
+  async takeUntold(limit: number): Promise<Note[]> {
+    const untold = (await this.#deliveries.list()).filter((note) => this.isNews(note)).slice(0, limit)
+    for (const note of untold) void this.#deliveries.put({ ...note, isTold: true })
+    return untold
+  }
+
+  isNews({ runId, isLost, isTold, connection }: Note): boolean {
+    const isSameModel = this.#deliveries.isOnePerson || (connection !== null && connection === this.#connection)
+    return isSameModel && isLost && !isTold && !this.#isLost && !this.#deliveries.isAwaited(runId)
   }
 }

@@ -4,11 +4,13 @@ import type { Context } from 'cordis'
 
 // Owners are stored with each run, so their spelling can never change.
 
+export const TOKEN_HOLDER = 'token:'
+
 /** The same on every replica. The hash is slow, so that the store is of little help in guessing a weak token. */
 export function holderOf(token: string): Promise<string> {
   return new Promise((resolve, reject) =>
     scrypt(token, 'sluice run owner', 16, (error, key) =>
-      error ? reject(error) : resolve(`token:${key.toString('hex')}`),
+      error ? reject(error) : resolve(TOKEN_HOLDER + key.toString('hex')),
     ),
   )
 }
