@@ -1,7 +1,7 @@
 import { describeQuestion } from '@sluice/approval/internal'
 import { textOf } from '@sluice/core'
 import { formatJson, stringifyJson } from '@sluice/core/internal'
-import { failureClassOf } from '@sluice/runs/internal'
+import { failureClassOf, showPlaceholders } from '@sluice/runs/internal'
 import { PAUSED } from '@sluice/tools/internal'
 import type { PendingRequest, RunResult, SessionEvent } from 'sluice'
 import { ExitCode } from './exit-codes.ts'
@@ -13,7 +13,8 @@ const EXIT_CODES = { ok: ExitCode.ok, planned: ExitCode.ok, failed: ExitCode.fai
 
 /** Shows each call as it starts, and again if it fails or is only planned. */
 export function showCall({ type, data }: SessionEvent): void {
-  if (type === 'tool/ptc-dispatch-start') printNote(`→ ${oneLine(`${data.name} ${stringifyJson(data.arguments)}`)}`)
+  if (type === 'tool/ptc-dispatch-start')
+    printNote(`→ ${oneLine(`${data.name} ${stringifyJson(showPlaceholders(data.arguments))}`)}`)
   if (type === 'run/outcome' && data.status === 'planned') printNote('  planned, and not run')
   // A call that a pause or an abort kept from running has not failed.
   if (

@@ -59,12 +59,16 @@ export type WaitingCall = Call & {
 }
 
 /** `isShared` marks a call that was covered by the answer to another's question, and has that one's id. */
-type Asked = Call & { id: string; kind: WaitingCall['kind']; isShared?: true }
+type Asked = Call & { id: string; kind: WaitingCall['kind']; reason?: string; isShared?: true }
 
 declare module '@sluice/session' {
   interface SessionEvents {
     /** What a person said while the run waited for them. It covers the call that was asked about, and `others`. */
-    'approval/answered': RecordedAnswer & { callId: string; name: string; others: (Call & { callId: string })[] }
+    'approval/answered': RecordedAnswer & {
+      callId: string
+      name: string
+      others: (Call & { callId: string; reason?: string })[]
+    }
   }
 }
 
@@ -143,6 +147,10 @@ export class Answers {
 
   hasQuestionAbout(callId: string): boolean {
     return this.#questions.has(callId)
+  }
+
+  argumentsOf(callId: string): JsonValue | undefined {
+    return this.#questions.get(callId)?.arguments
   }
 
   /** The question about exactly this call. */

@@ -48,8 +48,22 @@ export class Grants {
   }
 
   /** Makes the grants that an answer to these calls implies, if any. */
-  async addFor(user: string, calls: readonly Pick<WaitingCall, 'name' | 'stamp'>[], answer: Answer): Promise<void> {
+  async addFor(
+    user: string,
+    calls: readonly Pick<WaitingCall, 'name' | 'stamp' | 'declaresWrite'>[],
+    answer: Answer,
+  ): Promise<void> {
     if (answer.for !== 'always' && answer.for !== 'read-only') return
+    if (
+      answer.for === 'read-only' &&
+      calls.some(({ name, declaresWrite }) => declaresWrite || name !== calls[0]?.name)
+    ) {
+      const problem = '"read-only" is an answer about one tool, whose server does not say that it writes.'
+      throw new SluiceError(
+        `${problem} Answer for one request, or name the tool under policy.readOnly.`,
+        'INVALID_INPUT',
+      )
+    }
     const [kind, by] = [answer.for === 'always' ? 'allow' : answer.for, answer.by?.id ?? LOCAL_USER] as const
     for (const [tool, stamp] of new Map(calls.map((call) => [call.name, call.stamp]))) {
       if (stamp) await this.add(user, { tool, kind, by, stamp })

@@ -147,9 +147,13 @@ function json(value: JsonValue): string {
   return escapeBreaks(stringifyJson(value))
 }
 
-/** Some screens start a new line at these. */
+/** Some screens start a new line at the first three, and show nothing for the rest. Emoji keep their joiners. */
 function escapeBreaks(text: string): string {
-  return text.replace(/[\r\u2028\u2029]/g, (char) => (char === '\r' ? '\\r' : `\\u${char.charCodeAt(0).toString(16)}`))
+  const escape = (char: string): string =>
+    char === '\r' ? '\\r' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return text.replace(/(?!\u200d|\ufe0f)[\r\u2028\u2029\p{Default_Ignorable_Code_Point}]/gu, (found) =>
+    found.split('').map(escape).join(''),
+  )
 }
 
 function oneLine(text: string): string {

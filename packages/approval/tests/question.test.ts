@@ -47,6 +47,10 @@ it('tells text from other values, and lets none of it pass for a line of the que
   ])
 })
 
+it('spells out characters that a screen would not show', () => {
+  expect(describe([call('t', { to: 'a\u200bb\u{e0041}' })])).toContain('"a\\u200bb\\udb40\\udc41"')
+})
+
 it('shows arguments of any depth whole', () => {
   const deep = JSON.parse(`${'['.repeat(5000)}"core"${']'.repeat(5000)}`)
   expect(describe([call('t', { deep })])).toContain('"core"')

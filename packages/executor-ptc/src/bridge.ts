@@ -100,7 +100,7 @@ export class Bridge {
       const subCallId = `${parentCallId}:ptc:${number}`
       const dispatch: DispatchStart = { rootCallId, parentCallId, subCallId, name, arguments: args }
       if (call?.isReplayed && this.#journal) {
-        this.calls.push(this.#journal.replayed(number, dispatch))
+        this.calls.push(this.#journal.replayed(number, dispatch, toolSet.catalog))
         return resolve(null)
       }
 

@@ -64,7 +64,10 @@ function traceEvent(tracker: RunTracker, sessionId: string, { type, data, time }
       return tracker.link(key(sessionId), sessionId)
     case 'run/asked':
       for (const { id, ...question } of data.questions) {
-        const subject = question.kind === 'plan' ? { input: question.writes } : { tool_name: question.name }
+        const subject =
+          question.kind === 'plan'
+            ? { input: question.writes.map(({ name, arguments: args }) => ({ name, arguments: args })) }
+            : { tool_name: question.name }
         const details = { ...subject, request_id: id, extras: { paused: true } }
         if (tracker.placeOf(sessionId)) tracker.emit('human_wait', sessionId, details)
       }

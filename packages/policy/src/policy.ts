@@ -40,6 +40,9 @@ export interface CompiledRules {
   readonly readOnly: readonly string[]
 }
 
+/** The reason of an `ask` rule that gives none and has no condition. */
+export const POLICY_ASKS = 'the policy asks for it'
+
 const ALLOW: Verdict = { ruling: 'allow' }
 const ASK_BY_DEFAULT: Verdict = { ruling: 'ask' }
 const STRICTEST_FIRST = ['deny', 'ask', 'allow'] as const
@@ -96,7 +99,7 @@ export class Policy {
         return { ruling, reason: `the rule \`${when?.source}\` cannot be evaluated (${summaryOf(error)})` }
       }
       if (ruling === 'allow') return ALLOW
-      const standard = ruling === 'ask' ? 'the policy asks for it' : undefined
+      const standard = ruling === 'ask' ? POLICY_ASKS : undefined
       return { ruling, reason: reason ?? (when ? `it meets the rule \`${when.source}\`` : standard) }
     }
     return isHarmless ? ALLOW : ASK_BY_DEFAULT

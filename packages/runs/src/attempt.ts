@@ -16,7 +16,7 @@ import { type Conversation, recallConversation } from './conversation.ts'
 import type { Plan, Question } from './events.ts'
 import { History } from './history.ts'
 import { Journal } from './journal.ts'
-import { showPlaceholders, THE_PLAN } from './plan.ts'
+import { hasSpoiledPlaceholder, shownWrites, showPlaceholders, THE_PLAN } from './plan.ts'
 import { type AnswerHost, findDoubts, type RunAnswer, recordAnswer, settleDoubts } from './questions.ts'
 import { type Progress, pendingOf, type RunReport, reportFailure, reportResult, reportWaiting } from './report.ts'
 import { explainDivergence, findChangedTool, findOtherServers, noteServer } from './setting.ts'
@@ -199,7 +199,7 @@ export class Attempt {
   async #askAbout(plan: Plan): Promise<boolean> {
     const [agent, { description }] = [this.#agent, this.#history.program]
     const reason = `a dry run planned these writes${plan.incomplete ? ', and the real run may ask for more' : ''}`
-    const request = { callId: agent.id, name: THE_PLAN, arguments: showPlaceholders(plan.writes), reason, agent }
+    const request = { callId: agent.id, name: THE_PLAN, arguments: shownWrites(plan), reason, agent }
     const question = { kind: 'plan', description, calls: pendingOf(plan) } as const
     const { signal } = this.controller
     const { outcome, answer } = await requestAnswer(this.#host.approval(), { ...request, signal }, async () => question)
@@ -218,7 +218,8 @@ export class Attempt {
 
     const { description } = history.program
     const options = { session, id: history.runId, isProgram: true, description, approvalMs, answers: history.answers }
-    const run = (this.#run = new RunState({ ...options, conversation: seen }))
+    // What a dry run only plans has not been called in its conversation.
+    const run = (this.#run = new RunState({ ...options, conversation: history.isDryRun ? new Set(seen) : seen }))
     const wasStarted = history.start !== undefined
     const journal = new Journal({ session, history, run, controller, beforeWrite })
     const call = {
@@ -279,15 +280,20 @@ export class Attempt {
 
   #plan({ plannedWrites: writes, deliveries, ran }: Journal, own: RunReport, progress: Progress): RunReport {
     const session = this.#session
+    const places = progress.calls.flatMap(({ status }, place) => (status === 'planned' ? place : []))
     // A read that needs a planned result could not be made, and the real one may lead anywhere.
-    const hasUnmadeRead = progress.calls.filter(({ status }) => status === 'planned').length > writes.length
+    const hasUnmadeRead = places.length > writes.length
+    // A planned write ends at once, so those that were issued together have their results in one step.
+    const steps = new Set(deliveries)
+    const cameAlone = (place: number): boolean => steps.has(place) && steps.has(place + 1)
     const plan: Plan = {
       kind: 'plan',
       id: randomUUID(),
       writes,
-      incomplete: hasUnmadeRead || !!ran?.outcome.usedPlanned,
+      incomplete: hasUnmadeRead || !!ran?.outcome.usedPlanned || writes.some(hasSpoiledPlaceholder),
+      concurrent: hasUnmadeRead ? [] : places.flatMap((place, index) => (cameAlone(place) ? [] : index)),
     }
-    const real = progress.calls.findIndex((call) => call.status === 'planned')
+    const [real = -1] = places
     // Whatever the program did after its first stand-in is make-believe, and the real run does it afresh.
     if (real >= 0) session.append('run/rewound', { steps: deliveries.findIndex((count) => count > real), calls: real })
     session.append('run/asked', { questions: [plan] })

@@ -8,8 +8,20 @@ import type { Dispatch } from '@sluice/tools/internal'
 // add to them, and never change what one means. `call` is N in the sub-call id `RUN:ptc:N`, or 0 for the call that
 // starts the program.
 
-/** The arguments of a planned write may hold placeholders for the results of earlier ones. */
-export type Plan = { kind: 'plan'; id: string; writes: Call[]; incomplete: boolean }
+/** Its arguments may hold placeholders for the results of earlier ones. `reason` is what a rule or the tool warned of. */
+export type PlannedWrite = Call & {
+  reason?: string
+  /** A digest of the arguments as the program gave them, before any defaults. */
+  given?: string
+}
+export type Plan = {
+  kind: 'plan'
+  id: string
+  writes: PlannedWrite[]
+  incomplete: boolean
+  /** The indexes of the writes that the program issued side by side. Their order depends on timing. */
+  concurrent?: number[]
+}
 export type CallQuestion = WaitingCall & { id: string; call: number }
 export type Question = CallQuestion | Plan
 
@@ -51,6 +63,7 @@ export type StoredOutcome = {
   httpStatus?: number
   /** For a planned write: what it would be run with, defaults included. */
   arguments?: JsonValue
+  reason?: string | undefined
 }
 
 export type RunStart = {

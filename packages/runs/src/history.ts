@@ -47,8 +47,6 @@ export class History {
   /** What the run waits for now. */
   open: Question[] = []
   plan: Plan | undefined
-  /** The first entry of the plan that no write has used up or passed. */
-  planPosition = 0
   /** How the last attempt ended, unless it is still going or its host died. */
   end: SessionEvents['run/ended'] | undefined
 
@@ -163,14 +161,12 @@ export class History {
         const call = this.#call(data.call)
         call.sendings++
         this.answers.used(this.callIdOf(data.call))
-        if (data.planIndex !== undefined) this.planPosition = (call.planIndex = data.planIndex) + 1
+        call.planIndex = data.planIndex ?? call.planIndex
         break
       }
-      case 'run/unsent': {
-        const call = this.#call(data.call)
-        if (!--call.sendings && call.planIndex === this.planPosition - 1) this.planPosition--
+      case 'run/unsent':
+        this.#call(data.call).sendings--
         break
-      }
       case 'run/outcome':
         this.#call(data.call).outcome = data
         break

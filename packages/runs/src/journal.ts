@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { type Call, isSameCall, type RecordedAnswer } from '@sluice/approval/internal'
 import { SluiceError } from '@sluice/core'
-import { Queue } from '@sluice/core/internal'
+import { digestJson, Queue } from '@sluice/core/internal'
 import type { GuestCall, PtcRuntime, RecordedStep, RunOutcome, StepInput, StepJournal } from '@sluice/ptc-runtime'
 import type { Session } from '@sluice/session'
 import type { Catalog } from '@sluice/tools'
@@ -16,7 +16,7 @@ import {
   type RunState,
   wasAllowed,
 } from '@sluice/tools/internal'
-import type { CallQuestion, StoredOutcome } from './events.ts'
+import type { CallQuestion, PlannedWrite, StoredOutcome } from './events.ts'
 import { type History, numberOf, statusOf } from './history.ts'
 import type { CallRecord } from './model-text.ts'
 import { hasPlaceholder, PlanFollower } from './plan.ts'
@@ -60,7 +60,7 @@ export class Journal implements StepJournal {
   /** For each step so far, how many calls had a result. */
   readonly deliveries: number[]
   /** In a dry run. A placeholder names its write by the place here, from 1. */
-  readonly plannedWrites: Call[] = []
+  readonly plannedWrites: PlannedWrite[] = []
   halt: Halt | undefined
   /** Whether this attempt has taken a call to the gate. */
   hasCalled = false
@@ -82,8 +82,11 @@ export class Journal implements StepJournal {
     this.replay = history.steps
     this.dryRunSteps = history.dryRunSteps
     this.deliveries = history.steps.map((step) => step.settled)
-    this.#plan = history.plan && new PlanFollower(history.plan, history.planPosition, history.answers)
-    for (const { planIndex, outcome } of history.calls.values()) this.#plan?.noteResult(planIndex, outcome?.json)
+    this.#plan = history.plan && new PlanFollower(history.plan, history.answers)
+    for (const { planIndex, sendings, outcome } of history.calls.values()) {
+      if (sendings) this.#plan?.use(planIndex)
+      this.#plan?.noteResult(planIndex, outcome?.json)
+    }
     this.#written = new Set(history.calls.values().flatMap(({ name, sendings }) => (sendings ? [name] : [])))
     run.journal = this
     run.entrance = { pause: (calls, signal) => this.#pause(0, calls, signal) }
@@ -145,7 +148,7 @@ export class Journal implements StepJournal {
   }
 
   /** A call whose result is in a recorded step. The gate never sees it, so this tells the gate what it would know. */
-  replayed(number: number, call: Call): CallRecord {
+  replayed(number: number, call: Call, catalog: Catalog): CallRecord {
     const { history, run } = this.#options
     const past = history.calls.get(number)
     this.#settled = number
@@ -155,8 +158,11 @@ export class Journal implements StepJournal {
     const { name, arguments: args } = { ...call, ...past?.outcome }
     const code = past?.outcome?.code ?? past?.logged?.error?.code
     if (wrote || wasAllowed(status, code)) run.history.add(name)
-    if (status === 'in-doubt' || (wrote && hidesResult(code))) run.addDoubt(history.callIdOf(number), call)
-    if (past?.outcome?.arguments !== undefined) this.plannedWrites.push({ name, arguments: args })
+    const isIdempotent = catalog.entries.get(name)?.tool.idempotent === true
+    if (status === 'in-doubt' || (wrote && hidesResult(code)))
+      run.addDoubt(history.callIdOf(number), call, isIdempotent)
+    else if (wrote && status === 'ok') run.writeSucceeded(call)
+    if (past?.outcome?.arguments !== undefined) this.plannedWrites.push(plannedWrite(call, past.outcome))
     return { name, arguments: args, status, wrote }
   }
 
@@ -179,6 +185,7 @@ export class Journal implements StepJournal {
       known,
       isWrite: this.isWrite(name),
       hasPlaceholder: this.isDryRun && hasPlaceholder(call.arguments),
+      planned: () => this.#plan?.open(call) ?? [],
       cover: (args) => {
         if (this.isDryRun) return { kind: 'planned' }
         if (isResend) return { kind: 'resend' }
@@ -191,15 +198,16 @@ export class Journal implements StepJournal {
         hasIntent = true
         this.#keepUndelivered()
         session.append('run/intent', { call: number, ...(planIndex !== undefined && { planIndex }) })
-        if (this.#plan && planIndex !== undefined) this.#plan.position = planIndex + 1
+        this.#plan?.use(planIndex)
         return this.#options.beforeWrite?.()
       },
       settled: (given) => {
         const outcome = isResend ? keepInDoubt(given) : given
         if (hasIntent) this.#concludeWrite(number, given.wrote ? outcome : given)
         else if (!known && !isResend) this.#concludeUnsent(number, outcome)
-        if (outcome.status === 'in-doubt') this.#options.run.addDoubt(history.callIdOf(number), call)
-        if (outcome.arguments !== undefined) this.plannedWrites.push({ name, arguments: outcome.arguments })
+        if (outcome !== given)
+          this.#options.run.addDoubt(history.callIdOf(number), call, entry?.tool.idempotent === true)
+        if (outcome.arguments !== undefined) this.plannedWrites.push(plannedWrite(call, outcome))
         this.#plan?.noteResult(planIndex ?? past?.planIndex, outcome.json)
         this.#settled = number
         this.#onSettled?.()
@@ -259,9 +267,10 @@ export class Journal implements StepJournal {
     this.#keepUndelivered()
     const questions = calls.map(({ callId, ...call }): CallQuestion => {
       const asked = history.answers.questionAbout(callId, call)
+      const isSame = asked?.kind === call.kind && !asked.isShared && !history.answers.answerTo(asked.id)
       return {
         ...call,
-        id: asked?.kind === call.kind && !asked.isShared ? asked.id : randomUUID(),
+        id: isSame ? asked.id : randomUUID(),
         call: numberOf(callId),
       }
     })
@@ -276,20 +285,28 @@ export class Journal implements StepJournal {
   }
 }
 
-function store(call: number, { status, result, json, arguments: args }: CallOutcome): StoredOutcome {
-  if (!result.isError) return { call, status, json: json ?? 'null', ...(args !== undefined && { arguments: args }) }
+function plannedWrite(
+  call: Call,
+  { arguments: args = null, reason }: Pick<CallOutcome, 'arguments' | 'reason'>,
+): PlannedWrite {
+  return { name: call.name, arguments: args, given: digestJson(call.arguments), ...(reason && { reason }) }
+}
+
+function store(call: number, { status, result, json, arguments: args, reason }: CallOutcome): StoredOutcome {
+  if (!result.isError)
+    return { call, status, json: json ?? 'null', ...(args !== undefined && { arguments: args, reason }) }
   const { message = '', info, data, status: httpStatus } = result.error ?? {}
   const details = { ...(data !== undefined && { data }), ...(httpStatus !== undefined && { httpStatus }) }
   return { call, status, message, ...(info && { code: info.code }), ...details }
 }
 
 function restore(stored: StoredOutcome, wrote: boolean): CallOutcome {
-  const { status, json, message = '', code = 'TOOL_FAILED', data, httpStatus, arguments: args } = stored
+  const { status, json, message = '', code = 'TOOL_FAILED', data, httpStatus, arguments: args, reason } = stored
   if (json === undefined) {
     return { status, wrote, result: errorResult(message, { name: 'Error', code }, { data, status: httpStatus }) }
   }
   const result = { isError: false, content: [], value: JSON.parse(json) }
-  return { status, wrote, json, result, ...(args !== undefined && { arguments: args }) }
+  return { status, wrote, json, result, ...(args !== undefined && { arguments: args, reason }) }
 }
 
 /** A resend that was refused, or that failed, says nothing of the sending before it. */

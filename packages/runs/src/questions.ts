@@ -43,13 +43,21 @@ export async function recordAnswer(
       'INVALID_INPUT',
     )
   }
-  await grants.addFor(userOf(session.header.owner), calls, answer)
+  const user = userOf(session.header.owner)
+  await grants.addFor(user, calls, answer)
+  // To change an answer to a question takes back the grant that it made.
+  for (const { id, name, stamp } of calls) {
+    const { for: before } = history.answers.answerTo(id) ?? {}
+    if (stamp && before && before !== 'run' && before !== answer.for) {
+      await grants.remove(user, { tool: name, kind: before === 'always' ? 'allow' : before, stamp })
+    }
+  }
   const record = recordOf('', answer, approvalMs)
   for (const { id } of questions) session.append('run/answered', { ...record, id })
   return questions
 }
 
-function select(history: History, { decision, all, requestId }: RunAnswer): Question[] {
+function select(history: History, { decision, all, stop, requestId }: RunAnswer): Question[] {
   const refuse = (problem: string): never => {
     throw new SluiceError(`Run ${history.runId} ${problem}`, 'NOT_WAITING')
   }
@@ -60,6 +68,7 @@ function select(history: History, { decision, all, requestId }: RunAnswer): Ques
   const gone = ids.difference(new Set(named.map(({ id }) => id)))
   if (gone.size) refuse(`is not waiting for request ${[...gone][0]?.slice(0, 100)}. Look at what it waits for now.`)
 
+  if (stop && first.kind === 'in-doubt') return open
   const isChoice = IN_DOUBT_CHOICES.some((choice) => choice === decision)
   if (isChoice !== (first.kind === 'in-doubt')) {
     refuse(isChoice ? 'waits for approval or denial.' : 'has a write in doubt, which takes retry, skip or fail.')

@@ -3,7 +3,7 @@ import type { RunError } from '@sluice/ptc-runtime'
 import type { CallStatus, ToolResult } from '@sluice/tools'
 import type { PendingRequest, Question, RunResult } from './events.ts'
 import { type CallRecord, describeCall, withProgress } from './model-text.ts'
-import { showPlaceholders } from './plan.ts'
+import { shownWrites } from './plan.ts'
 
 export type RunCodeValue = { logs: string[]; result?: JsonValue; sandbox?: SandboxReport }
 
@@ -69,7 +69,9 @@ export function pendingOf(question: Question): PendingRequest[] {
     ]
   }
   const reason = question.incomplete ? `planned by a dry run; ${INCOMPLETE}` : 'planned by a dry run'
-  return showPlaceholders(question.writes).map((write) => ({ id, kind, ...write, reason }))
+  return shownWrites(question).map((write, index) => {
+    return { id, kind, ...write, reason: [reason, question.writes[index]?.reason].filter(Boolean).join('; ') }
+  })
 }
 
 /** The report of a `run_code` call that ran to its end, or that the gate stopped. */

@@ -161,6 +161,83 @@ describe('an answer', () => {
   })
 })
 
+describe('what a person saw', () => {
+  const dryRun = true
+
+  it('has every default, also beside a value that is no longer JSON', async () => {
+    const parameters = z.object({ at: z.coerce.date(), force: z.boolean().default(true) })
+    const sluice = await shop().open({ changes: { create: { parameters } } })
+    const { pending } = await sluice.run('await tools.shop.create({ at: "2020-01-01" })')
+    expect(pending[0].arguments).toEqual({ at: '2020-01-01', force: true })
+  })
+
+  it.each([false, true])('is what runs, although a default changes at each check (dry run: %s)', async (dryRun) => {
+    const { open, ledger } = shop()
+    const sluice = await open({
+      changes: { create: { parameters: z.object({ id: z.string().default(() => crypto.randomUUID()) }) } },
+    })
+    const paused = await sluice.run('await tools.shop.create({})', { dryRun })
+    expect((await approveAndResume(sluice, paused)).status).toBe('ok')
+    expect(ledger).toEqual([`create ${paused.pending[0].arguments.id}`])
+  })
+
+  it('must include the warning of the tool', async () => {
+    let files = 1
+    const sluice = await shop().open({ changes: { create: { needsApproval: () => `it deletes ${files} files` } } })
+    const paused = await sluice.run(CREATE)
+    files = 9000
+    const again = await approveAndResume(sluice, paused)
+    expect((await sluice.ctx.runs.show(paused.runId)).pending).toMatchObject([
+      { reason: 'it deletes 9000 files', decision: undefined },
+    ])
+    expect((await approveAndResume(sluice, again)).status).toBe('ok')
+  })
+
+  it("in a plan has a rule's reason, and a rule that only the real value meets asks then", async () => {
+    const ask = [{ tool: 'shop.*', when: 'args.id == 1', reason: 'It is the first' }]
+    const sluice = await shop({ policy: { ask } }).open()
+    const plan = await sluice.run(`await tools.shop.comment({ id: (${CREATE}).ticket })`, { dryRun })
+    expect(plan.pending.map(({ reason }) => reason)).toEqual([
+      'planned by a dry run; It is the first',
+      'planned by a dry run',
+    ])
+    const paused = await approveAndResume(sluice, plan)
+    expect(paused.pending).toMatchObject([{ name: 'shop.comment', reason: 'It is the first' }])
+    expect((await approveAndResume(sluice, paused)).status).toBe('ok')
+  })
+
+  it('in a plan holds for concurrent chains of any length, and for a field that the result lacks', async () => {
+    const sluice = await shop().open()
+    const program = `const { create, comment } = tools.shop
+      const slow = async (id) => await create({ id }).catch(() => null)
+      await Promise.all([slow('a'), create({ id: 'b' })].map(async (made) => {
+        const { ticket, owner } = await made
+        await comment({ owner, id: ticket, team: owner })
+      }))`
+    expect((await approveAndResume(sluice, await sluice.run(program, { dryRun }))).status).toBe('ok')
+  })
+
+  it('in a plan holds only in its order, for writes that were awaited one by one', async () => {
+    const sluice = await shop().open()
+    const program = `await tools.send({ id: 0 })
+      for (const id of (await tools.read({ id: '' })).includes('1 writes') ? [2, 1] : [1, 2]) await tools.shop.create({ id })`
+    expect(ids(await approveAndResume(sluice, await sluice.run(program, { dryRun })))).toEqual([1])
+  })
+
+  it('in a plan is incomplete if a placeholder was encoded', async () => {
+    const sluice = await shop().open()
+    const program = `await tools.shop.comment({ id: encodeURIComponent((${CREATE}).title) })`
+    expect((await sluice.run(program, { dryRun })).incomplete).toBe(true)
+  })
+
+  it('in a plan has not been seen by the conversation', async () => {
+    const { ctx } = await shop({ policy: { allow: [{ tool: 'shop.comment', when: 'seen("shop.create")' }] } }).open()
+    const conversation = new Set()
+    await ctx.runs.start({ caller: ctx, conversation, dryRun, arguments: { code: CREATE, description: 'x' } })
+    expect(conversation.size).toBe(0)
+  })
+})
+
 describe('a grant', () => {
   async function granted(reach = 'always') {
     const here = shop()
@@ -209,6 +286,18 @@ describe('a grant', () => {
       expect((await (await open()).run(CREATE, { preset: 'read-only' })).status).toBe('failed')
       expect(ledger).toEqual([])
     })
+  })
+
+  it('is taken back with its answer, and marks neither several tools nor a declared write', async () => {
+    const sluice = await shop().open({ changes: { comment: { declaresWrite: true } } })
+    const { runId, pending } = await sluice.run('await Promise.all([tools.shop.get({}), tools.shop.comment({})])')
+    for (const options of [{ all: true }, { requestId: pending[1].id }])
+      await expect(sluice.approve(runId, { ...options, for: 'read-only' })).rejects.toMatchObject({
+        code: 'INVALID_INPUT',
+      })
+    await sluice.approve(runId, { for: 'always' })
+    await sluice.deny(runId)
+    expect(await sluice.ctx.approval.grants()).toEqual([])
   })
 
   it('does not lift a difference from a plan', async () => {

@@ -81,6 +81,22 @@ it("a tool's key is the same for a resend, and differs between calls and runs", 
   expect(z.uuid().safeParse(keys[0]).success).toBe(true)
 })
 
+it('a write after a retry that succeeded is a new one, with a new key', async () => {
+  const { open, write, once } = world()
+  const keys = []
+  const note = (args, context) => keys.push(context.idempotencyKey) && write(args, context)
+  const sluice = await open({ tools: [tool('put', note, { idempotent: true }), tool('send', note)] })
+  const twice = (name) =>
+    `await tools.${name}({ id: 1 }).catch(() => tools.${name}({ id: 1 })); await tools.post({}); await tools.${name}({ id: 1 })`
+  for (const name of ['put', 'send']) {
+    keys.length = 0
+    once(1, lostServer)
+    const { runId } = await sluice.run(twice(name))
+    expect((await approveAndResume(sluice, await sluice.resume(runId, { inDoubt: 'retry' }))).status).toBe('ok')
+    expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 0, 2])
+  }
+})
+
 it("an error's code, data and status reach the program, also from the record", async () => {
   const failure = Object.assign(new Error('Taken.'), { code: 'CONFLICT', data: { id: 7 }, status: 409 })
   const sluice = await world().open({ tools: [tool('send', () => Promise.reject(failure))] })
@@ -153,6 +169,15 @@ describe('doubt', () => {
       { sent: 2 },
     ])
     expect(writes).toEqual([1, 2, 2])
+  })
+
+  it('can end in a stop', async () => {
+    const { open, once } = world()
+    const sluice = await open()
+    once('pay', lostServer)
+    const { runId } = await sluice.run(retrying('send'))
+    await sluice.deny(runId, { stop: true })
+    expect(await sluice.resume(runId)).toMatchObject({ error: { kind: 'stopped' }, calls: [{ status: 'in-doubt' }] })
   })
 
   it('has its own heading, and the model is told which run can go on', async () => {

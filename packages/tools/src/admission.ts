@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import type { ApprovalOutcome } from '@sluice/approval'
 import { explainRefusal, type RecordedAnswer, recordOf, requestAnswer } from '@sluice/approval/internal'
 import { type ErrorInfo, type JsonValue, textContent } from '@sluice/core'
-import { codeOf, isJsonObject, snapshotJson, untilAborted } from '@sluice/core/internal'
-import { type CallHistory, type Facts, stricter, type Verdict } from '@sluice/policy/internal'
+import { codeOf, isJsonObject, untilAborted } from '@sluice/core/internal'
+import { type CallHistory, type Facts, POLICY_ASKS, stricter, type Verdict } from '@sluice/policy/internal'
 import type { Batch, CallRequest, PendingCall } from './batch.ts'
+import { asTheToolGetsThem, isCompletionOf } from './contract.ts'
 import { stampOfTool, type ToolEntry } from './entry.ts'
 import type { ToolExecution } from './events.ts'
 import { decideBefore } from './listeners.ts'
@@ -32,6 +34,8 @@ export interface Cleared {
   readonly need: Need | undefined
   /** The part of that reason which the tool itself gave. */
   readonly declared: string | undefined
+  /** The reasons that a rule or the tool gave in so many words. An approval counts only if it was shown with them. */
+  readonly warnings: readonly string[]
 }
 
 type Need = { reason: string; from: 'default' | 'rule' | 'listener' }
@@ -75,17 +79,19 @@ async function check(call: Applicant, history: CallHistory, withListeners: boole
   const { name } = request
   const early = standingRefusal(call)
   if (early) return early
-  if (request.journal?.hasPlaceholder) return planned(call, request.arguments, history)
+  if (request.journal?.hasPlaceholder)
+    return planned(call, { arguments: request.arguments, warnings: warningsOf(decide(call)) }, history)
 
   const malformed =
     request.unreadable ?? (isJsonObject(request.arguments) ? undefined : 'pass one object, with named fields')
-  const checked = malformed ? { problem: malformed } : await entry.checkArguments(request.arguments)
+  let checked = malformed ? { problem: malformed } : await entry.checkArguments(request.arguments)
   if (checked.problem !== undefined) return failed('INVALID_ARGS', `Invalid arguments for ${name}: ${checked.problem}`)
+  if (checked.value !== request.arguments) checked = (await withShownDefaults(call, checked.value)) ?? checked
   const args = asTheToolGetsThem(request.arguments, checked.value)
 
   const verdict = decide(call, { args, user: USER, history })
   if (verdict.ruling === 'deny') return deniedByPolicy(name, verdict)
-  const standard = call.isWrite ? 'it may change something' : 'the policy asks for it'
+  const standard = call.isWrite ? 'it may change something' : POLICY_ASKS
   let need: Need | undefined
   if (verdict.ruling === 'ask') need = { reason: verdict.reason ?? standard, from: verdict.reason ? 'rule' : 'default' }
 
@@ -100,7 +106,30 @@ async function check(call: Applicant, history: CallHistory, withListeners: boole
   if (decision?.kind === 'cancel') return { refusal: notDispatched(name) }
   if (decision?.kind === 'deny') return denied(decision.reason || `${name} was denied.`, decision.info)
   if (decision?.kind === 'ask') need = withReason(need, decision.reason ?? standard, 'listener')
-  return { input: checked.value, arguments: args, need, declared }
+  return { input: checked.value, arguments: args, need, declared, warnings: warningsOf(verdict, declared) }
+}
+
+/** A default such as the time differs at each check. The tool gets the one that a person was shown, if it still fits. */
+async function withShownDefaults(
+  { batch, request, entry }: Applicant,
+  fresh: unknown,
+): Promise<{ value: unknown } | undefined> {
+  const asked = batch.run.answers.argumentsOf(request.id)
+  const shown = (asked ? [asked] : (request.journal?.planned?.() ?? [])).filter((args) =>
+    isCompletionOf(request.arguments, args),
+  )
+  const isShown = (value: unknown, among = shown): boolean =>
+    among.some((args) => isDeepStrictEqual(args, asTheToolGetsThem(request.arguments, value)))
+  const [earlier] = shown
+  if (!earlier || isShown(fresh)) return undefined
+  const checked = await entry.checkArguments(earlier)
+  const addsOnlyDefaults =
+    Object.keys(earlier).length === Object.keys(asTheToolGetsThem(request.arguments, fresh) ?? {}).length
+  return checked.problem === undefined && addsOnlyDefaults && isShown(checked.value, [earlier]) ? checked : undefined
+}
+
+function warningsOf({ ruling, reason }: Verdict, declared?: string): string[] {
+  return [ruling === 'ask' && reason !== POLICY_ASKS && reason, declared].filter((text) => typeof text === 'string')
 }
 
 /** A person hears every reason, apart from the default one. */
@@ -141,7 +170,7 @@ async function obtainConsent(call: Applicant, cleared: Cleared): Promise<Refusal
   const { run, session, signal } = batch
   const known = await recall(call, cleared)
   const { outcome, answer } = known.kind === 'consent' ? known : await ask(call, cleared, known)
-  if (outcome === 'planned') return planned(call, cleared.arguments, run.history)
+  if (outcome === 'planned') return planned(call, cleared, run.history)
 
   if (answer && answer.id === run.answers.questionAbout(request.id, { ...request, arguments: cleared.arguments })?.id) {
     run.answers.used(request.id)
@@ -166,13 +195,19 @@ async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cl
   if (coverage?.kind === 'planned') return { kind: 'consent', outcome: 'planned' }
   if (coverage?.kind === 'resend') return ALLOWED
 
-  const asked = answers.questionAbout(callId, call)?.id
-  const answer = answers.answerTo(asked) ?? (coverage?.kind === 'answered' ? coverage.answer : undefined)
+  const asked = answers.questionAbout(callId, call)
+  const own = answers.answerTo(asked?.id)
+  const { answer, reason: seen } = own
+    ? { answer: own, reason: asked?.reason }
+    : coverage?.kind === 'answered'
+      ? coverage
+      : {}
   if (answer?.decision === 'deny' || answer?.decision === 'retry') return consent(answer)
   if (isWrite && !entry.tool.idempotent && batch.run.repeatsDoubt(request)) {
     return { ...call, kind: 'in-doubt', reason: REPEAT }
   }
-  if (answer?.decision === 'approve') return consent(answer)
+  if (answer?.decision === 'approve' && cleared.warnings.every((warning) => seen?.includes(warning) ?? true))
+    return consent(answer)
 
   const need = coverage?.kind === 'ask' ? withReason(undefined, coverage.reason, 'rule') : cleared.need
   if (!need) return ALLOWED
@@ -181,7 +216,8 @@ async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cl
   const grant =
     need.from === 'default' && (answers.coversTool(name) || (await batch.gate.grants.covers(user, name, stamp)))
   if (grant === true) return ALLOWED
-  const reason = answers.hasExpired(asked) ? 'its approval has expired' : grant || need.reason
+  const cause = answers.hasExpired(asked?.id) ? 'its approval has expired' : grant || need.reason
+  const reason = [cause, ...cleared.warnings.filter((warning) => !cause.includes(warning))].join('; ')
   return {
     ...call,
     kind: 'approval',
@@ -212,13 +248,13 @@ async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promi
     if (!answer) return { kind: 'consent', outcome }
 
     const covered = (answer.all && (shown ?? (await question())).calls) || [first]
+    await gate.grants.addFor(run.user, covered, answer)
     const others = covered
       .slice(1)
-      .map((other) => ({ callId: other.callId, name: other.name, arguments: other.arguments }))
+      .map((other) => ({ callId: other.callId, name: other.name, arguments: other.arguments, reason: other.reason }))
     const data = { ...recordOf(randomUUID(), answer, run.approvalMs), callId, name, others }
     session?.append('approval/answered', data)
     run.answers.apply({ type: 'approval/answered', data })
-    await gate.grants.addFor(run.user, covered, answer)
     return { kind: 'consent', outcome, answer: data }
   } finally {
     stopWaiting?.()
@@ -245,20 +281,21 @@ async function lookAhead(first: Applicant, withListeners: boolean): Promise<Pend
   return found
 }
 
-/** Whoever decides on a call must see the defaults that zod filled in, unless its output is no longer JSON. */
-function asTheToolGetsThem(given: JsonValue, checked: unknown): JsonValue {
-  try {
-    return checked === given ? given : snapshotJson(checked)
-  } catch {
-    return given
-  }
-}
-
 /** It counts as allowed, so that rules see in a dry run what they will see in the real one. */
-function planned({ request, isWrite }: Applicant, args: JsonValue, history: CallHistory): Refusal {
+function planned(
+  { request, isWrite }: Applicant,
+  { arguments: args, warnings }: Pick<Cleared, 'arguments' | 'warnings'>,
+  history: CallHistory,
+): Refusal {
   history.add(request.name)
   const result = { isError: false, content: textContent('Planned, and not run.'), value: null }
-  return { refusal: { status: 'planned', result, ...(isWrite && { arguments: args }) } }
+  return {
+    refusal: {
+      status: 'planned',
+      result,
+      ...(isWrite && { arguments: args, reason: warnings.join('; ') || undefined }),
+    },
+  }
 }
 
 export function notDispatched(name: string, signal?: AbortSignal): CallOutcome {

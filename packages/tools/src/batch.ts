@@ -65,8 +65,8 @@ export type Coverage =
   | { kind: 'planned' }
   /** It was sent in an earlier attempt, and is idempotent or a person chose to send it again. */
   | { kind: 'resend' }
-  /** A person has answered a plan that covers it. */
-  | { kind: 'answered'; answer: RecordedAnswer }
+  /** A person has answered a plan that covers it. `reason` is the warning that they saw with it. */
+  | { kind: 'answered'; answer: RecordedAnswer; reason?: string }
   /** It needs approval whatever the policy allows. */
   | { kind: 'ask'; reason: string }
 
@@ -78,6 +78,8 @@ export interface CallJournal {
   readonly isWrite?: boolean
   /** In a dry run: its arguments hold a result that does not exist yet, so it can be neither checked nor run. */
   readonly hasPlaceholder?: boolean
+  /** What the plan shows for this very call, with its defaults. */
+  planned?(): JsonValue[]
   cover?(args: JsonValue): Coverage | undefined
   /** A write is about to be sent. Whatever is in the session by then is on disk before its tool runs. */
   sending?(): Promise<void> | undefined

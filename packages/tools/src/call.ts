@@ -121,7 +121,8 @@ export class Call implements Job {
       gate.events.notify('tools/result', toolSet.scope, this.#execution(), outcome.result)
     }
     const isUnknown = outcome.status === 'in-doubt' || (this.#isWrite && hidesResult(outcome.result.error?.info.code))
-    if (isUnknown) run.addDoubt(this.#request.id, this.#request)
+    if (isUnknown) run.addDoubt(this.#request.id, this.#request, (this.#found as ToolEntry).tool?.idempotent === true)
+    else if (this.#isWrite && outcome.status === 'ok') run.writeSucceeded(this.#request)
     const logged = this.#request.settled(
       this.#isWrite && this.#stage !== 'unsent' ? { ...outcome, wrote: true } : outcome,
     )

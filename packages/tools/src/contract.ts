@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module'
 import { isDeepStrictEqual } from 'node:util'
 import type { JsonSchema, JsonValue, ToolSchema } from '@sluice/core'
-import { messageOf, printable, snapshotJson } from '@sluice/core/internal'
+import { isJsonObject, messageOf, printable, snapshotJson } from '@sluice/core/internal'
 import { withIntegers } from '@sluice/upstream/internal'
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv'
 import { z } from 'zod'
@@ -133,4 +133,24 @@ function at(path: string | undefined, message: string): string {
 
 function listProblems(problems: string[]): string {
   return [...new Set(problems)].slice(0, MAX_PROBLEMS).join('; ')
+}
+
+/** Whoever decides on a call must see the defaults that zod filled in. A part that is no longer JSON is shown as given. */
+export function asTheToolGetsThem(given: JsonValue | undefined, checked: unknown): JsonValue {
+  try {
+    return checked === given ? (given ?? null) : snapshotJson(checked)
+  } catch {
+    const inner = (key: string | number, item: unknown): JsonValue => asTheToolGetsThem(Object(given)[key], item)
+    if (Array.isArray(checked)) return snapshotJson(checked.map((item, index) => inner(index, item)))
+    if (!isJsonObject(checked) || checked.constructor !== Object)
+      return given ?? (checked instanceof Date ? checked.toJSON() : String(checked))
+    const fields = Object.entries(checked).filter(([, item]) => item !== undefined)
+    return snapshotJson(Object.fromEntries(fields.map(([key, item]) => [key, inner(key, item)])))
+  }
+}
+
+/** Whether `whole` is `given` with no more than defaults filled in. */
+export function isCompletionOf(given: JsonValue, whole: JsonValue | undefined): boolean {
+  if (!isJsonObject(given) || !isJsonObject(whole)) return isDeepStrictEqual(given, whole)
+  return Object.entries(given).every(([key, item]) => Object.hasOwn(whole, key) && isCompletionOf(item, whole[key]))
 }

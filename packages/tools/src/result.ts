@@ -30,6 +30,8 @@ export interface CallOutcome {
   readonly json?: string | undefined
   /** For a planned call: what it would be run with. */
   readonly arguments?: JsonValue
+  /** For a planned write: what a rule or the tool itself would have warned of. */
+  readonly reason?: string | undefined
   /** It is a write, and its tool was run, whatever came of that. */
   readonly wrote?: boolean
 }

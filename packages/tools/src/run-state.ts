@@ -54,7 +54,7 @@ export class RunState {
 
   readonly #options: RunOptions
   /** The idempotency key of each write in doubt, by its digest. */
-  readonly #doubts = new Map<string, string>()
+  readonly #doubts = new Map<string, { key: string; isIdempotent: boolean }>()
   readonly #onWritesEnded: (() => void)[] = []
   #id: string | undefined
   #writesOut = 0
@@ -82,14 +82,24 @@ export class RunState {
 
   /** A call that repeats a write in doubt is another attempt at it, and has its key. */
   idempotencyKeyOf(callId: string, call: Call): string {
-    const repeated = this.#doubts.size ? this.#doubts.get(digestOf(call)) : undefined
+    const repeated = this.#doubts.size ? this.#doubts.get(digestOf(call))?.key : undefined
     // A model may give two of its own calls the same id.
     return repeated ?? (this.isProgram ? uuidOf(`${(this.#id ??= randomUUID())} ${callId}`) : randomUUID())
   }
 
   /** A model that repeats a call has been told that it may have happened. A program's `catch` has not. */
-  addDoubt(callId: string, call: Call): void {
-    if (this.isProgram) this.#doubts.set(digestOf(call), this.idempotencyKeyOf(callId, call))
+  addDoubt(callId: string, call: Call, isIdempotent: boolean): void {
+    if (this.isProgram) this.#doubts.set(digestOf(call), { key: this.idempotencyKeyOf(callId, call), isIdempotent })
+  }
+
+  /**
+   * A write has succeeded, so the same call again is a new write. So is an idempotent one that was in doubt: under its
+   * old key a service would ignore it, although this write may have undone it.
+   */
+  writeSucceeded(call: Call): void {
+    if (!this.#doubts.size) return
+    this.#doubts.delete(digestOf(call))
+    for (const [digest, { isIdempotent }] of this.#doubts) if (isIdempotent) this.#doubts.delete(digest)
   }
 
   repeatsDoubt(call: Call): boolean {
