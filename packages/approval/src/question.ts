@@ -98,7 +98,7 @@ export function describeQuestion(question: Question): string {
       ...group.flatMap((call) => numberedCall(call.number, call.own)),
     ]
   })
-  return printable([head.filter(Boolean), ...groups].map((lines) => lines.join('\n')).join('\n\n'))
+  return escapeInvisible([head.filter(Boolean), ...groups].map((lines) => lines.join('\n')).join('\n\n'))
 }
 
 function numberedCall(number: number, args: JsonValue): string[] {
@@ -147,13 +147,18 @@ function json(value: JsonValue): string {
   return escapeBreaks(stringifyJson(value))
 }
 
-/** Some screens start a new line at the first three, and show nothing for the rest. Emoji keep their joiners. */
+/** Some screens start a new line at these. */
 function escapeBreaks(text: string): string {
-  const escape = (char: string): string =>
-    char === '\r' ? '\\r' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return text.replace(/(?!\u200d|\ufe0f)[\r\u2028\u2029\p{Default_Ignorable_Code_Point}]/gu, (found) =>
-    found.split('').map(escape).join(''),
-  )
+  return text.replace(/[\r\u2028\u2029]/g, (char) => (char === '\r' ? '\\r' : spellOut(char)))
+}
+
+/** A screen shows nothing for these. Emoji keep their joiners. */
+function escapeInvisible(text: string): string {
+  return printable(text).replace(/(?!\u200d|\ufe0f)\p{Default_Ignorable_Code_Point}/gu, spellOut)
+}
+
+function spellOut(char: string): string {
+  return char.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
 function oneLine(text: string): string {
