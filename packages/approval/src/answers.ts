@@ -146,7 +146,7 @@ export class Answers {
   }
 
   hasQuestionAbout(callId: string): boolean {
-    return this.#questions.has(callId)
+    return this.#questions.size > 0 && this.#questions.has(callId)
   }
 
   argumentsOf(callId: string): JsonValue | undefined {

@@ -47,7 +47,7 @@ export function choicesFor({ kind, calls }: Question): Choice[] {
   return choices.filter((choice) => choice !== false)
 }
 
-export function headlineOf({ kind, calls }: Question): string {
+function headlineOf({ kind, calls }: Question): string {
   const name = calls.every((call) => call.name === calls[0]?.name) ? oneLine(calls[0]?.name ?? '') : undefined
   if (kind === 'plan') return `Allow this plan of ${count(calls.length, 'write')}?`
   const subject = calls.length === 1 ? name : `${calls.length} calls${name ? ` of ${name}` : ''}`

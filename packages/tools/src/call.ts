@@ -189,7 +189,7 @@ export class Call implements Job {
       session: agent?.session,
       toolSet,
       run,
-      idempotencyKey: run.idempotencyKeyOf(this.#request.id, this.#request),
+      idempotencyKey: run.idempotencyKeyOf(this.#request.id, this.#isWrite ? this.#request : undefined),
       approvedFor: this.#admitted?.declared,
       events: gate.events,
       reportProgress: (update) => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update),

@@ -80,11 +80,14 @@ export class RunState {
     return Object.assign(run, { marks: this.marks })
   }
 
-  /** A call that repeats a write in doubt is another attempt at it, and has its key. */
-  idempotencyKeyOf(callId: string, call: Call): string {
-    const repeated = this.#doubts.size ? this.#doubts.get(digestOf(call))?.key : undefined
+  /** A write that repeats one in doubt is another attempt at it, and has its key. */
+  idempotencyKeyOf(callId: string, write: Call | undefined): string {
     // A model may give two of its own calls the same id.
-    return repeated ?? (this.isProgram ? uuidOf(`${(this.#id ??= randomUUID())} ${callId}`) : randomUUID())
+    if (!this.isProgram) return randomUUID()
+    const unique = `${(this.#id ??= randomUUID())}:${callId}`
+    // Some services take only a UUID, which is not worth a hash for each read.
+    if (!write) return unique
+    return (this.#doubts.size ? this.#doubts.get(digestOf(write))?.key : undefined) ?? uuidOf(unique)
   }
 
   /** A model that repeats a call has been told that it may have happened. A program's `catch` has not. */

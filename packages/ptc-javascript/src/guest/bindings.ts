@@ -88,7 +88,7 @@ function createView(
 }
 
 /** The names of one binding. They are indexed on first use, so a run that calls nothing pays nothing for them. */
-export class Names {
+class Names {
   /** What `Object.keys` lists. */
   readonly listed: string[]
   readonly #unlisted: string[]

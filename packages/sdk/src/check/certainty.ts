@@ -210,7 +210,7 @@ export function keyOf(node: Node): string | undefined {
 }
 
 /** Without the syntax around it that changes neither its value nor its type. */
-export function bare(node: Node): Node {
+function bare(node: Node): Node {
   const isConst = ts.isAsExpression(node) && ts.isConstTypeReference(node.type)
   const isWrapper = ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node)
   return isConst || isWrapper ? bare(node.expression) : node
