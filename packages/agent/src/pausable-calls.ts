@@ -6,7 +6,7 @@ import { codeOf, isJsonObject } from '@sluice/core/internal'
 import type { RunReport, RunResult } from '@sluice/runs'
 import { HeldCalls, type RunMeta } from '@sluice/runs/internal'
 import type { SessionEvent } from '@sluice/session'
-import { ownerOf, userOf } from '@sluice/session/internal'
+import { accountIn, ownerOf } from '@sluice/session/internal'
 import { RUN_CODE, type ToolSet } from '@sluice/tools'
 import { conversationOf, PAUSED, type PendingCall, stampOfTool } from '@sluice/tools/internal'
 import type { Context } from 'cordis'
@@ -32,7 +32,7 @@ export class PausableCalls {
     this.#turn = turn
     this.#toolSet = toolSet
     this.#offered = offered
-    this.#owner = ownerOf(userOf(turn.session.header.owner), presetOfAgent(turn.agent))
+    this.#owner = ownerOf(accountIn(turn.session.header.owner), presetOfAgent(turn.agent))
     this.#pause = pause
     this.contexts = [...(pause?.contexts ?? [])]
   }
@@ -61,6 +61,7 @@ export class PausableCalls {
       caller: agent.ctx,
       turn: { agent, toolSet: this.#toolSet },
       owner: this.#owner,
+      user: agent.session.user,
       signal,
       conversation: conversationOf(session),
       onEvent: (event: SessionEvent) => this.#copy(event, runId, call.id),
@@ -118,7 +119,7 @@ export class PausableCalls {
     const waiting = await this.#executeUntilAsked(calls)
     if (!waiting.length) return void earlier?.end()
     const description = taskOf(session.snapshotEvents(), since)
-    await using held = earlier ?? HeldCalls.create(sessions, { agentId: agent.id, owner: this.#owner, description })
+    await using held = earlier ?? HeldCalls.create(sessions, { agent, owner: this.#owner, description })
     this.#note(held.runId)
     return held.waitFor(
       waiting.map(({ callId, ...call }) => ({ ...call, call: all.findIndex(({ id }) => id === callId) + 1 })),

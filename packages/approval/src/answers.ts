@@ -1,6 +1,6 @@
 import { type JsonValue, SluiceError } from '@sluice/core'
 import { stringifyJson } from '@sluice/core/internal'
-import type { SessionEvent, SessionEventType } from '@sluice/session'
+import type { SessionEvent, SessionEventType, UserInput } from '@sluice/session'
 import { LOCAL_USER } from '@sluice/session/internal'
 import { z } from 'zod'
 
@@ -23,7 +23,7 @@ export interface Answer {
   /** With a denial: the run ends, and makes no more writes. */
   stop?: boolean | undefined
   /** Who answered. By default it is the local user. */
-  by?: { id: string } | undefined
+  by?: UserInput | undefined
   /** What they answered through, such as `cli`. It goes in the log. */
   via?: string | undefined
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { JsonValue, SandboxMode } from '@sluice/core'
 import { messageOf, optionalService, ScopedEvents, untilAborted, waterfall } from '@sluice/core/internal'
-import type { Agent, Session } from '@sluice/session'
+import type { Agent, Session, User } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 import { type Answer, checkAnswer, type RecordedAnswer } from './answers.ts'
 import { type Grant, Grants } from './grants.ts'
@@ -22,6 +22,8 @@ export interface ApprovalRequest {
   readonly reason: string
   readonly agent?: Agent | undefined
   readonly session?: Session | undefined
+  /** Whom the call is for. */
+  readonly user?: User | undefined
   /** Aborts when the answer is no longer wanted. */
   readonly signal: AbortSignal
   /**

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events'
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import { textContent } from '@sluice/core'
 import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
-import { userOf } from '@sluice/session/internal'
+import { accountIn } from '@sluice/session/internal'
 import { type CallResult, RUN_CODE } from '@sluice/tools'
 import { RunState } from '@sluice/tools/internal'
 import type { Context } from 'cordis'
@@ -100,7 +100,7 @@ export class Calls {
 
   async #search({ arguments: args, caller, request }: ClientCall): Promise<CallToolResult> {
     const call = { type: 'tool-call', id: randomUUID(), name: SEARCH_TOOLS, arguments: stringifyJson(args) } as const
-    const run = new RunState({ user: userOf(this.#settings.owner) })
+    const run = new RunState({ account: accountIn(this.#settings.owner) })
     const { results } = await caller.tools.execute({ calls: [call], signal: request.signal, run })
     const { content, isError } = (results[0] as CallResult).result
     return { content, isError }

@@ -1,13 +1,13 @@
 import { createRequire } from 'node:module'
 import { posix } from 'node:path'
 import type * as Cel from '@marcbachmann/cel-js'
-import type { JsonObject, JsonValue } from '@sluice/core'
+import type { JsonValue } from '@sluice/core'
 import type * as Re2 from 're2js'
 
 /** What a rule's `when` can ask about a call. */
 export interface Facts {
   readonly args: JsonValue
-  readonly user: JsonObject
+  readonly user: object
   readonly history: { count(pattern: string): number; seen(pattern: string): boolean }
 }
 

@@ -90,8 +90,7 @@ export class Attempt {
 
   /** The session has the request already. */
   async start(): Promise<RunReport> {
-    const [requested] = this.#session.snapshotEvents()
-    if (requested) this.#request.onEvent?.(requested)
+    for (const event of this.#session.snapshotEvents()) this.#request.onEvent?.(event)
     return this.#execute(await this.#resolveTools())
   }
 
@@ -119,7 +118,7 @@ export class Attempt {
     if (this.#request.turn) return Promise.resolve(this.#request.turn.toolSet)
     const { signal } = this.controller
     return this.#host.tools
-      .resolve({ agent: this.#agent, signal, wanted: this.#history.request?.arguments })
+      .resolve({ agent: this.#agent, user: this.#session.user, signal, wanted: this.#history.request?.arguments })
       .catch((error: unknown) => {
         if (signal.aborted) return undefined
         throw error
@@ -199,7 +198,14 @@ export class Attempt {
   async #askAbout(plan: Plan): Promise<boolean> {
     const [agent, { description }] = [this.#agent, this.#history.program]
     const reason = `a dry run planned these writes${plan.incomplete ? ', and the real run may ask for more' : ''}`
-    const request = { callId: agent.id, name: THE_PLAN, arguments: shownWrites(plan), reason, agent }
+    const request = {
+      callId: agent.id,
+      name: THE_PLAN,
+      arguments: shownWrites(plan),
+      reason,
+      agent,
+      user: this.#session.user,
+    }
     const question = { kind: 'plan', description, calls: pendingOf(plan) } as const
     const { signal } = this.controller
     const { outcome, answer } = await requestAnswer(this.#host.approval(), { ...request, signal }, async () => question)

@@ -1,5 +1,5 @@
 import type { Session } from '@sluice/session'
-import { userOf } from '@sluice/session/internal'
+import { accountIn } from '@sluice/session/internal'
 import type { Records } from '@sluice/session/store'
 import type { RunResult } from './events.ts'
 import type { History } from './history.ts'
@@ -42,5 +42,5 @@ export async function addToConversation(
 }
 
 function prefixOf({ header }: Session): string {
-  return `seen/${encodeURIComponent(userOf(header.owner))}/`
+  return `seen/${encodeURIComponent(accountIn(header.owner))}/`
 }

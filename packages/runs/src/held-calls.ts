@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { isSameCall, type RecordedAnswer, type WaitingCall } from '@sluice/approval/internal'
 import { textContent } from '@sluice/core'
 import { codeOf, stringifyJson } from '@sluice/core/internal'
-import type { Session, Sessions } from '@sluice/session'
+import type { Agent, Session, Sessions } from '@sluice/session'
 import { recordEnd } from './attempt.ts'
 import type { CallQuestion, RunResult } from './events.ts'
 import { History } from './history.ts'
@@ -23,10 +23,10 @@ export class HeldCalls {
     this.#history = new History(session.header.id, session.snapshotEvents())
   }
 
-  static create(sessions: Sessions, origin: { agentId: string; owner: string; description: string }): HeldCalls {
-    const { agentId, owner, description } = origin
-    const session = sessions.create(randomUUID(), { kind: 'run', owner, title: description })
-    session.append('run/requested', { arguments: stringifyJson({ description }), dryRun: false, agentId })
+  static create(sessions: Sessions, origin: { agent: Agent; owner: string; description: string }): HeldCalls {
+    const { agent, owner, description } = origin
+    const session = sessions.create(randomUUID(), { kind: 'run', owner, user: agent.session.user, title: description })
+    session.append('run/requested', { arguments: stringifyJson({ description }), dryRun: false, agentId: agent.id })
     return new HeldCalls(session)
   }
 

@@ -1,7 +1,8 @@
 import type { Answer } from '@sluice/approval'
 import type { Decision, RecordedAnswer } from '@sluice/approval/internal'
 import type { ContentBlock, JsonValue } from '@sluice/core'
-import type { SessionEvent, SessionSummary, StoredSession } from '@sluice/session'
+import type { SessionEvent, SessionSummary, StoredSession, User } from '@sluice/session'
+import { LOCAL_USER, userIdIn, userIn } from '@sluice/session/internal'
 import type { CallStatus } from '@sluice/tools'
 import type { PendingRequest, RunResult } from './events.ts'
 import { History, statusOf } from './history.ts'
@@ -13,10 +14,14 @@ export type RunSummary = {
   /** `interrupted` is a run whose host died. It can be resumed. */
   status: RunResult['status'] | 'running' | 'interrupted'
   description: string
+  /** The id of the user whom it is for. */
+  user: string
   /** ISO 8601. */
   createdAt: string
   updatedAt: string
 }
+
+export type WaitingRun = Pick<RunSummary, 'runId' | 'user' | 'description'> & { pending: PendingRequest[] }
 
 /** One answer in a run's log. */
 export type LoggedAnswer = Pick<Answer, 'decision' | 'for' | 'reason' | 'stop'> & {
@@ -32,6 +37,8 @@ export type LoggedAnswer = Pick<Answer, 'decision' | 'for' | 'reason' | 'stop'> 
 export type RunDetails = RunSummary &
   Pick<RunResult, 'value' | 'logs' | 'error' | 'incomplete'> & {
     code: string
+    /** The user with their groups and claims, as they were when the run began. */
+    claims: User
     /** `content` is what the log has, after any redaction. */
     calls: {
       name: string
@@ -48,11 +55,12 @@ export type RunDetails = RunSummary &
     agentId?: string | undefined
   }
 
-export function summarize({ id, status, isHeld, title = '', createdAt, updatedAt }: SessionSummary): RunSummary {
+export function summarize({ id, status, isHeld, owner, title = '', createdAt, updatedAt }: SessionSummary): RunSummary {
   return {
     runId: id,
     status: status === 'running' && !isHeld ? 'interrupted' : (status as RunSummary['status']),
     description: title,
+    user: userIdIn(owner) ?? LOCAL_USER,
     createdAt: new Date(createdAt).toISOString(),
     updatedAt: new Date(updatedAt).toISOString(),
   }
@@ -83,7 +91,21 @@ export function detail(stored: StoredSession): RunDetails {
   const canResume = !history.obstacle && summary.status !== 'running' && !history.hasEnded
   const answers = answersIn(stored.events)
   const { program, agentId } = history
-  return { ...summary, agentId, code: program.code, value, logs, error, incomplete, calls, pending, answers, canResume }
+  const claims = userIn(stored.events)
+  return {
+    ...summary,
+    claims,
+    agentId,
+    code: program.code,
+    value,
+    logs,
+    error,
+    incomplete,
+    calls,
+    pending,
+    answers,
+    canResume,
+  }
 }
 
 export function answersIn(events: readonly SessionEvent[]): LoggedAnswer[] {

@@ -3,7 +3,7 @@ import type { Answer } from '@sluice/approval'
 import { checkAnswer, type Grants, IN_DOUBT_CHOICES, recordOf } from '@sluice/approval/internal'
 import { SluiceError } from '@sluice/core'
 import type { Session } from '@sluice/session'
-import { userOf } from '@sluice/session/internal'
+import { accountIn } from '@sluice/session/internal'
 import type { Catalog } from '@sluice/tools'
 import type { CallQuestion, Question } from './events.ts'
 import { type History, isInDoubt, type PastCall } from './history.ts'
@@ -43,7 +43,7 @@ export async function recordAnswer(
       'INVALID_INPUT',
     )
   }
-  const user = userOf(session.header.owner)
+  const user = accountIn(session.header.owner)
   await grants.addFor(user, calls, answer)
   // To change an answer to a question takes back the grant that it made.
   for (const { id, name, stamp } of calls) {

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { DAY_MS, type Decision, Grants, IN_DOUBT_CHOICES } from '@sluice/approval/internal'
 import { SluiceError, textContent } from '@sluice/core'
 import { codeOf, messageOf, optionalService, stringifyJson, unproxied, uuidOf } from '@sluice/core/internal'
-import type { Session, StoredSession } from '@sluice/session'
-import { userOf } from '@sluice/session/internal'
+import type { Session, StoredSession, UserInput } from '@sluice/session'
+import { accountIn, accountOf } from '@sluice/session/internal'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
 import {
@@ -18,7 +18,7 @@ import {
 import { addToConversation } from './conversation.ts'
 import type { PendingRequest } from './events.ts'
 import { History } from './history.ts'
-import { detail, type RunDetails, type RunSummary, summarize } from './inspect.ts'
+import { detail, type RunDetails, type RunSummary, summarize, type WaitingRun } from './inspect.ts'
 import { type RunAnswer, recordAnswer } from './questions.ts'
 import { failureClassOf, pendingOf, type RunReport, reportFailure } from './report.ts'
 
@@ -31,6 +31,8 @@ declare module 'cordis' {
 export interface StartRequest extends AttemptRequest {
   /** The arguments of `run_code`. The gate checks them. */
   arguments: Record<string, unknown>
+  /** Whom the run is for. They are its owner too, unless `owner` is given. */
+  user?: UserInput | undefined
   /** Runs reads, and collects the writes as a plan. */
   dryRun?: boolean | undefined
   /** For a caller that needs the id before the run ends. It must be new. */
@@ -43,6 +45,15 @@ export interface ResumeRequest extends AttemptRequest, ResumeOptions {
   runId: string
   /** Ends the wait of `join`. Unlike `signal`, it leaves alone a run that this request has taken up. */
   stopWaiting?: AbortSignal | undefined
+}
+
+interface RunQuery {
+  status?: RunSummary['status'] | undefined
+  /** Only the runs of users with this id. */
+  user?: string | undefined
+  /** Only the runs of this one user, as the store names them. */
+  account?: string | undefined
+  limit?: number | undefined
 }
 
 const KIND = 'run'
@@ -78,8 +89,14 @@ export class Runs extends Service {
     ctx.effect(() => () => this.abortAll())
   }
 
-  async start(request: StartRequest): Promise<RunReport> {
-    const { dryRun = false, owner, idempotencyKey: key } = request
+  async start(given: StartRequest): Promise<RunReport> {
+    const {
+      dryRun = false,
+      user,
+      owner = user === undefined ? undefined : accountOf(user),
+      idempotencyKey: key,
+    } = given
+    const request = { ...given, owner }
     const args = Object.fromEntries(Object.entries(request.arguments).filter(([, value]) => value !== undefined))
     const text = stringifyJson(args)
     const title = typeof args.description === 'string' ? args.description.slice(0, MAX_TITLE) : undefined
@@ -88,9 +105,10 @@ export class Runs extends Service {
     }
 
     // The key makes the id, so of any number of racing starts the store lets exactly one create the run.
-    const runId = key === undefined ? (request.newRunId ?? randomUUID()) : uuidOf(stringifyJson([userOf(owner), key]))
+    const runId =
+      key === undefined ? (request.newRunId ?? randomUUID()) : uuidOf(stringifyJson([accountIn(owner), key]))
     if (key !== undefined && (await this.sessions.read(runId))) return this.repeat(runId, request)
-    const session = this.sessions.create(runId, { kind: KIND, owner, title })
+    const session = this.sessions.create(runId, { kind: KIND, owner, user, title })
     session.append('run/requested', {
       arguments: text,
       dryRun,
@@ -147,8 +165,8 @@ export class Runs extends Service {
   }
 
   /** Newest first. */
-  async list({ status, limit = PAGE }: { status?: RunSummary['status']; limit?: number } = {}): Promise<RunSummary[]> {
-    const query = { kind: KIND, status: status === 'interrupted' ? 'running' : status, limit }
+  async list({ status, limit = PAGE, ...whose }: RunQuery = {}): Promise<RunSummary[]> {
+    const query = { ...whose, kind: KIND, status: status === 'interrupted' ? 'running' : status, limit }
     const runs: RunSummary[] = []
     // The store cannot tell running from interrupted, so one page may not have enough of either.
     for (let before: string | undefined; ; ) {
@@ -157,6 +175,23 @@ export class Runs extends Service {
       if (runs.length >= limit || page.length < limit) return runs.slice(0, limit)
       before = page.at(-1)?.id
     }
+  }
+
+  /** What each run that waits for a person waits for, oldest run first. */
+  async pending({ account }: Pick<RunQuery, 'account'> = {}): Promise<WaitingRun[]> {
+    const query = { account, limit: Number.MAX_SAFE_INTEGER }
+    const runs = [
+      ...(await this.list({ ...query, status: 'paused' })),
+      ...(await this.list({ ...query, status: 'planned' })),
+    ]
+    const waiting: WaitingRun[] = []
+    for (const { runId } of runs.sort((a, b) => a.createdAt.localeCompare(b.createdAt))) {
+      const stored = await this.sessions.read(runId)
+      const run = stored && detail(stored)
+      const pending = run?.pending.flatMap(({ decision, ...request }) => (decision ? [] : request))
+      if (run && pending?.length) waiting.push({ runId, user: run.user, description: run.description, pending })
+    }
+    return waiting
   }
 
   /** With `owner`, a run of another is not found. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SluiceError } from '@sluice/core'
 import type { SessionHeader, SessionSummary } from '@sluice/session'
+import { userIdIn } from '@sluice/session/internal'
 import {
   type Chunk,
   decodeEvents,
@@ -118,13 +119,14 @@ export class PostgresStore implements SessionStore {
     })
   }
 
-  list({ kind, status, before, limit }: ListQuery): Promise<SessionSummary[]> {
+  list({ kind, status, user, before, limit }: ListQuery): Promise<SessionSummary[]> {
     const sql = `${SELECT_ROWS}
       WHERE ($1::text IS NULL OR kind = $1) AND ($2::text IS NULL OR status = $2)
+        AND ($5::text IS NULL OR user_id = $5)
         AND ($3::text IS NULL OR (created_at, key) < (SELECT created_at, key FROM sluice_sessions WHERE id = $3))
       ORDER BY created_at DESC, key DESC LIMIT $4`
     return this.#transaction('read', async (client) => {
-      const { rows } = await client.query<Row>(sql, [kind, status, before, limit])
+      const { rows } = await client.query<Row>(sql, [kind, status, before, limit, user])
       return rows.map((row) => decodeSummary(row, row.isHeld))
     })
   }
@@ -223,9 +225,9 @@ async function load(client: ClientBase, row: Row): Promise<StoredSession> {
 
 async function insert(client: ClientBase, header: SessionHeader, status: string, token: string): Promise<void> {
   await client.query(
-    `INSERT INTO sluice_sessions (id, kind, status, created_at, updated_at, event_count, token, header)
-     VALUES ($1, $2, $3, $4, $4, 0, $5, $6) ON CONFLICT (id) DO NOTHING`,
-    [header.id, header.kind, status, header.createdAt, token, JSON.stringify(header)],
+    `INSERT INTO sluice_sessions (id, kind, status, created_at, updated_at, event_count, token, header, user_id)
+     VALUES ($1, $2, $3, $4, $4, 0, $5, $6, $7) ON CONFLICT (id) DO NOTHING`,
+    [header.id, header.kind, status, header.createdAt, token, JSON.stringify(header), userIdIn(header.owner)],
   )
 }
 

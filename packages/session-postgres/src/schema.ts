@@ -33,7 +33,9 @@ const MIGRATIONS = [
      PRIMARY KEY (session, first_seq)
    );`,
   `CREATE TABLE sluice_records (key text COLLATE "C" PRIMARY KEY, json text NOT NULL, expires_at bigint);
-   CREATE INDEX ON sluice_records (expires_at) WHERE expires_at IS NOT NULL;`,
+   CREATE INDEX ON sluice_records (expires_at) WHERE expires_at IS NOT NULL;
+   ALTER TABLE sluice_sessions ADD COLUMN user_id text;
+   CREATE INDEX ON sluice_sessions (user_id, created_at, key) WHERE user_id IS NOT NULL;`,
 ]
 
 /** Throws for a store that is newer than this code. */

@@ -48,7 +48,10 @@ describe.skipIf(skipPostgres)('PostgreSQL', () => {
     const session = (await replica(url)).create('old')
     session.append('note', 1)
     await session.close()
-    await query(url, 'DROP TABLE sluice_records; UPDATE sluice_version SET version = 1')
+    await query(
+      url,
+      'DROP TABLE sluice_records; ALTER TABLE sluice_sessions DROP user_id; UPDATE sluice_version SET version = 1',
+    )
     const sessions = await replica(url)
     await sessions.records.put('a', 1)
     expect((await sessions.read('old')).events).toEqual(session.snapshotEvents())

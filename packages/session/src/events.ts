@@ -1,4 +1,5 @@
 import type { AssistantMessage, ContentBlock, ErrorInfo, JsonObject, JsonValue, UserMessage } from '@sluice/core'
+import type { User } from './user.ts'
 
 export type ReplyBlock = (AssistantMessage['content'][number] | { type: 'reasoning'; text: string }) & {
   /** What the provider wants back with this block, such as the signature of reasoning. */
@@ -15,6 +16,8 @@ export interface Reply {
 
 /** The data of each event type. A package adds its own by declaration merging. */
 export interface SessionEvents {
+  /** The first event of a session that has a user. */
+  'session/user': { user: User }
   'user/message': UserMessage
   'assistant/message': Reply
   /** A call made by a model, a client or the library. Calls from inside a program have their own events. */

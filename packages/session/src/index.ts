@@ -12,3 +12,4 @@ export type {
   SessionSummary,
   StoredSession,
 } from './store/store.ts'
+export type { User, UserInput } from './user.ts'

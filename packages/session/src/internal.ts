@@ -1,1 +1,2 @@
-export { LOCAL_USER, ownerOf, presetOf, userOf } from './owner.ts'
+export { userIn } from './session.ts'
+export { accountIn, accountOf, checkUser, LOCAL, LOCAL_USER, NAMED_TOKEN, ownerOf, presetOf, userIdIn } from './user.ts'

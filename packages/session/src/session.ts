@@ -3,6 +3,7 @@ import { codeOf, messageOf } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import type { Reply, SessionEvent, SessionEvents, SessionEventType } from './events.ts'
 import { type Hold, type SessionHeader, sessionClosed } from './store/store.ts'
+import { checkUser, LOCAL, type User } from './user.ts'
 
 /** Whoever calls tools. It is also the key of its own scope. */
 export interface Agent {
@@ -25,6 +26,10 @@ export function checkName(what: string, text: string): void {
   throw new SluiceError(`A session's ${what} must be 1 to 256 characters of valid text, without NUL.`, 'INVALID_INPUT')
 }
 
+export function userIn([first]: readonly SessionEvent[]): User {
+  return first?.type === 'session/user' ? checkUser(first.data.user) : LOCAL
+}
+
 /** An append-only log. Everything else about a session, its messages included, is derived from the events. */
 export class Session {
   readonly header: SessionHeader
@@ -32,6 +37,7 @@ export class Session {
   readonly #subscribers = new Set<(event: SessionEvent) => void>()
   readonly #writer: Writer | undefined
   #status: string
+  #user: User | undefined
 
   /** Pass the events of an earlier session to rebuild it. Only sessions from `ctx.sessions` are stored. */
   constructor(header: SessionHeader, events: readonly SessionEvent[] = [], writer?: Writer) {
@@ -43,6 +49,11 @@ export class Session {
 
   get status(): string {
     return this.#status
+  }
+
+  /** Whom the session is for. If nobody was named, that is the local user. */
+  get user(): User {
+    return this.#user ?? (this.#events.length ? (this.#user = userIn(this.#events)) : LOCAL)
   }
 
   /** `data` must be JSON, and belongs to the log from now on. */

@@ -16,6 +16,7 @@ import {
   sessionExists,
   sessionNotFound,
 } from './store/store.ts'
+import { accountIn, accountOf, checkUser, LOCAL, LOCAL_USER, userIdIn } from './user.ts'
 
 declare module 'cordis' {
   interface Context {
@@ -65,7 +66,8 @@ export class Sessions {
 
   /** If the id is taken, the new session is never stored: its `flush` and `close` reject with `SESSION_EXISTS`. */
   create(id: string, options: SessionOptions = {}): Session {
-    const header = newHeader(id, options)
+    const user = checkUser(options.user === undefined ? LOCAL : options.user)
+    const header = newHeader(id, user === LOCAL ? options : { ...options, owner: options.owner ?? accountOf(user) })
     const start = { id, status: INITIAL_STATUS, updatedAt: header.createdAt, eventCount: 0 }
     const writer = new Writer(this.#store.create(header), start, this.#owner)
     if (this.#isDisposed) writer.end(disposed())
@@ -75,7 +77,9 @@ export class Sessions {
       this.#writers.set(id, writer)
       writer.writeSoon()
     }
-    return this.#forwardEvents(new Session(header, [], writer))
+    const session = this.#forwardEvents(new Session(header, [], writer))
+    if (user !== LOCAL) session.append('session/user', { user })
+    return session
   }
 
   /** Takes hold of a stored session. Rejects with `SESSION_NOT_FOUND` or `SESSION_HELD`. */
@@ -96,13 +100,27 @@ export class Sessions {
     return this.#query([this.#writers.get(id)], async () => (isName(id) ? this.#store.read(id) : undefined))
   }
 
-  /** Newest first. */
-  async list({ kind, status, before, limit = 100 }: ListOptions = {}): Promise<SessionSummary[]> {
+  /** Newest first. `account` is stricter than `user`, as it tells apart users who share an id. */
+  async list(options: ListOptions & { account?: string | undefined } = {}): Promise<SessionSummary[]> {
+    const { kind, status, account, user = userIdIn(account), limit = 100 } = options
     if (!Number.isSafeInteger(limit) || limit < 0) {
       throw new SluiceError(`limit must be a whole number, 0 or more, but is ${limit}.`, 'INVALID_INPUT')
     }
-    if ([kind, status, before].some((name) => name !== undefined && !isName(name))) return []
-    return this.#query([...this.#writers.values()], () => this.#store.list({ kind, status, before, limit }))
+    if ([kind, status, user, options.before].some((name) => name !== undefined && !isName(name))) return []
+    const isWanted = ({ owner }: SessionSummary): boolean =>
+      (account === undefined || account === accountIn(owner)) &&
+      (user === undefined || user === (userIdIn(owner) ?? LOCAL_USER))
+    // Stores do not index the local user.
+    const query = { kind, status, limit, ...(user !== undefined && user !== LOCAL_USER && { user }) }
+    return this.#query([...this.#writers.values()], async () => {
+      const found: SessionSummary[] = []
+      for (let { before } = options; ; ) {
+        const page = await this.#store.list({ ...query, before })
+        for (const summary of page) if (isWanted(summary)) found.push(summary)
+        if (found.length >= limit || page.length < limit) return found.slice(0, limit)
+        before = page.at(-1)?.id
+      }
+    })
   }
 
   /** Removes old sessions that nobody holds, and counts them. */

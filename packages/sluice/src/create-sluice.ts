@@ -3,9 +3,9 @@ import type { Answer } from '@sluice/approval'
 import { createScope, SluiceError } from '@sluice/core'
 import { printable, sweepOrphans, unproxied } from '@sluice/core/internal'
 import { PtcExecutor } from '@sluice/executor-ptc'
-import type { PendingRequest, ResumeRequest, RunResult } from '@sluice/runs'
-import type { SessionEvent } from '@sluice/session'
-import { LOCAL_USER, ownerOf, presetOf } from '@sluice/session/internal'
+import type { PendingRequest, ResumeRequest, RunResult, WaitingRun } from '@sluice/runs'
+import type { SessionEvent, UserInput } from '@sluice/session'
+import { accountIn, accountOf, ownerOf, presetOf } from '@sluice/session/internal'
 import { Context } from 'cordis'
 import { type AsToolOptions, type CodeTool, createCodeTool } from './as-tool.ts'
 import { compose } from './compose/compose.ts'
@@ -28,6 +28,8 @@ interface AttemptOptions {
 }
 
 export interface RunOptions extends AttemptOptions {
+  /** Whom the run is for. Tools, rules and listeners see it, and it is stored with the run. */
+  user?: UserInput | undefined
   /** A few words on what the program does, for the log. */
   description?: string
   /** It cannot pass `limits.maxTimeoutMs`, which defaults to `limits.timeoutMs`. */
@@ -41,6 +43,8 @@ export interface RunOptions extends AttemptOptions {
 }
 
 export interface ResumeOptions extends AttemptOptions, Pick<Answer, 'via'> {
+  /** Reaches only this user's runs. Without it, every run is reached. The run goes on as the user that it began with. */
+  user?: UserInput | undefined
   /** What to do with each write that was sent and has no result. Without a choice, the run pauses there. */
   inDoubt?: 'retry' | 'skip' | 'fail'
   /** The `id` of the one write in `pending` that `inDoubt` is for. */
@@ -65,6 +69,8 @@ export interface Sluice extends AsyncDisposable {
   /** Records a person's answer to what a run waits for, and returns what was answered. */
   approve(runId: string, options?: AnswerOptions & Pick<Answer, 'for'>): Promise<PendingRequest[]>
   deny(runId: string, options?: AnswerOptions & Pick<Answer, 'reason' | 'stop'>): Promise<PendingRequest[]>
+  /** The runs that wait for a person, of one user or of all, oldest first. */
+  pending(options?: { user?: UserInput | undefined }): Promise<WaitingRun[]>
   /** `run_code` with its SDK, as a tool for the AI SDK, LangChain or OpenAI Agents. */
   asTool(options?: AsToolOptions): Promise<CodeTool>
   /** Aborts the runs and turns under way, waits for them, and stops every engine and server. */
@@ -94,19 +100,27 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
     if (disposal) throw new SluiceError('This Sluice was disposed. Create another.', 'DISPOSED')
     return part
   }
-  const underPreset = async (preset: string): Promise<{ caller: Context; owner: string }> => ({
+  const underPreset = async (preset: string, user?: UserInput): Promise<{ caller: Context; owner: string }> => ({
     caller: await live(callers).under(preset),
-    owner: ownerOf(LOCAL_USER, preset),
+    owner: ownerOf(accountOf(user), preset),
   })
 
   return {
     ctx,
     async run(
       code,
-      { description = 'Run a program', timeoutMs, dryRun, preset, idempotencyKey, signal, onEvent } = {},
+      { description = 'Run a program', timeoutMs, dryRun, preset, user, idempotencyKey, signal, onEvent } = {},
     ) {
-      const under = preset === undefined ? { caller: callers.deployment } : await underPreset(preset)
-      const request = { arguments: { code, description, timeoutMs }, ...under, dryRun, idempotencyKey, signal, onEvent }
+      const under = preset === undefined ? { caller: callers.deployment } : await underPreset(preset, user)
+      const request = {
+        arguments: { code, description, timeoutMs },
+        ...under,
+        user,
+        dryRun,
+        idempotencyKey,
+        signal,
+        onEvent,
+      }
       return (await live(runs).start(request)).result
     },
     async asTool(options = {}) {
@@ -118,7 +132,7 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
         options,
       )
     },
-    async resume(runId, { inDoubt, requestId, via, answer: given, allowOtherServers, signal, onEvent } = {}) {
+    async resume(runId, { user, inDoubt, requestId, via, answer: given, allowOtherServers, signal, onEvent } = {}) {
       if (requestId !== undefined && inDoubt === undefined) {
         throw new SluiceError('A request id needs a choice for that write: retry, skip or fail.', 'INVALID_INPUT')
       }
@@ -126,11 +140,12 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
         inDoubt && requestId !== undefined
           ? { answer: { decision: inDoubt, requestId, via } }
           : { inDoubt, via, answer: given }
-      const caller = await live(callers).ofRun(runId)
-      return (await live(runs).resume({ runId, caller, ...choice, allowOtherServers, signal, onEvent })).result
+      const home = await live(callers).ofRun(runId, user)
+      return (await live(runs).resume({ runId, ...home, ...choice, allowOtherServers, signal, onEvent })).result
     },
     approve: async (runId, options) => live(runs).answer(runId, 'approve', options),
     deny: async (runId, options) => live(runs).answer(runId, 'deny', options),
+    pending: async ({ user } = {}) => live(runs).pending({ account: user === undefined ? undefined : accountOf(user) }),
     dispose,
     [Symbol.asyncDispose]: dispose,
   }
@@ -159,9 +174,13 @@ class Callers {
   }
 
   /** Where a stored run goes on: under the preset that it began under. */
-  async ofRun(runId: string): Promise<Context> {
-    const preset = presetOf((await this.#ctx.sessions.read(runId))?.summary.owner)
-    return preset === undefined ? this.deployment : this.under(preset)
+  async ofRun(runId: string, user: UserInput | undefined): Promise<{ caller: Context; owner: string | undefined }> {
+    const owner = (await this.#ctx.sessions.read(runId))?.summary.owner
+    // In a stranger's name the run is not found, and neither is its preset looked up.
+    if (user !== undefined && accountOf(user) !== accountIn(owner))
+      return { caller: this.deployment, owner: accountOf(user) }
+    const preset = presetOf(owner)
+    return { caller: preset === undefined ? this.deployment : await this.under(preset), owner }
   }
 }
 

@@ -42,7 +42,6 @@ type Need = { reason: string; from: 'default' | 'rule' | 'listener' }
 type Refusal = { refusal: CallOutcome }
 type Consent = { kind: 'consent'; outcome: ApprovalOutcome | 'planned'; answer?: RecordedAnswer | undefined }
 
-const USER = Object.freeze({ id: 'local', groups: [] })
 const ALLOWED: Consent = { kind: 'consent', outcome: 'allowed-once' }
 const REPEAT = 'it repeats a write that is in doubt: that one was sent and has no result, so it may have happened'
 
@@ -89,14 +88,14 @@ async function check(call: Applicant, history: CallHistory, withListeners: boole
   if (checked.value !== request.arguments) checked = (await withShownDefaults(call, checked.value)) ?? checked
   const args = asTheToolGetsThem(request.arguments, checked.value)
 
-  const verdict = decide(call, { args, user: USER, history })
+  const verdict = decide(call, { args, user: batch.run.user, history })
   if (verdict.ruling === 'deny') return deniedByPolicy(name, verdict)
   const standard = call.isWrite ? 'it may change something' : POLICY_ASKS
   let need: Need | undefined
   if (verdict.ruling === 'ask') need = { reason: verdict.reason ?? standard, from: verdict.reason ? 'rule' : 'default' }
 
   const { agent, toolSet } = batch
-  const context = { agent, session: agent?.session, toolSet }
+  const context = { agent, session: agent?.session, user: batch.run.user, toolSet }
   const wanted = entry.tool.needsApproval && (await entry.tool.needsApproval(checked.value as never, context))
   const declared = wanted ? (typeof wanted === 'string' ? wanted : 'the tool asks for approval') : undefined
   if (declared) need = withReason(need, declared, 'rule')
@@ -183,7 +182,7 @@ async function obtainConsent(call: Applicant, cleared: Cleared): Promise<Refusal
 
 /** What is settled about a call by its run's record, by earlier answers or by a grant, or else what to ask. */
 async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cleared): Promise<Consent | PendingCall> {
-  const { answers, user } = batch.run
+  const { answers, account } = batch.run
   const { id: callId, name } = request
   const call = { callId, name, arguments: cleared.arguments }
   const consent = (answer: RecordedAnswer): Consent => {
@@ -214,7 +213,7 @@ async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cl
   const stamp = stampOfTool(entry)
   // Only the default question can be answered for a whole tool.
   const grant =
-    need.from === 'default' && (answers.coversTool(name) || (await batch.gate.grants.covers(user, name, stamp)))
+    need.from === 'default' && (answers.coversTool(name) || (await batch.gate.grants.covers(account, name, stamp)))
   if (grant === true) return ALLOWED
   const cause = answers.hasExpired(asked?.id) ? 'its approval has expired' : grant || need.reason
   const reason = [cause, ...cleared.warnings.filter((warning) => !cause.includes(warning))].join('; ')
@@ -242,13 +241,13 @@ async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promi
   try {
     // No listener is asked about a write in doubt, since one that approves everything would send it again.
     const approval = first.kind === 'approval' ? gate.approval() : undefined
-    const asked = { callId, name, arguments: first.arguments, reason, agent, session, signal }
+    const asked = { callId, name, arguments: first.arguments, reason, agent, session, user: run.user, signal }
     const { outcome, answer, shown } = await requestAnswer(approval, asked, question)
     if (outcome === 'unavailable') await request.journal?.pause(together, signal)
     if (!answer) return { kind: 'consent', outcome }
 
     const covered = (answer.all && (shown ?? (await question())).calls) || [first]
-    await gate.grants.addFor(run.user, covered, answer)
+    await gate.grants.addFor(run.account, covered, answer)
     const others = covered
       .slice(1)
       .map((other) => ({ callId: other.callId, name: other.name, arguments: other.arguments, reason: other.reason }))

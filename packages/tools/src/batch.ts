@@ -3,7 +3,7 @@ import type { Grants, RecordedAnswer, WaitingCall } from '@sluice/approval/inter
 import type { JsonValue, ScopeKey } from '@sluice/core'
 import type { ScopedEvents } from '@sluice/core/internal'
 import type { Policy } from '@sluice/policy/internal'
-import type { Agent, Session } from '@sluice/session'
+import type { Agent, Session, User } from '@sluice/session'
 import type { ToolEntry } from './entry.ts'
 import type { CallOutcome } from './result.ts'
 import type { RunState } from './run-state.ts'
@@ -96,6 +96,7 @@ export interface SubCalls {
 
 /** The context that an executor's own tools get. */
 export interface TransportContext extends ToolContext {
+  readonly user: User
   readonly rootCallId: string
   readonly toolSet: ToolSet
   /** The listeners of this call's step. */

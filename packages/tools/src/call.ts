@@ -154,7 +154,7 @@ export class Call implements Job {
   /** Made only if a listener needs it. Listeners can swap its signal, and nothing else. */
   readonly #execution = (args = this.#admitted?.arguments ?? this.#request.arguments): ToolExecution => {
     if (this.#exec) return this.#exec
-    const { agent, parent } = this.#batch
+    const { agent, parent, run } = this.#batch
     const { id: callId, name } = this.#request
     let { signal } = this.#batch
     this.#exec = Object.freeze({
@@ -165,6 +165,7 @@ export class Call implements Job {
       schema: typeof this.#found === 'string' ? undefined : this.#found.schema,
       agent,
       session: agent?.session,
+      user: run.user,
       token: this.#token,
       parent: parent?.token,
       get signal(): AbortSignal {
@@ -187,6 +188,7 @@ export class Call implements Job {
       signal,
       agent,
       session: agent?.session,
+      user: run.user,
       toolSet,
       run,
       idempotencyKey: run.idempotencyKeyOf(this.#request.id, this.#isWrite ? this.#request : undefined),

@@ -1,5 +1,5 @@
 import type { ContentBlock, ErrorInfo, JsonValue, ToolSchema, UserMessage } from '@sluice/core'
-import type { Agent, Session } from '@sluice/session'
+import type { Agent, Session, User } from '@sluice/session'
 import type { ToolResult } from './result.ts'
 import type { ToolProgress } from './tool.ts'
 
@@ -15,6 +15,8 @@ export interface ToolExecution {
   readonly schema: ToolSchema | undefined
   readonly agent: Agent | undefined
   readonly session: Session | undefined
+  /** Whom the call is for. If nobody was named, its `id` is `local`. */
+  readonly user: User
   /** An opaque identity for this call. */
   readonly token: symbol
   /** The `token` of the call that this one was made from. */

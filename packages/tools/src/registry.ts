@@ -150,7 +150,8 @@ export class ToolRegistry extends Service {
       gate,
       signal,
       shown,
-      resolve: (again = { agent }) => this.resolve({ ...again, signal, wanted: wantedBy(request.calls) }),
+      resolve: (again = { agent, user: request.run?.user }) =>
+        this.resolve({ ...again, signal, wanted: wantedBy(request.calls) }),
       run: (stepGate, toolSet) => this.runStep(stepGate, { ...request, toolSet }),
     })
   }
@@ -181,7 +182,7 @@ export class ToolRegistry extends Service {
     const scope = agent ?? given?.scope ?? scopeOf(this.ctx)
     const { catalog } =
       given ??
-      (await this.resolve({ agent, scope, signal, wanted: wantedBy(calls) }).catch((error: unknown) => {
+      (await this.resolve({ agent, user: run.user, scope, signal, wanted: wantedBy(calls) }).catch((error: unknown) => {
         // Aborted calls still get their results.
         if (signal.aborted) return layers.view(scope)
         throw error
@@ -192,7 +193,7 @@ export class ToolRegistry extends Service {
     const presentation = this.executorOf(scope).present(toolSet)
     // If the store cannot be read, every write stays one.
     if (catalog.schemas.some(({ readOnly }) => !readOnly))
-      run.marks = await gate.grants.readOnlyMarks(run.user).catch(() => undefined)
+      run.marks = await gate.grants.readOnlyMarks(run.account).catch(() => undefined)
     const transports = this.entriesOf(presentation.transports)
     const findUnlisted = (name: string): ToolEntry | undefined =>
       this.entriesOf(presentation.unlisted ?? []).find((entry) => entry.schema.name === name)

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto'
 import { Answers, type Call, type ReadOnlyMarks, type RecordedAnswer } from '@sluice/approval/internal'
 import { digestJson, onAbort, uuidOf } from '@sluice/core/internal'
 import { CallHistory } from '@sluice/policy/internal'
-import type { Session } from '@sluice/session'
-import { userOf } from '@sluice/session/internal'
+import type { Session, User } from '@sluice/session'
+import { accountIn, accountOf, LOCAL } from '@sluice/session/internal'
 import type { CallJournal } from './batch.ts'
 import { wasAllowed } from './result.ts'
 
@@ -19,8 +19,10 @@ declare module './registry.ts' {
 
 interface RunOptions {
   session?: Session | undefined
-  /** By default it is the owner of the session. */
-  user?: string
+  /** By default it is the session's. */
+  user?: User | undefined
+  /** By default it is the session's owner, or else the user's own. */
+  account?: string | undefined
   /** The names of the tools that the conversation has called. By default that is the session's. */
   conversation?: Set<string>
   /** It makes idempotency keys unique, so it must be the same in every attempt at the run. */
@@ -33,8 +35,9 @@ interface RunOptions {
 
 /** What the gate remembers during one run, which is a program or an agent's turn. */
 export class RunState {
+  readonly user: User
   /** Whose grants count. */
-  readonly user: string
+  readonly account: string
   /** Where its calls are logged. For an agent's durable run, that is not the agent's own session. */
   readonly session: Session | undefined
   readonly isProgram: boolean
@@ -61,10 +64,11 @@ export class RunState {
 
   constructor(options: RunOptions = {}) {
     const { session, conversation = conversationOf(session), answers = new Answers() } = options
-    this.#options = { session, conversation, user: options.user }
+    this.#options = { session, conversation, user: options.user, account: options.account }
     this.#id = options.id
     this.session = session
-    this.user = options.user ?? userOf(session?.header.owner)
+    this.user = options.user ?? session?.user ?? LOCAL
+    this.account = options.account ?? accountIn(session?.header.owner ?? accountOf(this.user))
     this.isProgram = options.isProgram ?? false
     this.description = options.description
     this.approvalMs = options.approvalMs

@@ -1,6 +1,6 @@
 import type { Elicitation, ElicitationReply } from '@sluice/approval'
 import type { ContentBlock, JsonObject, JsonValue, ScopeKey, UserMessage } from '@sluice/core'
-import type { Agent, Session } from '@sluice/session'
+import type { Agent, Session, User } from '@sluice/session'
 import type { z } from 'zod'
 
 /** A zod schema, or plain JSON Schema. */
@@ -21,6 +21,8 @@ export interface ToolContext {
   readonly signal: AbortSignal
   readonly agent: Agent | undefined
   readonly session: Session | undefined
+  /** Whom the call is for. If nobody was named, its `id` is `local`. The gate always sets it. */
+  readonly user?: User
   /** The same for every attempt at this call, so a service that takes such a key makes its write once. The gate always sets it. */
   readonly idempotencyKey?: string
   /** The reason that the tool's own `needsApproval` gave, if it gave one. A person has approved the call. */
@@ -78,7 +80,7 @@ export interface ToolDefinition<P extends Contract = Contract, Value = unknown> 
    */
   source?: ToolSource | undefined
   /** Whether this call needs a person's approval, whatever the policy allows. A string says why. It may be asked twice. */
-  needsApproval?(args: Parsed<P>, context: Pick<ToolContext, 'agent' | 'session'>): Awaitable<boolean | string>
+  needsApproval?(args: Parsed<P>, context: Pick<ToolContext, 'agent' | 'session' | 'user'>): Awaitable<boolean | string>
   /** Lets a call that is not read-only overlap with others. It sees the arguments before they are validated. */
   isConcurrencySafe?(args: Unparsed<P>): boolean
   presentCall?(args: Unparsed<P>): CallPresentation
@@ -98,6 +100,8 @@ interface ModelSelection {
 /** One request to a model, for which a set of tools is chosen. */
 export interface ToolRequest {
   agent?: Agent
+  /** Whom the tools are for. Defaults to the user of the agent's session. */
+  user?: User | undefined
   /** Defaults to the agent. */
   scope?: ScopeKey
   modelSelection?: ModelSelection

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { digestJson } from '@sluice/core/internal'
 import { History } from '@sluice/runs/internal'
-import { LOCAL_USER, userOf } from '@sluice/session/internal'
+import { accountIn, LOCAL_USER } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 import { TOKEN_HOLDER } from './owner.ts'
 
@@ -46,7 +46,7 @@ export class Deliveries {
   constructor(ctx: Context, owner: string) {
     this.#ctx = ctx
     this.#prefix = `undelivered/${encodeURIComponent(owner)}/`
-    this.isOnePerson = userOf(owner) !== LOCAL_USER && !owner.startsWith(TOKEN_HOLDER)
+    this.isOnePerson = accountIn(owner) !== LOCAL_USER && !owner.startsWith(TOKEN_HOLDER)
   }
 
   async list(): Promise<Note[]> {

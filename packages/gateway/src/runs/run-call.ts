@@ -8,7 +8,7 @@ import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import type { ResumeRequest, RunDetails, RunReport, StartRequest } from '@sluice/runs'
 import { findOtherServers } from '@sluice/runs/internal'
 import type { SessionEvent } from '@sluice/session'
-import { userOf } from '@sluice/session/internal'
+import { accountIn } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 import type { ClientCall } from '../client-call.ts'
 import { forwardProgress } from '../progress.ts'
@@ -172,7 +172,7 @@ export class RunCall {
   }
 
   #read(runId: string, reply: unknown, question: Question): Answer | undefined {
-    const answer = answerIn(reply, question, userOf(this.#settings.owner))
+    const answer = answerIn(reply, question, accountIn(this.#settings.owner))
     if (answer?.via === VIA_CLIENT) this.#ctx.logger.warn('%s', ifNobodyWasAsked(runId))
     return answer
   }

@@ -77,7 +77,9 @@ const MIGRATIONS = [
      PRIMARY KEY (session, first_seq)
    ) STRICT;`,
   `CREATE TABLE records (key TEXT PRIMARY KEY, json TEXT NOT NULL, expires_at INTEGER) STRICT, WITHOUT ROWID;
-   CREATE INDEX records_by_expiry ON records (expires_at) WHERE expires_at IS NOT NULL;`,
+   CREATE INDEX records_by_expiry ON records (expires_at) WHERE expires_at IS NOT NULL;
+   ALTER TABLE sessions ADD COLUMN user_id TEXT;
+   CREATE INDEX sessions_by_user ON sessions (user_id, created_at) WHERE user_id IS NOT NULL;`,
 ]
 
 const VERSION = MIGRATIONS.length

@@ -19,6 +19,7 @@ import {
   sessionLost,
   sessionNotFound,
 } from '../store/store.ts'
+import { userIdIn } from '../user.ts'
 import { Connection, explain, isBusy } from './database.ts'
 import { Holders } from './holders.ts'
 
@@ -90,10 +91,11 @@ export class SqliteStore implements SessionStore {
     })
   }
 
-  list({ kind, status, before, limit }: ListQuery): Promise<SessionSummary[]> {
+  list({ kind, status, user, before, limit }: ListQuery): Promise<SessionSummary[]> {
     const filters = Object.entries({
       'kind = ?': kind,
       'status = ?': status,
+      'user_id = ?': user,
       '(created_at, key) < (SELECT created_at, key FROM sessions WHERE id = ?)': before,
     }).filter((filter): filter is [string, string] => filter[1] !== undefined)
     const where = filters.map(([condition]) => condition).join(' AND ') || 'true'
@@ -190,14 +192,15 @@ export class SqliteStore implements SessionStore {
 
 function insert(db: Connection, header: SessionHeader, status: string, token: string): void {
   db.run(
-    `INSERT INTO sessions (id, kind, status, created_at, updated_at, event_count, token, header)
-     VALUES (?1, ?2, ?3, ?4, ?4, 0, ?5, ?6) ON CONFLICT (id) DO NOTHING`,
+    `INSERT INTO sessions (id, kind, status, created_at, updated_at, event_count, token, header, user_id)
+     VALUES (?1, ?2, ?3, ?4, ?4, 0, ?5, ?6, ?7) ON CONFLICT (id) DO NOTHING`,
     header.id,
     header.kind ?? null,
     status,
     header.createdAt,
     token,
     JSON.stringify(header),
+    userIdIn(header.owner) ?? null,
   )
 }
 

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os'
 import { type JsonValue, SluiceError } from '@sluice/core'
 import type { SessionEvent } from '../events.ts'
+import type { UserInput } from '../user.ts'
 
 export interface SessionHeader {
   readonly id: string
@@ -13,7 +14,10 @@ export interface SessionHeader {
   readonly title?: string
 }
 
-export type SessionOptions = { [Key in 'cwd' | 'kind' | 'owner' | 'title']?: string | undefined }
+export type SessionOptions = { [Key in 'cwd' | 'kind' | 'owner' | 'title']?: string | undefined } & {
+  /** Whom the session is for. They are its owner too, unless `owner` is given. */
+  user?: UserInput | undefined
+}
 
 export interface SessionSummary extends SessionHeader {
   readonly status: string
@@ -77,6 +81,8 @@ export interface HeldSession extends StoredSession {
 export interface ListOptions {
   kind?: string | undefined
   status?: string | undefined
+  /** Only the sessions of users with this id. A store may ignore it, at the cost of speed. */
+  user?: string | undefined
   /** 100 by default. */
   limit?: number | undefined
   /** The id of the last session of the previous page. */
