@@ -8,6 +8,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['sluice-source', 'node'] } },
   test: {
     projects,
+    globalSetup: 'vitest.setup.ts',
     // Many tests wait on a child process or a deadline, so even two cores can serve three files.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     fsModuleCache: true,

@@ -1,5 +1,6 @@
 import { cpSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
+import { cordisDeclarations } from './cordis-types.ts'
 import { entryPoints, ROOT, type WorkspacePackage, workspacePackages } from './workspace.ts'
 
 /** The root package's `exports` and `bin` lead here, to files that forward to the workspace's packages. */
@@ -37,8 +38,10 @@ function writeForwarders(lib: string, placeOf: (owner: WorkspacePackage) => stri
       readFileSync(join(placeOf(owner), types), 'utf8'),
     )
     const text = `export * from '${target}'${hasDefault ? `\nexport { default } from '${target}'` : ''}`
-    for (const extension of ['.js', '.d.ts']) write(file + extension, text)
+    write(`${file}.js`, text)
+    write(`${file}.d.ts`, `import '#cordis/patterns'\n${text}`)
   }
+  for (const [name, text] of cordisDeclarations()) write(join(lib, 'cordis', name), text)
   for (const owner of workspacePackages()) {
     for (const [command, path] of Object.entries(owner.manifest.bin ?? {})) {
       const file = join(lib, 'bin', `${command}.js`)

@@ -1,23 +1,19 @@
-import { execFile } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { delimiter, dirname, join } from 'node:path'
-import { promisify } from 'node:util'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { mkdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
 import { entryPoints, ROOT, readManifest } from '../../../scripts/workspace.ts'
 import { filesystem } from './harness.ts'
+import { installedProject } from './installed.ts'
 
-const folder = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-install-')))
+const { folder, write, run, node, tsc } = await installedProject()
 const BIN = join(folder, 'node_modules/.bin/sluice')
-const env = {
-  // Whatever started the tests leaves its own settings in these, and NODE_PATH leads back to the checkout.
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_package|NODE_PATH$)/.test(name))),
-  PATH: dirname(process.execPath) + delimiter + process.env.PATH,
-  SLUICE_HOME: join(folder, 'home'),
-}
+const SPECIFIERS = entryPoints().map(({ name }) => (name === 'index' ? 'sluice' : `sluice/${name}`))
+mkdirSync(join(folder, 'data'))
+write('data/note.txt', 'hello')
+write('sluice.yml', JSON.stringify({ mcpServers: { fs: filesystem } }))
 
 const PLUGIN = `
-import { Service } from 'cordis'
+import { type Context as CordisContext, Service } from 'cordis'
 import { type Context, defineTool, z } from 'sluice'
 import type { SessionEvents } from 'sluice/session'
 
@@ -27,6 +23,24 @@ declare module 'sluice/session' {
   }
 }
 export const greeted: SessionEvents['greeter/greeted'] = { name: 'Ada' }
+
+declare module 'cordis' {
+  interface Context {
+    counter: Counter
+  }
+  interface Events {
+    'counter/counted'(count: number): void
+  }
+}
+export class Counter extends Service {
+  count = 0
+  constructor(ctx: CordisContext) {
+    super(ctx, 'counter')
+    ctx.on('counter/counted', (count) => void (this.count = count))
+    ctx.on('tools/change', () => ctx.emit('counter/counted', ctx.counter.count + 1))
+  }
+}
+export const mountCounter = (ctx: Context) => ctx.plugin(Counter)
 
 export const inject = ['tools']
 export const Config = z.object({ greeting: z.string() })
@@ -49,6 +63,10 @@ export function mistakes(ctx: Context) {
   ctx.tools.noSuchMethod()
   // @ts-expect-error
   ctx.on('tools/pre-execute', (call) => call.noSuchField)
+  // @ts-expect-error
+  ctx.counter.count satisfies string
+  // @ts-expect-error
+  ctx.emit('counter/counted', 'one')
 }
 `
 
@@ -64,28 +82,6 @@ console.log(JSON.stringify({ value, sameZod: z.object === zod.object }))
 await sluice.dispose()
 `
 
-const write = (name, text) => writeFileSync(join(folder, name), text)
-const node = (...args) => run(process.execPath, ...args)
-
-async function run(command, ...args) {
-  const { stdout } = await promisify(execFile)(command, args, { cwd: folder, env }).catch((error) => {
-    throw new Error(error.message + error.stdout)
-  })
-  return stdout.trim()
-}
-
-beforeAll(async () => {
-  const tarball = await node(join(ROOT, 'scripts/package.ts'), '--out', folder)
-  write('package.json', '{ "type": "module" }')
-  const types = `@types/node@${readManifest().devDependencies['@types/node']}`
-  await run('npm', 'install', '--prefer-offline', '--no-audit', tarball, types)
-  mkdirSync(join(folder, 'data'))
-  write('data/note.txt', 'hello')
-  write('sluice.yml', JSON.stringify({ mcpServers: { fs: filesystem } }))
-}, 300_000)
-
-afterAll(() => rmSync(folder, { recursive: true, force: true }))
-
 test.each(['quickjs', 'isolated-vm'])(
   'the installed command runs a program against an MCP server on %s',
   async (name) => {
@@ -95,11 +91,17 @@ test.each(['quickjs', 'isolated-vm'])(
   },
 )
 
-test('a typed plugin compiles against the package, and shares its cordis and zod', async () => {
+const STRICT = '--strict --declaration --target esnext --types node'.split(' ')
+
+test.each([
+  ['nodenext', 'nodenext'],
+  ['bundler', 'preserve'],
+])('a typed plugin and every entry point compile under %s, and share cordis and zod', async (resolution, module) => {
   write('plugin.ts', PLUGIN)
   write('main.ts', MAIN)
-  const flags = '--strict --declaration --module preserve --moduleResolution bundler --target esnext --types node'
-  await run(join(ROOT, 'node_modules/.bin/tsc'), ...flags.split(' '), 'plugin.ts', 'main.ts')
+  write('entries.ts', SPECIFIERS.map((name, index) => `export * as entry${index} from '${name}'`).join('\n'))
+  await tsc(...STRICT, '--module', module, '--moduleResolution', resolution, 'plugin.ts', 'main.ts', 'entries.ts')
+  expect(readFileSync(join(folder, 'plugin.d.ts'), 'utf8')).toContain('import("cordis").Fiber')
   expect(JSON.parse(await node('main.js'))).toEqual({ value: { text: 'Hello, ADA', sameCordis: true }, sameZod: true })
 })
 
@@ -108,10 +110,9 @@ test('every entry point loads, with the exports that it has in the checkout', as
     const script = `for (const name of ${JSON.stringify(specifiers)}) console.log(Object.keys(await import(name)).join())`
     return node('--input-type=module', '--eval', script)
   }
-  const entries = entryPoints()
-  const installed = await namesOf(entries.map(({ name }) => (name === 'index' ? 'sluice' : `sluice/${name}`)))
+  const installed = await namesOf(SPECIFIERS)
   expect(installed).toContain('createSluice')
-  expect(installed).toBe(await namesOf(entries.map(({ owner, code }) => join(ROOT, owner.folder, code))))
+  expect(installed).toBe(await namesOf(entryPoints().map(({ owner, code }) => join(ROOT, owner.folder, code))))
 })
 
 test('npm fetches nothing of Sluice, and none of the heavy optional parts', () => {

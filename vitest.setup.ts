@@ -1,0 +1,18 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { TestProject } from 'vitest/node'
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** A folder that all the files of one test run share. */
+    scratch: string
+  }
+}
+
+export default function setup(project: TestProject): (() => void) | undefined {
+  if (!project.isRootProject()) return
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-scratch-')))
+  project.provide('scratch', scratch)
+  return () => rmSync(scratch, { recursive: true, force: true })
+}
