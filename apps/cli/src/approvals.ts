@@ -1,11 +1,10 @@
-import { answerBy, choicesFor, describeQuestion } from '@sluice/approval/internal'
+import { answerBy, choicesFor, describeQuestion, MAX_REASON_CHARS } from '@sluice/approval/internal'
 import type { Answer, Context, Question } from 'sluice'
 import { answerElicitations } from './elicitations.ts'
 import { askLine } from './prompt.ts'
 import { isInteractive, printNote } from './terminal.ts'
 
 const KEYS: Record<string, string> = { once: 'y', run: 'r', always: 'a', 'read-only': 'o', deny: 'n', stop: 's' }
-const MAX_REASON_CHARS = 2000
 
 /** Answers this command's questions: all with yes, or by asking at the terminal. With neither, nobody answers. */
 export function answerApprovals(ctx: Context, { yes }: { yes?: boolean }): void {

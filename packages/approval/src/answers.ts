@@ -6,7 +6,7 @@ import { z } from 'zod'
 
 export const IN_DOUBT_CHOICES = ['retry', 'skip', 'fail'] as const
 export const DAY_MS = 86_400_000
-const MAX_REASON_CHARS = 2000
+export const MAX_REASON_CHARS = 2000
 
 export type InDoubtChoice = (typeof IN_DOUBT_CHOICES)[number]
 export type Decision = 'approve' | 'deny' | InDoubtChoice
@@ -24,6 +24,8 @@ export interface Answer {
   stop?: boolean | undefined
   /** Who answered. By default it is the local user. */
   by?: UserInput | undefined
+  /** They answered as an admin. With no `by`, that is whoever can open the store, who may answer for approvers too. */
+  admin?: boolean | undefined
   /** What they answered through, such as `cli`. It goes in the log. */
   via?: string | undefined
 }
@@ -38,6 +40,9 @@ export type RecordedAnswer = {
   stop?: true
   by?: string
   via?: string
+  admin?: true
+  /** The `approvers` of each rule that this answer, or an earlier one about the call, has satisfied. */
+  met?: string[][]
 }
 
 /** Digests of what a person saw when they gave a grant: the tool's server, its schemas and its description. */
@@ -54,12 +59,16 @@ export type WaitingCall = Call & {
   isDefault?: true
   /** Its server says that it writes, so nobody is offered to say otherwise. */
   declaresWrite?: true
+  /** Only a member of one of these groups may answer, and never the user whose call it is. */
+  approvers?: string[]
+  /** The `approvers` of the rules that earlier answers have satisfied. */
+  met?: string[][]
   /** What a grant would be tied to. */
   stamp?: ToolStamp
 }
 
 /** `isShared` marks a call that was covered by the answer to another's question, and has that one's id. */
-type Asked = Call & { id: string; kind: WaitingCall['kind']; reason?: string; isShared?: true }
+type Asked = Call & { id: string; kind: WaitingCall['kind']; reason?: string; approvers?: string[]; isShared?: true }
 
 declare module '@sluice/session' {
   interface SessionEvents {
@@ -79,7 +88,8 @@ const AnswerSchema = z
     for: z.enum(['run', 'always', 'read-only']).optional(),
     reason: z.string().max(MAX_REASON_CHARS).optional(),
     stop: z.boolean().optional(),
-    by: z.object({ id: z.string().min(1) }).optional(),
+    by: z.object({ id: z.string().min(1), groups: z.array(z.string()).optional() }).optional(),
+    admin: z.boolean().optional(),
   })
   .refine((answer) => !answer.for || answer.decision === 'approve', '`for` goes only with an approval')
   .refine((answer) => !answer.stop || answer.decision === 'deny', '`stop` goes only with a denial')
@@ -92,9 +102,17 @@ export function checkAnswer(answer: Answer): Answer {
 }
 
 export function recordOf(id: string, answer: Answer, approvalMs = DAY_MS): RecordedAnswer {
-  const { decision, reason, stop, by, via = 'library' } = answer
+  const { decision, reason, stop, by, admin, via = 'library' } = answer
   const details = { ...(answer.for && { for: answer.for }), ...(reason && { reason }), ...(stop && { stop }) }
-  return { id, decision, expiresAt: Date.now() + approvalMs, ...details, by: by?.id ?? LOCAL_USER, via }
+  return {
+    id,
+    decision,
+    expiresAt: Date.now() + approvalMs,
+    ...details,
+    by: by?.id ?? LOCAL_USER,
+    via,
+    ...(admin && { admin }),
+  }
 }
 
 export function isSameCall(a: Call, b: Call): boolean {
@@ -170,7 +188,8 @@ export class Answers {
     return id !== undefined && this.#answers.has(id) && !this.answerTo(id)
   }
 
-  coversTool(name: string): boolean {
-    return this.#forRun.values().some((id) => this.#tools.get(id)?.has(name) && this.answerTo(id))
+  /** The answer that covers a tool for the rest of the run, if one does. */
+  answerForTool(name: string): RecordedAnswer | undefined {
+    return this.answerTo(this.#forRun.values().find((id) => this.#tools.get(id)?.has(name) && this.answerTo(id)))
   }
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { JsonValue, SandboxMode } from '@sluice/core'
 import { messageOf, optionalService, ScopedEvents, untilAborted, waterfall } from '@sluice/core/internal'
-import type { Agent, Session, User } from '@sluice/session'
+import type { Agent, Session, User, UserInput } from '@sluice/session'
+import { accountOf } from '@sluice/session/internal'
 import { type Context, Service } from 'cordis'
 import { type Answer, checkAnswer, type RecordedAnswer } from './answers.ts'
 import { type Grant, Grants } from './grants.ts'
@@ -65,14 +66,14 @@ export class Approval extends Service {
     this.store = new Grants(() => sessions()?.records)
   }
 
-  /** The standing answers of every user, oldest first. */
-  grants(): Promise<Grant[]> {
-    return this.store.list()
+  /** The standing answers of one user or of all, oldest first. */
+  async grants({ user }: { user?: UserInput | undefined } = {}): Promise<Grant[]> {
+    return this.store.list(user === undefined ? undefined : accountOf(user))
   }
 
-  /** Rejects with `GRANT_NOT_FOUND` if there is none. */
-  revoke(id: string): Promise<Grant> {
-    return this.store.revoke(id)
+  /** Rejects with `GRANT_NOT_FOUND` if there is none, or if `user` is given and it is another's. */
+  async revoke(id: string, { user }: { user?: UserInput | undefined } = {}): Promise<Grant> {
+    return this.store.revoke(id, user === undefined ? undefined : accountOf(user))
   }
 
   /** Puts a question to whoever listens for `approval/request`, and logs it with its answer. */

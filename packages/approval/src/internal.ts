@@ -1,5 +1,6 @@
 export * from './answers.ts'
 export { answerBy, explainRefusal, outcomeOf, requestAnswer, VIA_CLIENT } from './approval.ts'
+export { describeApprovers, type Groups, mayAnswer, nextApprovers } from './approvers.ts'
 export { elicit } from './elicitation.ts'
 export { Grants, type ReadOnlyMarks, stampOf } from './grants.ts'
 export { type Asker, type Choice, choicesFor, describeArguments, describeQuestion, groupCalls } from './question.ts'

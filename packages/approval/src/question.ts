@@ -1,13 +1,14 @@
 import type { JsonObject, JsonValue } from '@sluice/core'
 import { isJsonObject, printable, stringifyJson } from '@sluice/core/internal'
 import type { Answer, Call } from './answers.ts'
+import { describeApprovers } from './approvers.ts'
 
 /** One question as a person meets it, in a terminal, a form or the inspector. */
 export interface Question {
   kind: 'approval' | 'plan' | 'in-doubt'
   /** What the run is for, in its author's words. */
   description?: string | undefined
-  calls: readonly (Call & { reason: string; isDefault?: true; declaresWrite?: true })[]
+  calls: readonly (Call & { reason: string; isDefault?: true; declaresWrite?: true; approvers?: string[] })[]
 }
 
 /** Puts a question to a person. It gives nothing if they do not answer. */
@@ -82,6 +83,7 @@ export function describeQuestion(question: Question): string {
     headlineOf(question),
     description && `Task: ${oneLine(description)}`,
     reasons.size === 1 && why([...reasons].join()),
+    calls[0]?.approvers && `Who may answer: ${oneLine(describeApprovers(calls[0].approvers))}.`,
   ]
   const groups = groupCalls(calls).map(({ name, reason, shared, calls: group }) => {
     const { number, own } = group[0] as (typeof group)[number]

@@ -11,10 +11,12 @@ const When = z.string().superRefine((source, context) => {
   }
 })
 const RuleConfig = z.strictObject({ tool: Pattern, when: When.optional(), reason: z.string().min(1).optional() })
+const AskRuleConfig = RuleConfig.extend({ approvers: z.array(z.string().min(1)).min(1).optional() })
 const Rules = z.array(z.union([Pattern, RuleConfig])).default([])
+const AskRules = z.array(z.union([Pattern, AskRuleConfig])).default([])
 
 export const PolicyConfig = z
-  .strictObject({ allow: Rules, ask: Rules, deny: Rules, readOnly: z.array(Pattern).optional() })
+  .strictObject({ allow: Rules, ask: AskRules, deny: Rules, readOnly: z.array(Pattern).optional() })
   .prefault({})
 export type PolicyRules = NonNullable<z.input<typeof PolicyConfig>>
 
@@ -24,6 +26,10 @@ export type Ruling = 'allow' | 'ask' | 'deny'
 export interface Verdict {
   readonly ruling: Ruling
   readonly reason?: string | undefined
+  /** The rule that decided, in words. */
+  readonly rule?: string
+  /** The groups of each matching rule that names approvers. Each list needs an approval by one of its members. */
+  readonly approvers?: readonly (readonly string[])[]
 }
 
 interface Rule {
@@ -31,7 +37,8 @@ interface Rule {
   readonly tool: string
   readonly matches: (name: string) => boolean
   readonly when: (Condition & { source: string }) | undefined
-  readonly reason: string | undefined
+  /** What it says of a call that it matches. */
+  readonly verdict: Verdict
 }
 
 /** The rules of one `policy` key. */
@@ -51,9 +58,17 @@ export function compileRules(given: PolicyRules | undefined): CompiledRules {
   const config = PolicyConfig.parse(given)
   const rules = STRICTEST_FIRST.flatMap((ruling) =>
     config[ruling].map((entry): Rule => {
-      const { tool, when, reason }: z.output<typeof RuleConfig> = typeof entry === 'string' ? { tool: entry } : entry
+      const { tool, when, reason, approvers }: z.output<typeof AskRuleConfig> =
+        typeof entry === 'string' ? { tool: entry } : entry
       const condition = when === undefined ? undefined : { ...compileCondition(when), source: when }
-      return { ruling, tool, matches: matcher([tool]), when: condition, reason }
+      const standard = when ? `it meets the rule \`${when}\`` : ruling === 'ask' ? POLICY_ASKS : undefined
+      const verdict = {
+        ruling,
+        reason: ruling === 'allow' ? undefined : (reason ?? standard),
+        rule: `${ruling} ${tool}${when ? ` when ${when}` : ''}`,
+        ...(approvers && { approvers: [approvers] }),
+      }
+      return { ruling, tool, matches: matcher([tool]), when: condition, verdict }
     }),
   )
   return { rules, readOnly: config.readOnly ?? [] }
@@ -89,20 +104,16 @@ export class Policy {
 
   /** Without `facts`, only the rules that have no `when` count. */
   decide(name: string, isHarmless: boolean, facts?: Facts): Verdict {
-    for (const { ruling, when, reason } of this.#rulesFor(name)) {
-      if (ruling === 'allow' && isHarmless) break
-      try {
-        if (when && !(facts && when.holds(facts))) continue
-      } catch (error) {
-        // A rule that cannot be evaluated never allows, and always denies or asks.
-        if (ruling === 'allow') continue
-        return { ruling, reason: `the rule \`${when?.source}\` cannot be evaluated (${summaryOf(error)})` }
-      }
-      if (ruling === 'allow') return ALLOW
-      const standard = ruling === 'ask' ? POLICY_ASKS : undefined
-      return { ruling, reason: reason ?? (when ? `it meets the rule \`${when.source}\`` : standard) }
+    let found: Verdict | undefined
+    for (const rule of this.#rulesFor(name)) {
+      if (rule.ruling === 'allow' && (isHarmless || found)) break
+      // An earlier rule that asks must not hide a later one's approvers.
+      if (found && !rule.verdict.approvers) continue
+      const verdict = verdictOf(rule, facts)
+      if (verdict && verdict.ruling !== 'ask') return verdict
+      if (verdict) found = found ? stricter(found, verdict) : verdict
     }
-    return isHarmless ? ALLOW : ASK_BY_DEFAULT
+    return found ?? (isHarmless ? ALLOW : ASK_BY_DEFAULT)
   }
 
   /** Every tool name or pattern in the rules, with the key that it stands under. */
@@ -120,9 +131,21 @@ export class Policy {
   }
 }
 
-/** A rule's `ask` is stricter than the default question, which a grant can answer. */
+function verdictOf({ ruling, when, verdict }: Rule, facts: Facts | undefined): Verdict | undefined {
+  try {
+    return !when || (facts && when.holds(facts)) ? verdict : undefined
+  } catch (error) {
+    // A rule that cannot be evaluated never allows, and always denies or asks.
+    const reason = `the rule \`${when?.source}\` cannot be evaluated (${summaryOf(error)})`
+    return ruling === 'allow' ? undefined : { ...verdict, reason }
+  }
+}
+
+/** A rule's `ask` is stricter than the default question, which a grant can answer. Approvers add up. */
 export function stricter(a: Verdict, b: Verdict): Verdict {
-  const rank = ({ ruling, reason }: Verdict): number => 2 * STRICTEST_FIRST.indexOf(ruling) - (reason ? 1 : 0)
+  const rank = ({ ruling, reason, approvers }: Verdict): number =>
+    3 * STRICTEST_FIRST.indexOf(ruling) - (approvers ? 2 : reason ? 1 : 0)
+  if (a.approvers && b.approvers) return { ...a, approvers: [...a.approvers, ...b.approvers] }
   return rank(b) < rank(a) ? b : a
 }
 

@@ -61,8 +61,16 @@ describe('a condition', () => {
       const rule = [{ tool: '*', when: 'args.amount < 100' }]
       const reason = expect.stringContaining('cannot be evaluated')
       expect(decide({ allow: rule }, args)).toEqual({ ruling: 'ask' })
-      expect(decide({ allow: ['*'], ask: rule }, args)).toEqual({ ruling: 'ask', reason })
-      expect(decide({ allow: ['*'], deny: rule }, args, { isHarmless: true })).toEqual({ ruling: 'deny', reason })
+      expect(decide({ allow: ['*'], ask: rule }, args)).toEqual({
+        ruling: 'ask',
+        reason,
+        rule: 'ask * when args.amount < 100',
+      })
+      expect(decide({ allow: ['*'], deny: rule }, args, { isHarmless: true })).toEqual({
+        ruling: 'deny',
+        reason,
+        rule: 'deny * when args.amount < 100',
+      })
     },
   )
 
@@ -92,9 +100,9 @@ describe('rules', () => {
 
   it('go from deny to ask to allow', () => {
     expect([5, 500, 5000].map((amount) => decide(rules, { amount }))).toEqual([
-      { ruling: 'allow' },
-      { ruling: 'ask', reason: 'It is a large refund' },
-      { ruling: 'deny', reason: 'it meets the rule `args.amount > 1000`' },
+      { ruling: 'allow', rule: 'allow shop.*' },
+      { ruling: 'ask', reason: 'It is a large refund', rule: 'ask shop.refund when args.amount > 100' },
+      { ruling: 'deny', reason: 'it meets the rule `args.amount > 1000`', rule: 'deny shop.* when args.amount > 1000' },
     ])
   })
 

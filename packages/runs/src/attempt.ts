@@ -18,7 +18,15 @@ import { History } from './history.ts'
 import { Journal } from './journal.ts'
 import { hasSpoiledPlaceholder, shownWrites, showPlaceholders, THE_PLAN } from './plan.ts'
 import { type AnswerHost, findDoubts, type RunAnswer, recordAnswer, settleDoubts } from './questions.ts'
-import { type Progress, pendingOf, type RunReport, reportFailure, reportResult, reportWaiting } from './report.ts'
+import {
+  approversOf,
+  type Progress,
+  pendingOf,
+  type RunReport,
+  reportFailure,
+  reportResult,
+  reportWaiting,
+} from './report.ts'
 import { explainDivergence, findChangedTool, findOtherServers, noteServer } from './setting.ts'
 
 export interface AttemptRequest {
@@ -39,7 +47,7 @@ export interface AttemptRequest {
   beforeWrite?: (() => Promise<void>) | undefined
 }
 
-export interface ResumeOptions extends Pick<RunAnswer, 'via'> {
+export interface ResumeOptions extends Pick<RunAnswer, 'via' | 'by' | 'admin'> {
   /** A person's answer to what the run waits for, which is recorded first. Never take it from a model. */
   answer?: RunAnswer | undefined
   /** A person's choice for each write that is in doubt, if there is one. Never take it from a model. */
@@ -130,6 +138,8 @@ export class Attempt {
     answer,
     inDoubt,
     via,
+    by,
+    admin,
     allowOtherServers,
     join,
     wasMissed,
@@ -151,7 +161,8 @@ export class Attempt {
     const isChoice = answer && answer.decision !== 'approve' && answer.decision !== 'deny' && !answer.requestId
     const isAway = history.agentId !== this.#request.turn?.agent.id
     if (answer && (!isChoice || isAway || history.hasEnded)) await recordAnswer(session, history, answer, host)
-    else if (inDoubt && isAway && !isFinal) await recordAnswer(session, history, { decision: inDoubt, via }, host)
+    else if (inDoubt && isAway && !isFinal)
+      await recordAnswer(session, history, { decision: inDoubt, via, by, admin }, host)
     // A result that was missed goes only to a caller with the same servers, so that is checked first.
     if (end && isFinal && !wasMissed) return asItEnded(end)
     if (history.answers.stop && !isFinal)
@@ -185,7 +196,7 @@ export class Attempt {
 
     const doubts = findDoubts(history, toolSet.catalog)
     const isOpen = (doubt: Question): boolean => (history.decisionOn(doubt) ?? 'retry') === 'retry'
-    const choice = isChoice ? answer : inDoubt && doubts.some(isOpen) && { decision: inDoubt, via }
+    const choice = isChoice ? answer : inDoubt && doubts.some(isOpen) && { decision: inDoubt, via, by, admin }
     if (choice && doubts.length) session.append('run/asked', { questions: doubts })
     if (choice) await recordAnswer(session, history, choice, host)
     const undecided = doubts.filter((doubt) => !history.decisionOn(doubt))
@@ -196,6 +207,7 @@ export class Attempt {
 
   /** Puts the whole plan to whoever is there, as one question. Returns whether they answered. */
   async #askAbout(plan: Plan): Promise<boolean> {
+    if (approversOf(plan).length) return false
     const [agent, { description }] = [this.#agent, this.#history.program]
     const reason = `a dry run planned these writes${plan.incomplete ? ', and the real run may ask for more' : ''}`
     const request = {

@@ -11,6 +11,7 @@ import type { Dispatch } from '@sluice/tools/internal'
 /** Its arguments may hold placeholders for the results of earlier ones. `reason` is what a rule or the tool warned of. */
 export type PlannedWrite = Call & {
   reason?: string
+  approvers?: string[]
   /** A digest of the arguments as the program gave them, before any defaults. */
   given?: string
 }
@@ -35,6 +36,8 @@ export type PendingRequest = {
   isDefault?: true
   /** The tool's server says that it writes. */
   declaresWrite?: true
+  /** Only a member of one of these groups may answer, and never the user whose run it is. */
+  approvers?: string[]
 }
 
 export type RunResult = {
@@ -64,6 +67,7 @@ export type StoredOutcome = {
   /** For a planned write: what it would be run with, defaults included. */
   arguments?: JsonValue
   reason?: string | undefined
+  approvers?: string[] | undefined
 }
 
 export type RunStart = {

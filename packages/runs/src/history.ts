@@ -14,6 +14,8 @@ export interface PastCall extends Readonly<Call> {
   sendings: number
   /** The entry of the plan that it used up. */
   planIndex?: number | undefined
+  /** The groups that had to approve it. */
+  approvers?: string[] | undefined
   outcome?: StoredOutcome
   /** What the log has, which a listener may have redacted. */
   logged?: { isError: boolean; content: ContentBlock[]; error?: ErrorInfo }
@@ -132,8 +134,13 @@ export class History {
         break
       case 'tool/ptc-dispatch-start': {
         const number = numberOf(data.subCallId)
-        const { sendings = 0, planIndex } = this.calls.get(number) ?? {}
-        this.calls.set(number, { number, name: data.name, arguments: data.arguments, sendings, planIndex })
+        const { sendings = 0, planIndex, approvers } = this.calls.get(number) ?? {}
+        this.calls.set(number, { number, name: data.name, arguments: data.arguments, sendings, planIndex, approvers })
+        break
+      }
+      case 'tool/decided': {
+        const call = this.calls.get(numberOf(data.callId))
+        if (call) call.approvers = data.approvers ?? call.approvers
         break
       }
       case 'tool/ptc-dispatch': {

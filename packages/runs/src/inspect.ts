@@ -30,6 +30,7 @@ export type LoggedAnswer = Pick<Answer, 'decision' | 'for' | 'reason' | 'stop'> 
   /** Who answered, and through what. An answer from a listener, or from an older Sluice, may not say. */
   by?: string | undefined
   via?: string | undefined
+  admin?: true | undefined
   /** ISO 8601. */
   at: string
 }
@@ -111,8 +112,8 @@ export function detail(stored: StoredSession): RunDetails {
 export function answersIn(events: readonly SessionEvent[]): LoggedAnswer[] {
   const answers: LoggedAnswer[] = []
   const add = (answer: Omit<RecordedAnswer, 'id' | 'expiresAt'>, tools: string[], time: number): void => {
-    const { decision, reason, stop, by, via } = answer
-    answers.push({ decision, for: answer.for, reason, stop, by, via, tools, at: new Date(time).toISOString() })
+    const { decision, reason, stop, by, via, admin } = answer
+    answers.push({ decision, for: answer.for, reason, stop, by, via, admin, tools, at: new Date(time).toISOString() })
   }
   /** The tools that each stored question is about, and each question of which the log has only the outcome. */
   const [stored, plain] = [new Map<string, string[]>(), new Map<string, string>()]

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import { type Call, isSameCall, type RecordedAnswer } from '@sluice/approval/internal'
 import { SluiceError } from '@sluice/core'
 import { digestJson, Queue } from '@sluice/core/internal'
@@ -267,7 +268,11 @@ export class Journal implements StepJournal {
     this.#keepUndelivered()
     const questions = calls.map(({ callId, ...call }): CallQuestion => {
       const asked = history.answers.questionAbout(callId, call)
-      const isSame = asked?.kind === call.kind && !asked.isShared && !history.answers.answerTo(asked.id)
+      const isSame =
+        asked?.kind === call.kind &&
+        !asked.isShared &&
+        isDeepStrictEqual(asked.approvers, call.approvers) &&
+        !history.answers.answerTo(asked.id)
       return {
         ...call,
         id: isSame ? asked.id : randomUUID(),
@@ -287,26 +292,42 @@ export class Journal implements StepJournal {
 
 function plannedWrite(
   call: Call,
-  { arguments: args = null, reason }: Pick<CallOutcome, 'arguments' | 'reason'>,
+  { arguments: args = null, reason, approvers }: Pick<CallOutcome, 'arguments' | 'reason' | 'approvers'>,
 ): PlannedWrite {
-  return { name: call.name, arguments: args, given: digestJson(call.arguments), ...(reason && { reason }) }
+  return {
+    name: call.name,
+    arguments: args,
+    given: digestJson(call.arguments),
+    ...(reason && { reason }),
+    ...(approvers && { approvers }),
+  }
 }
 
-function store(call: number, { status, result, json, arguments: args, reason }: CallOutcome): StoredOutcome {
+function store(call: number, { status, result, json, arguments: args, reason, approvers }: CallOutcome): StoredOutcome {
   if (!result.isError)
-    return { call, status, json: json ?? 'null', ...(args !== undefined && { arguments: args, reason }) }
+    return { call, status, json: json ?? 'null', ...(args !== undefined && { arguments: args, reason, approvers }) }
   const { message = '', info, data, status: httpStatus } = result.error ?? {}
   const details = { ...(data !== undefined && { data }), ...(httpStatus !== undefined && { httpStatus }) }
   return { call, status, message, ...(info && { code: info.code }), ...details }
 }
 
 function restore(stored: StoredOutcome, wrote: boolean): CallOutcome {
-  const { status, json, message = '', code = 'TOOL_FAILED', data, httpStatus, arguments: args, reason } = stored
+  const {
+    status,
+    json,
+    message = '',
+    code = 'TOOL_FAILED',
+    data,
+    httpStatus,
+    arguments: args,
+    reason,
+    approvers,
+  } = stored
   if (json === undefined) {
     return { status, wrote, result: errorResult(message, { name: 'Error', code }, { data, status: httpStatus }) }
   }
   const result = { isError: false, content: [], value: JSON.parse(json) }
-  return { status, wrote, json, result, ...(args !== undefined && { arguments: args, reason }) }
+  return { status, wrote, json, result, ...(args !== undefined && { arguments: args, reason, approvers }) }
 }
 
 /** A resend that was refused, or that failed, says nothing of the sending before it. */

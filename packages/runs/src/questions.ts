@@ -1,13 +1,20 @@
 import { randomUUID } from 'node:crypto'
 import type { Answer } from '@sluice/approval'
-import { checkAnswer, type Grants, IN_DOUBT_CHOICES, recordOf } from '@sluice/approval/internal'
+import {
+  checkAnswer,
+  describeApprovers,
+  type Grants,
+  IN_DOUBT_CHOICES,
+  mayAnswer,
+  recordOf,
+} from '@sluice/approval/internal'
 import { SluiceError } from '@sluice/core'
 import type { Session } from '@sluice/session'
-import { accountIn } from '@sluice/session/internal'
+import { accountIn, LOCAL_USER } from '@sluice/session/internal'
 import type { Catalog } from '@sluice/tools'
 import type { CallQuestion, Question } from './events.ts'
 import { type History, isInDoubt, type PastCall } from './history.ts'
-import { pendingOf } from './report.ts'
+import { approversOf, pendingOf } from './report.ts'
 
 // What a stored run waits for, and how an answer is matched to that.
 
@@ -28,10 +35,18 @@ const DOUBT = 'it is in doubt: it was sent and has no result, so it may have hap
 export async function recordAnswer(
   session: Session,
   history: History,
-  answer: RunAnswer,
+  given: RunAnswer,
   { grants, approvalMs }: AnswerHost,
 ): Promise<Question[]> {
-  const questions = select(history, checkAnswer(answer))
+  const questions = select(history, checkAnswer(given))
+  const met = questions.map((question) => satisfiedBy(given, question, session))
+  const account = accountIn(session.header.owner)
+  // Approvers make no standing answers for others. And to the local user's own runs, they are no admin.
+  const answer = {
+    ...given,
+    for: met.some(Boolean) ? undefined : given.for,
+    admin: given.admin && account !== LOCAL_USER,
+  }
   const calls = questions.filter((question) => question.kind !== 'plan')
   if (answer.for && !calls.length) {
     throw new SluiceError('A plan is approved as a whole, and for this run only. Leave out `for`.', 'INVALID_INPUT')
@@ -43,18 +58,39 @@ export async function recordAnswer(
       'INVALID_INPUT',
     )
   }
-  const user = accountIn(session.header.owner)
-  await grants.addFor(user, calls, answer)
+  await grants.addFor(account, calls, answer)
   // To change an answer to a question takes back the grant that it made.
   for (const { id, name, stamp } of calls) {
     const { for: before } = history.answers.answerTo(id) ?? {}
     if (stamp && before && before !== 'run' && before !== answer.for) {
-      await grants.remove(user, { tool: name, kind: before === 'always' ? 'allow' : before, stamp })
+      await grants.remove(account, { tool: name, kind: before === 'always' ? 'allow' : before, stamp })
     }
   }
   const record = recordOf('', answer, approvalMs)
-  for (const { id } of questions) session.append('run/answered', { ...record, id })
+  questions.forEach(({ id }, index) =>
+    session.append('run/answered', { ...record, id, ...(met[index] && { met: met[index] }) }),
+  )
   return questions
+}
+
+/** The rules whose approvers have had their say once this answer is given. Throws if it is not theirs to give. */
+function satisfiedBy(
+  { decision, by, admin, stop }: Answer,
+  question: Question,
+  session: Session,
+): string[][] | undefined {
+  const required = approversOf(question)
+  // Anyone may choose not to send a write again.
+  if (!required.length || (question.kind === 'in-doubt' && (decision !== 'retry' || stop))) return undefined
+  const hasStore = admin && !by && accountIn(session.header.owner) !== LOCAL_USER
+  const met = required.filter((approvers) => hasStore || mayAnswer({ approvers }, session.user, by))
+  if (met.length) return [...new Set([...((question.kind !== 'plan' && question.met) || []), ...met])]
+  const whom = describeApprovers([...new Set(required.flat())])
+  const problem =
+    (by?.id ?? LOCAL_USER) === session.user.id
+      ? 'The user who asked cannot'
+      : `${by?.id ?? 'An answer with no `by`'} cannot`
+  throw new SluiceError(`Only ${whom} can answer run ${session.header.id}. ${problem}.`, 'NOT_AN_APPROVER')
 }
 
 function select(history: History, { decision, all, stop, requestId }: RunAnswer): Question[] {
@@ -89,10 +125,18 @@ export function findDoubts(history: History, { entries }: Catalog): CallQuestion
   const lastKept = calls.findLast((call) => call.sendings && (call.outcome || !isIdempotent(call)))?.number ?? 0
   const lost = calls
     .filter((call) => isInDoubt(call) && call.number > history.delivered && call.number <= lastKept)
-    .map(({ number, name, arguments: args }): CallQuestion => {
+    .map(({ number, name, arguments: args, approvers }): CallQuestion => {
       const asked = history.answers.questionAbout(history.callIdOf(number), { name, arguments: args })
       const id = asked?.kind === 'in-doubt' ? asked.id : randomUUID()
-      return { kind: 'in-doubt', id, call: number, name, arguments: args, reason: DOUBT }
+      return {
+        kind: 'in-doubt',
+        id,
+        call: number,
+        name,
+        arguments: args,
+        reason: DOUBT,
+        ...(approvers && { approvers }),
+      }
     })
   // The run may also have paused before a call that would repeat one.
   const isUnsent = ({ call }: CallQuestion): boolean =>

@@ -1,3 +1,4 @@
+import { describeApprovers } from '@sluice/approval/internal'
 import { type ContentBlock, type JsonValue, type SandboxReport, textContent } from '@sluice/core'
 import type { RunError } from '@sluice/ptc-runtime'
 import type { CallStatus, ToolResult } from '@sluice/tools'
@@ -54,6 +55,8 @@ const INCOMPLETE = 'the plan may be incomplete, because the program used the res
 
 export function pendingOf(question: Question): PendingRequest[] {
   const { id, kind } = question
+  const approvers = [...new Set(approversOf(question).flat())]
+  const whom = approvers.length > 0 && { approvers }
   if (question.kind !== 'plan') {
     const { name, reason, isDefault, declaresWrite } = question
     return [
@@ -65,13 +68,21 @@ export function pendingOf(question: Question): PendingRequest[] {
         reason,
         ...(isDefault && { isDefault }),
         ...(declaresWrite && { declaresWrite }),
+        ...whom,
       },
     ]
   }
   const reason = question.incomplete ? `planned by a dry run; ${INCOMPLETE}` : 'planned by a dry run'
   return shownWrites(question).map((write, index) => {
-    return { id, kind, ...write, reason: [reason, question.writes[index]?.reason].filter(Boolean).join('; ') }
+    return { id, kind, ...write, reason: [reason, question.writes[index]?.reason].filter(Boolean).join('; '), ...whom }
   })
+}
+
+/** The groups of each rule that the question is asked for. A plan can have several. */
+export function approversOf(question: Question): string[][] {
+  return (question.kind === 'plan' ? question.writes : [question]).flatMap(({ approvers }) =>
+    approvers ? [approvers] : [],
+  )
 }
 
 /** The report of a `run_code` call that ran to its end, or that the gate stopped. */
@@ -115,7 +126,9 @@ export function reportWaiting(runId: string, questions: Question[], progress: Pr
     .slice(0, LISTED_REQUESTS)
     .map((request) => `- ${describeCall(request)}${plan ? '' : ` (${request.reason})`}`)
   if (pending.length > list.length) list.push(`- and ${pending.length - list.length} more`)
-  const next = 'Tell the user. It goes on when it is resumed, so do not send the program again.'
+  const approvers = pending.find((request) => request.approvers)?.approvers
+  const whom = approvers ? `Only ${describeApprovers(approvers)} other than the user can approve it. ` : ''
+  const next = `${whom}Tell the user. It goes on when it is resumed, so do not send the program again.`
   const headline = plan
     ? [
         `Dry run ${runId} made no changes, and planned ${pending.length} ${pending.length === 1 ? 'write' : 'writes'}.`,

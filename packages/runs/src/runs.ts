@@ -2,8 +2,16 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DAY_MS, type Decision, Grants, IN_DOUBT_CHOICES } from '@sluice/approval/internal'
 import { SluiceError, textContent } from '@sluice/core'
-import { codeOf, messageOf, optionalService, stringifyJson, unproxied, uuidOf } from '@sluice/core/internal'
-import type { Session, StoredSession, UserInput } from '@sluice/session'
+import {
+  codeOf,
+  messageOf,
+  optionalService,
+  ScopedEvents,
+  stringifyJson,
+  unproxied,
+  uuidOf,
+} from '@sluice/core/internal'
+import type { Session, SessionEvent, StoredSession, UserInput } from '@sluice/session'
 import { accountIn, accountOf } from '@sluice/session/internal'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
@@ -16,7 +24,7 @@ import {
   type ResumeOptions,
 } from './attempt.ts'
 import { addToConversation } from './conversation.ts'
-import type { PendingRequest } from './events.ts'
+import type { PendingRequest, RunResult } from './events.ts'
 import { History } from './history.ts'
 import { detail, type RunDetails, type RunSummary, summarize, type WaitingRun } from './inspect.ts'
 import { type RunAnswer, recordAnswer } from './questions.ts'
@@ -25,6 +33,10 @@ import { failureClassOf, pendingOf, type RunReport, reportFailure } from './repo
 declare module 'cordis' {
   interface Context {
     runs: Runs
+  }
+  interface Events {
+    /** An attempt at a run has ended, and is stored. A run that pauses has several. */
+    'run/ended'(run: RunSummary, result: RunResult): void
   }
 }
 
@@ -77,12 +89,14 @@ export class Runs extends Service {
   static readonly Config = Config
 
   private readonly sessions: Context['sessions']
+  private readonly events: ScopedEvents
   private readonly host: AttemptHost
   private readonly underWay = new Map<Attempt, Promise<unknown>>()
 
   constructor(ctx: Context, config?: z.input<typeof Config>) {
     super(ctx, 'runs')
     this.sessions = unproxied(ctx.sessions)
+    this.events = new ScopedEvents(ctx)
     const { sessions } = this
     const services = { tools: unproxied(ctx.tools), approval: optionalService(ctx, 'approval'), sessions }
     this.host = { ...services, grants: new Grants(() => sessions.records), ...Config.parse(config) }
@@ -153,6 +167,7 @@ export class Runs extends Service {
   ): Promise<PendingRequest[]> {
     await this.read(runId, owner)
     const session = await this.sessions.open(runId)
+    const announce = this.watchEnd(session)
     try {
       const history = new History(runId, session.snapshotEvents())
       session.subscribe((event) => history.apply(event))
@@ -160,7 +175,7 @@ export class Runs extends Service {
       if (history.answers.stop) endStopped(session, history.answers.stop, progressOf(history), this.host.outputBytes)
       return questions.flatMap(pendingOf)
     } finally {
-      await session.close()
+      await session.close().then(announce)
     }
   }
 
@@ -235,12 +250,26 @@ export class Runs extends Service {
       const isKept = conversation && (conversation !== 'last-hour' || attempt.usesSeen)
       if (isKept) await addToConversation(session, result, host.sessions.records, conversation)
     }
-    const report = closeAfter(session, go(attempt), remember).finally(() => {
+    const announce = this.watchEnd(session)
+    const report = closeAfter(session, go(attempt), remember, announce).finally(() => {
       attempt.dispose()
       underWay.delete(attempt)
     })
     underWay.set(attempt, report)
     return report
+  }
+
+  /** Returns what to call once the session is stored. A resume that changed nothing is no news. */
+  private watchEnd(session: Session): () => void {
+    const { events } = this
+    if (!events.listeners('run/ended', undefined).length) return () => {}
+    let end: SessionEvent<'run/ended'> | undefined
+    session.subscribe((event) => (end = event.type === 'run/ended' ? event : end))
+    return () => {
+      if (!end) return
+      const summary = summarize({ ...session.header, status: session.status, updatedAt: end.time, isHeld: false })
+      events.notify('run/ended', undefined, summary, end.data.result)
+    }
   }
 }
 
@@ -261,6 +290,7 @@ async function closeAfter(
   session: Session,
   work: Promise<RunReport>,
   remember: (report: RunReport) => Promise<void>,
+  announce: () => void,
 ): Promise<RunReport> {
   const report = await work.catch(async (error: unknown) => {
     await session.close().catch(() => {})
@@ -268,6 +298,7 @@ async function closeAfter(
   })
   try {
     await remember(report).finally(() => session.close())
+    announce()
     return withResumability(session, report)
   } catch (error) {
     if (report.result.error?.kind === 'store-failed') return withResumability(session, report)

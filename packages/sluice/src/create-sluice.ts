@@ -42,7 +42,7 @@ export interface RunOptions extends AttemptOptions {
   idempotencyKey?: string
 }
 
-export interface ResumeOptions extends AttemptOptions, Pick<Answer, 'via'> {
+export interface ResumeOptions extends AttemptOptions, Pick<Answer, 'via' | 'by' | 'admin'> {
   /** Reaches only this user's runs. Without it, every run is reached. The run goes on as the user that it began with. */
   user?: UserInput | undefined
   /** What to do with each write that was sent and has no result. Without a choice, the run pauses there. */
@@ -132,14 +132,17 @@ export async function createSluice(options: SluiceOptions = {}): Promise<Sluice>
         options,
       )
     },
-    async resume(runId, { user, inDoubt, requestId, via, answer: given, allowOtherServers, signal, onEvent } = {}) {
+    async resume(
+      runId,
+      { user, inDoubt, requestId, via, by = user, admin, answer: given, allowOtherServers, signal, onEvent } = {},
+    ) {
       if (requestId !== undefined && inDoubt === undefined) {
         throw new SluiceError('A request id needs a choice for that write: retry, skip or fail.', 'INVALID_INPUT')
       }
       const choice =
         inDoubt && requestId !== undefined
-          ? { answer: { decision: inDoubt, requestId, via } }
-          : { inDoubt, via, answer: given }
+          ? { answer: { decision: inDoubt, requestId, via, by, admin } }
+          : { inDoubt, via, by, admin, answer: given && { by, ...given } }
       const home = await live(callers).ofRun(runId, user)
       return (await live(runs).resume({ runId, ...home, ...choice, allowOtherServers, signal, onEvent })).result
     },

@@ -140,9 +140,9 @@ it('no write runs unless a rule, a grant or an answer covers it, also across pau
 })
 
 it('that check fails if an answer for one tool is taken for every tool', async () => {
-  const { coversTool } = Answers.prototype
-  const sabotage = vi.spyOn(Answers.prototype, 'coversTool').mockImplementation(function () {
-    return WRITES.some((name) => coversTool.call(this, name))
+  const { answerForTool } = Answers.prototype
+  const sabotage = vi.spyOn(Answers.prototype, 'answerForTool').mockImplementation(function () {
+    return WRITES.map((name) => answerForTool.call(this, name)).find(Boolean)
   })
   onTestFinished(() => sabotage.mockRestore())
   await expect(check(400)).rejects.toHaveProperty('cause.message', expect.stringContaining('Nothing covers'))

@@ -1,14 +1,21 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { ApprovalOutcome } from '@sluice/approval'
-import { explainRefusal, type RecordedAnswer, recordOf, requestAnswer } from '@sluice/approval/internal'
+import {
+  describeApprovers,
+  explainRefusal,
+  nextApprovers,
+  type RecordedAnswer,
+  recordOf,
+  requestAnswer,
+} from '@sluice/approval/internal'
 import { type ErrorInfo, type JsonValue, textContent } from '@sluice/core'
 import { codeOf, isJsonObject, untilAborted } from '@sluice/core/internal'
 import { type CallHistory, type Facts, POLICY_ASKS, stricter, type Verdict } from '@sluice/policy/internal'
 import type { Batch, CallRequest, PendingCall } from './batch.ts'
 import { asTheToolGetsThem, isCompletionOf } from './contract.ts'
 import { stampOfTool, type ToolEntry } from './entry.ts'
-import type { ToolExecution } from './events.ts'
+import type { Basis, ToolExecution } from './events.ts'
 import { decideBefore } from './listeners.ts'
 import { type CallOutcome, failure, PAUSED } from './result.ts'
 import { policyOf } from './tool-set.ts'
@@ -30,6 +37,7 @@ export interface Cleared {
   readonly input: unknown
   /** With any defaults filled in. */
   readonly arguments: JsonValue
+  readonly verdict: Verdict
   /** Why it needs approval, if it does. */
   readonly need: Need | undefined
   /** The part of that reason which the tool itself gave. */
@@ -39,14 +47,25 @@ export interface Cleared {
 }
 
 type Need = { reason: string; from: 'default' | 'rule' | 'listener' }
-type Refusal = { refusal: CallOutcome }
-type Consent = { kind: 'consent'; outcome: ApprovalOutcome | 'planned'; answer?: RecordedAnswer | undefined }
+type Refusal = { refusal: CallOutcome; basis?: Basis }
+type Consent = {
+  kind: 'consent'
+  outcome: ApprovalOutcome | 'planned'
+  answer?: RecordedAnswer | undefined
+  basis?: Basis
+}
 
 const ALLOWED: Consent = { kind: 'consent', outcome: 'allowed-once' }
 const REPEAT = 'it repeats a write that is in doubt: that one was sent and has no result, so it may have happened'
 
 /** The gate: contract, policy, listeners, approval, and a write's record on disk. No tool runs without passing it. */
 export async function admit(call: Applicant): Promise<Cleared | Refusal> {
+  const admission = await pass(call)
+  if (admission.refusal?.status === 'denied') logDecision(call, false, (admission as Refusal).basis)
+  return admission
+}
+
+async function pass(call: Applicant): Promise<Cleared | Refusal> {
   const { batch, request, entry, isWrite } = call
   const { run, signal } = batch
   const cleared = await check(call, run.history, true)
@@ -57,13 +76,13 @@ export async function admit(call: Applicant): Promise<Cleared | Refusal> {
     const stopWaiting = request.waiting?.()
     if (!(await run.mayWrite().finally(stopWaiting))) return { refusal: notDispatched(request.name) }
   }
-  if (cleared.need || isWrite || run.answers.hasQuestionAbout(request.id)) {
-    const refusal = await obtainConsent(call, cleared)
-    if (refusal) return refusal
-  }
+  const mayNeedConsent = cleared.need || isWrite || run.answers.hasQuestionAbout(request.id)
+  const consent = mayNeedConsent ? await obtainConsent(call, cleared) : undefined
+  if (consent?.refusal) return consent
   // Checks, people and disks take time, and what held at the start may not hold after them.
   if (isWrite && run.isEnding) await untilAborted(new Promise(() => {}), signal).catch(() => {})
   if (isWrite && !standingRefusal(call)) {
+    logDecision(call, true, consent?.basis)
     await request.journal?.sending?.()
     await batch.session?.flush()
   }
@@ -72,14 +91,22 @@ export async function admit(call: Applicant): Promise<Cleared | Refusal> {
   return late ?? cleared
 }
 
+function logDecision({ batch, request }: Applicant, isAllowed: boolean, basis: Basis = {}): void {
+  const known = Object.fromEntries(Object.entries(basis).filter(([, value]) => value !== undefined))
+  if (batch.run.isAudited)
+    batch.session?.append('tool/decided', { callId: request.id, name: request.name, isAllowed, ...known })
+}
+
 /** The contract, the rules, the tool's own needs and the listeners, in that order. */
 async function check(call: Applicant, history: CallHistory, withListeners: boolean): Promise<Cleared | Refusal> {
   const { batch, request, entry } = call
   const { name } = request
   const early = standingRefusal(call)
   if (early) return early
-  if (request.journal?.hasPlaceholder)
-    return planned(call, { arguments: request.arguments, warnings: warningsOf(decide(call)) }, history)
+  if (request.journal?.hasPlaceholder) {
+    const verdict = decide(call)
+    return planned(call, { arguments: request.arguments, verdict, warnings: warningsOf(verdict) }, history)
+  }
 
   const malformed =
     request.unreadable ?? (isJsonObject(request.arguments) ? undefined : 'pass one object, with named fields')
@@ -103,9 +130,10 @@ async function check(call: Applicant, history: CallHistory, withListeners: boole
   const listeners = withListeners ? batch.gate.events.listeners('tools/pre-execute', batch.toolSet.scope) : []
   const decision = listeners.length ? await decideBefore(listeners, call.execution(args)) : undefined
   if (decision?.kind === 'cancel') return { refusal: notDispatched(name) }
-  if (decision?.kind === 'deny') return denied(decision.reason || `${name} was denied.`, decision.info)
+  if (decision?.kind === 'deny')
+    return denied(decision.reason || `${name} was denied.`, { via: 'listener' }, decision.info)
   if (decision?.kind === 'ask') need = withReason(need, decision.reason ?? standard, 'listener')
-  return { input: checked.value, arguments: args, need, declared, warnings: warningsOf(verdict, declared) }
+  return { input: checked.value, arguments: args, verdict, need, declared, warnings: warningsOf(verdict, declared) }
 }
 
 /** A default such as the time differs at each check. The tool gets the one that a person was shown, if it still fits. */
@@ -164,20 +192,35 @@ function standingRefusal(call: Applicant): Refusal | undefined {
 }
 
 /** Goes by what people have said already, and else asks one now, and else lets the run pause. */
-async function obtainConsent(call: Applicant, cleared: Cleared): Promise<Refusal | undefined> {
+async function obtainConsent(
+  call: Applicant,
+  cleared: Cleared,
+): Promise<Refusal | { refusal?: undefined; basis: Basis }> {
   const { batch, request } = call
   const { run, session, signal } = batch
   const known = await recall(call, cleared)
-  const { outcome, answer } = known.kind === 'consent' ? known : await ask(call, cleared, known)
+  const consent = known.kind === 'consent' ? known : await ask(call, cleared, known)
+  const { outcome, answer } = consent
   if (outcome === 'planned') return planned(call, cleared, run.history)
 
   if (answer && answer.id === run.answers.questionAbout(request.id, { ...request, arguments: cleared.arguments })?.id) {
     run.answers.used(request.id)
     session?.append('approval/decided', { id: answer.id, callId: request.id, outcome })
   }
-  if (outcome === 'allowed-once' || signal.aborted) return undefined
-  if (known.kind !== 'in-doubt') return denied(`${request.name} did not run. ${explainRefusal(outcome, answer)}`)
-  return denied(`${request.name} did not run, because ${REPEAT}. Check whether it did.`)
+  const { rule, approvers } = cleared.verdict
+  const basis = {
+    rule,
+    approvers: nextApprovers(approvers),
+    by: answer?.by,
+    via: answer?.via,
+    admin: answer?.admin,
+    ...consent.basis,
+  }
+  if (outcome === 'allowed-once' || signal.aborted) return { basis }
+  const refuse = (why: string): Refusal => denied(`${request.name} did not run${why}`, basis)
+  if (known.kind === 'in-doubt') return refuse(`, because ${REPEAT}. Check whether it did.`)
+  if (known.kind === 'consent' || !known.approvers) return refuse(`. ${explainRefusal(outcome, answer)}`)
+  return refuse(`. It needs the approval of ${describeApprovers(known.approvers)}, and this run cannot wait for that.`)
 }
 
 /** What is settled about a call by its run's record, by earlier answers or by a grant, or else what to ask. */
@@ -201,20 +244,30 @@ async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cl
     : coverage?.kind === 'answered'
       ? coverage
       : {}
-  if (answer?.decision === 'deny' || answer?.decision === 'retry') return consent(answer)
+  if (answer?.decision === 'deny') return consent(answer)
+  const approvers = nextApprovers(cleared.verdict.approvers, answer?.met)
+  const whom = approvers && { approvers, ...(answer?.met && { met: answer.met }) }
+  if (answer?.decision === 'retry' && !approvers) return consent(answer)
   if (isWrite && !entry.tool.idempotent && batch.run.repeatsDoubt(request)) {
-    return { ...call, kind: 'in-doubt', reason: REPEAT }
+    const again = nextApprovers(cleared.verdict.approvers)
+    return {
+      ...call,
+      kind: 'in-doubt',
+      reason: REPEAT,
+      ...(answer?.decision === 'retry' ? whom : again && { approvers: again }),
+    }
   }
-  if (answer?.decision === 'approve' && cleared.warnings.every((warning) => seen?.includes(warning) ?? true))
-    return consent(answer)
+  const wasWarned = cleared.warnings.every((warning) => seen?.includes(warning) ?? true)
+  if (answer?.decision === 'approve' && wasWarned && !approvers) return consent(answer)
 
   const need = coverage?.kind === 'ask' ? withReason(undefined, coverage.reason, 'rule') : cleared.need
   if (!need) return ALLOWED
   const stamp = stampOfTool(entry)
   // Only the default question can be answered for a whole tool.
-  const grant =
-    need.from === 'default' && (answers.coversTool(name) || (await batch.gate.grants.covers(account, name, stamp)))
-  if (grant === true) return ALLOWED
+  const forRun = need.from === 'default' && answers.answerForTool(name)
+  if (forRun) return consent(forRun)
+  const grant = need.from === 'default' && (await batch.gate.grants.covers(account, name, stamp))
+  if (typeof grant === 'object') return { ...ALLOWED, basis: { grant: grant.id, by: grant.by } }
   const cause = answers.hasExpired(asked?.id) ? 'its approval has expired' : grant || need.reason
   const reason = [cause, ...cleared.warnings.filter((warning) => !cause.includes(warning))].join('; ')
   return {
@@ -222,6 +275,7 @@ async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cl
     kind: 'approval',
     reason,
     stamp,
+    ...(whom ?? (cleared.verdict.approvers && { approvers: nextApprovers(cleared.verdict.approvers) })),
     ...(need.from === 'default' && { isDefault: true }),
     ...(entry.tool.declaresWrite && { declaresWrite: true }),
   }
@@ -232,7 +286,7 @@ async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promi
   const { gate, run, agent, session, signal } = batch
   const { callId, name, reason } = first
   const together = async (): Promise<PendingCall[]> =>
-    first.kind === 'approval' ? [first, ...(await lookAhead(call, cleared.need?.from === 'listener'))] : [first]
+    first.kind === 'approval' ? [first, ...(await lookAhead(call, first, cleared.need?.from === 'listener'))] : [first]
   const question = async (): Promise<{ kind: 'approval'; description: string | undefined; calls: PendingCall[] }> => {
     return { kind: 'approval', description: run.description, calls: await together() }
   }
@@ -240,11 +294,12 @@ async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promi
   const stopWaiting = request.waiting?.()
   try {
     // No listener is asked about a write in doubt, since one that approves everything would send it again.
-    const approval = first.kind === 'approval' ? gate.approval() : undefined
+    // Nor does one stand in for approvers: it speaks for the asker, or for nobody.
+    const approval = first.kind === 'approval' && !first.approvers ? gate.approval() : undefined
     const asked = { callId, name, arguments: first.arguments, reason, agent, session, user: run.user, signal }
     const { outcome, answer, shown } = await requestAnswer(approval, asked, question)
     if (outcome === 'unavailable') await request.journal?.pause(together, signal)
-    if (!answer) return { kind: 'consent', outcome }
+    if (!answer) return { kind: 'consent', outcome, basis: outcome === 'unavailable' ? {} : { via: 'listener' } }
 
     const covered = (answer.all && (shown ?? (await question())).calls) || [first]
     await gate.grants.addFor(run.account, covered, answer)
@@ -261,10 +316,10 @@ async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promi
 }
 
 /**
- * The calls in the queue that will need approval too, so that one answer can cover them. Each is checked again when
+ * The calls in the queue that the same people must approve, so that one answer can cover them. Each is checked again when
  * its turn comes. Listeners would hear of it twice, so they are consulted only if it was one of them that asked.
  */
-async function lookAhead(first: Applicant, withListeners: boolean): Promise<PendingCall[]> {
+async function lookAhead(first: Applicant, { approvers }: PendingCall, withListeners: boolean): Promise<PendingCall[]> {
   await first.request.whenIdle?.()
   const history = first.batch.run.history.fork()
   history.add(first.request.name)
@@ -274,7 +329,7 @@ async function lookAhead(first: Applicant, withListeners: boolean): Promise<Pend
     const cleared = await check(call, history, withListeners).catch(() => undefined)
     if (!cleared || cleared.refusal) continue
     const known = await recall(call, cleared)
-    if (known.kind === 'approval') found.push(known)
+    if (known.kind === 'approval' && isDeepStrictEqual(known.approvers, approvers)) found.push(known)
     if (known.kind !== 'consent' || known.outcome !== 'rejected') history.add(call.request.name)
   }
   return found
@@ -283,7 +338,7 @@ async function lookAhead(first: Applicant, withListeners: boolean): Promise<Pend
 /** It counts as allowed, so that rules see in a dry run what they will see in the real one. */
 function planned(
   { request, isWrite }: Applicant,
-  { arguments: args, warnings }: Pick<Cleared, 'arguments' | 'warnings'>,
+  { arguments: args, verdict, warnings }: Pick<Cleared, 'arguments' | 'verdict' | 'warnings'>,
   history: CallHistory,
 ): Refusal {
   history.add(request.name)
@@ -292,7 +347,11 @@ function planned(
     refusal: {
       status: 'planned',
       result,
-      ...(isWrite && { arguments: args, reason: warnings.join('; ') || undefined }),
+      ...(isWrite && {
+        arguments: args,
+        reason: warnings.join('; ') || undefined,
+        approvers: nextApprovers(verdict.approvers),
+      }),
     },
   }
 }
@@ -309,10 +368,12 @@ function failed(code: 'UNKNOWN_TOOL' | 'INVALID_ARGS', message: string): Refusal
   return { refusal: { status: 'failed', result: failure(code, message) } }
 }
 
-function deniedByPolicy(name: string, { reason }: Verdict): Refusal {
-  return denied(`${name} is denied by policy${reason ? `: ${reason.replace(/\.$/, '')}` : ''}. Do not retry it.`)
+function deniedByPolicy(name: string, { reason, rule }: Verdict): Refusal {
+  return denied(`${name} is denied by policy${reason ? `: ${reason.replace(/\.$/, '')}` : ''}. Do not retry it.`, {
+    rule,
+  })
 }
 
-function denied(message: string, info?: ErrorInfo): Refusal {
-  return { refusal: { status: 'denied', result: failure('DENIED', message, info) } }
+function denied(message: string, basis?: Basis, info?: ErrorInfo): Refusal {
+  return { refusal: { status: 'denied', result: failure('DENIED', message, info) }, basis }
 }

@@ -53,8 +53,25 @@ export interface Dispatch extends DispatchStart {
   meta?: JsonValue
 }
 
+/** What the gate went by, when it let a write pass or refused a call. With none of these, the tool needs no approval. */
+export type Basis = {
+  /** The rule that allowed, asked or denied, in words. */
+  rule?: string | undefined
+  /** The id of the grant that covered it. */
+  grant?: string | undefined
+  /** The id of whoever answered, or gave the grant. */
+  by?: string | undefined
+  /** What they answered through, or `listener` if code decided. */
+  via?: string | undefined
+  admin?: true | undefined
+  /** The groups that had to approve it. */
+  approvers?: string[] | undefined
+}
+
 declare module '@sluice/session' {
   interface SessionEvents {
+    /** For the audit trail: a write is about to be sent, or a call was refused. */
+    'tool/decided': Basis & { callId: string; name: string; isAllowed: boolean }
     'tool/ptc-dispatch-start': DispatchStart
     'tool/ptc-dispatch': Dispatch
     /** It got text from another run or conversation, which came from these tools. They count as seen. */

@@ -32,6 +32,8 @@ export interface CallOutcome {
   readonly arguments?: JsonValue
   /** For a planned write: what a rule or the tool itself would have warned of. */
   readonly reason?: string | undefined
+  /** For a planned write: the groups that must approve it. */
+  readonly approvers?: string[] | undefined
   /** It is a write, and its tool was run, whatever came of that. */
   readonly wrote?: boolean
 }

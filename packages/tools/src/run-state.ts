@@ -41,6 +41,8 @@ export class RunState {
   /** Where its calls are logged. For an agent's durable run, that is not the agent's own session. */
   readonly session: Session | undefined
   readonly isProgram: boolean
+  /** Whether its log is one that the audit trail reads: that of a run or of a conversation. */
+  readonly isAudited: boolean
   readonly description: string | undefined
   readonly approvalMs: number | undefined
   readonly answers: Answers
@@ -69,6 +71,7 @@ export class RunState {
     this.session = session
     this.user = options.user ?? session?.user ?? LOCAL
     this.account = options.account ?? accountIn(session?.header.owner ?? accountOf(this.user))
+    this.isAudited = session?.header.kind !== undefined
     this.isProgram = options.isProgram ?? false
     this.description = options.description
     this.approvalMs = options.approvalMs

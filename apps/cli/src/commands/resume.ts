@@ -56,6 +56,7 @@ function answer(decision: 'approve' | 'deny', runId: string, flags: AnswerFlags)
       reason,
       stop,
       via: 'cli',
+      admin: true,
     })
     if (flags.json) return printJson(stringifyJson({ runId, decision, requests }))
     showRequests(requests)
@@ -76,7 +77,7 @@ function resume(runId: string, flags: ResumeFlags): Promise<number> {
   return withSluice(flags, async (sluice) => {
     answerApprovals(sluice.ctx, flags)
     const onEvent = flags.quiet ? undefined : showCall
-    const options = { inDoubt, requestId, via: 'cli', allowOtherServers, signal: interrupted, onEvent }
+    const options = { inDoubt, requestId, via: 'cli', admin: true, allowOtherServers, signal: interrupted, onEvent }
     const result = await sluice.resume(runId, options)
     const code = reportRun(result, flags, { isResume: true })
     const { agentId } = result.error?.kind === 'in-conversation' ? await sluice.ctx.runs.show(runId) : {}

@@ -21,7 +21,7 @@ export async function checkQuestions({ sluice: { ctx } }: Subject): Promise<Outc
     const byDefault = policy.decide(name, !entry.isWrite || entry.trusted === true)
     if (byDefault.ruling === 'deny') continue
     const isDefault = byDefault.ruling === 'ask' && !byDefault.reason
-    const isGranted = isDefault && (await grants.covers(LOCAL_USER, name, stampOfTool(entry))) === true
+    const isGranted = isDefault && typeof (await grants.covers(LOCAL_USER, name, stampOfTool(entry))) === 'object'
     if (isGranted) data.granted++
     if (byDefault.ruling === 'ask' && !isGranted) {
       data.ask++
