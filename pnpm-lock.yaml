@@ -931,6 +931,9 @@ importers:
       '@sluice/ptc-javascript':
         specifier: workspace:*
         version: link:../ptc-javascript
+      '@sluice/session':
+        specifier: workspace:*
+        version: link:../session
       '@sluice/tools':
         specifier: workspace:*
         version: link:../tools

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks'
 import { type JsonValue, type ToolSchema, textOf } from '@sluice/core'
 import { fitText, isJsonObject, MAX_NESTING, messageOf, type ScopedEvents, snapshotJson } from '@sluice/core/internal'
 import type { Binding, BindingCall, BindingFunction, PtcRuntime } from '@sluice/ptc-runtime'
@@ -16,7 +17,7 @@ export interface BridgeOptions {
   maxParallel: number
   /** Names that a program may call besides those of its tool set. */
   unlisted: readonly string[]
-  observe: ((schema: ToolSchema, value: unknown) => void) | undefined
+  observe: ((schema: ToolSchema, value: unknown, account: string | undefined) => void) | undefined
 }
 
 /** Takes one program's calls to the gate, and brings back their values and what they add to the outer result. */
@@ -29,6 +30,8 @@ export class Bridge {
   readonly #run: RunState
   readonly #journal: Journal | undefined
   readonly #saved: SavedCalls
+  /** An engine outlives its runs, so a call that comes from it may be in another run's async context. */
+  readonly #caller = new AsyncResource('SluiceProgram')
   #subCalls: SubCalls | undefined
   #count = 0
   #isClosed = false
@@ -47,7 +50,7 @@ export class Bridge {
     const bind =
       (name: string): BindingFunction =>
       (args, call) =>
-        this.#call(name, args, call)
+        this.#caller.runInAsyncScope(this.#call, this, name, args, call)
     const { catalog, scope } = this.#context.toolSet
     const { entries, rulings } = catalog
     for (const name of entries.keys()) functions[name] = bind(name)
@@ -156,8 +159,9 @@ export class Bridge {
     // What a saved program returns never leaves the guest.
     if (this.#saved.has(name)) return
     this.results.add(name, result.value ?? null)
-    const schema = context.toolSet.catalog.entries.get(name)?.schema
-    if (schema) this.#options.observe?.(schema, result.value)
+    const { entries, account } = context.toolSet.catalog
+    const schema = entries.get(name)?.schema
+    if (schema) this.#options.observe?.(schema, result.value, account)
   }
 }
 

@@ -1,5 +1,5 @@
 import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
-import { optionalService, Providers, ScopedEvents } from '@sluice/core/internal'
+import { optionalService, Providers, Recent, ScopedEvents } from '@sluice/core/internal'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import type { Discovery, TypeCheck } from '@sluice/sdk'
@@ -8,6 +8,7 @@ import {
   createSearchTool,
   findLanguage,
   freezeShapes,
+  KEPT_USERS,
   type Language,
   requireLanguage,
   type SdkSection,
@@ -53,7 +54,7 @@ type Layout = Pick<z.output<typeof Config>, 'alwaysSearch' | 'directTools'>
 /** The SDKs that were made with one set of learned shapes, or with none. */
 interface Sdks {
   readonly shapes?: ShapeSource
-  readonly sections: WeakMap<Catalog, Map<string, SdkSection>>
+  readonly sections: WeakMap<Catalog['schemas'], Map<string, SdkSection>>
 }
 
 /** Shows the model `run_code` and an SDK in place of the tools. Mount it as a plugin, or pass one to `setExecutor`. */
@@ -75,8 +76,8 @@ export class PtcExecutor implements ToolExecutor {
   /** By runtime. The executor itself stands for having none. */
   readonly #runCodeTools = new WeakMap<object, Tool>()
   readonly #plainSdks: Sdks = { sections: new WeakMap() }
-  /** By the scope that reads them, which is one conversation. The executor itself stands for the deployment. */
-  readonly #learnedSdks = new WeakMap<object, Sdks>()
+  /** By the scope that reads them, and by account. The executor itself stands for the deployment. */
+  readonly #learnedSdks = new WeakMap<object, Recent<string | undefined, Sdks>>()
   #state: 'set directly' | 'mounted' | 'unloaded' = 'set directly'
 
   constructor(ctx: Context, options?: PtcOptions) {
@@ -147,24 +148,25 @@ export class PtcExecutor implements ToolExecutor {
     const section = (name: 'tools:ptc-only' | 'tools:sdk', text: string): PromptSection => {
       return { name, text, literal: true, order: this.#systemPrompt.getSectionOrder(name) }
     }
-    const sdk = this.#sdkSection(catalog, language, this.#sdksOf(scope ?? this))
+    const sdk = this.#sdkSection(catalog, language, this.#sdksOf(scope ?? this, catalog.account))
     return [section('tools:ptc-only', only), section('tools:sdk', sdk.text)]
   }
 
-  #sdksOf(reader: object): Sdks | undefined {
+  #sdksOf(reader: object, account: string | undefined): Sdks | undefined {
     const discovery = this.#discovery()
-    if (discovery && !this.#learnedSdks.has(reader))
-      this.#learnedSdks.set(reader, { shapes: freezeShapes(discovery), sections: new WeakMap() })
-    return this.#learnedSdks.get(reader)
+    if (!discovery) return undefined
+    const known = this.#learnedSdks.get(reader) ?? new Recent(KEPT_USERS)
+    this.#learnedSdks.set(reader, known)
+    return known.obtain(account, () => ({ shapes: freezeShapes(discovery, account), sections: new WeakMap() }))
   }
 
   #sdkSection(catalog: Catalog, language: Language, { shapes, sections } = this.#plainSdks): SdkSection {
     // With no way to search, an index would hide tools for good.
     const budget = this.#canSearch(catalog) ? this.#config.sdkChars : Infinity
     const key = `${language.title} ${budget}`
-    const known = sections.get(catalog) ?? new Map<string, SdkSection>()
+    const known = sections.get(catalog.schemas) ?? new Map<string, SdkSection>()
     if (!known.has(key))
-      sections.set(catalog, known.set(key, createSdkSection(catalog, language, budget, this.#warn, shapes)))
+      sections.set(catalog.schemas, known.set(key, createSdkSection(catalog, language, budget, this.#warn, shapes)))
     return known.get(key) as SdkSection
   }
 

@@ -60,7 +60,7 @@ export async function runProgram(
     ...(timeoutMs !== undefined && { timeoutMs }),
     ...(cwd && { cwd }),
     ...(confinement && { sandboxPolicy: confinement.policy }),
-    ...(agent && !confinement?.isWidened && { stateOwner: stateOwnerOf(agent, runtime) }),
+    ...(agent && !confinement?.isWidened && { stateOwner: stateOwnerOf(agent, run.account, runtime) }),
   })
 
   let outcome: RunOutcome
@@ -129,18 +129,22 @@ function workingDirectoryOf({ id, session }: Agent): string {
   throw new SluiceError(`Agent ${id} has no working directory. Give its session a cwd.`, 'NO_WORKING_DIRECTORY')
 }
 
-const owners = new WeakMap<PtcRuntime, WeakSet<ScopeKey>>()
+const owners = new WeakMap<PtcRuntime, WeakMap<ScopeKey, Map<string, object>>>()
 
 /**
  * The agent, whose end then releases its state. An agent that is made for one run borrows the context of a
- * standing scope, and then that scope is the owner.
+ * standing scope, and then the state is that of one user in that scope.
  */
-function stateOwnerOf(agent: Agent, runtime: PtcRuntime): ScopeKey {
-  const owner = scopeOf(agent.ctx) ?? agent
-  const known = owners.get(runtime) ?? new WeakSet()
-  if (!known.has(owner)) {
-    agent.ctx.effect(() => () => runtime.release(owner))
-    owners.set(runtime, known.add(owner))
+function stateOwnerOf(agent: Agent, account: string, runtime: PtcRuntime): object {
+  const scope = scopeOf(agent.ctx) ?? agent
+  const byScope = owners.get(runtime) ?? new WeakMap<ScopeKey, Map<string, object>>()
+  const byAccount = byScope.get(scope) ?? new Map<string, object>()
+  if (!byScope.has(scope)) {
+    agent.ctx.effect(() => () => byAccount.forEach((owner) => runtime.release(owner)))
+    owners.set(runtime, byScope.set(scope, byAccount))
   }
+  // The first user is often the only one, and a runtime then knows them by the scope.
+  const owner = byAccount.get(account) ?? (byAccount.size ? {} : scope)
+  byAccount.set(account, owner)
   return owner
 }

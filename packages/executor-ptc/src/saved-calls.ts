@@ -3,7 +3,7 @@ import type { PtcRuntime } from '@sluice/ptc-runtime'
 import type { Catalog } from '@sluice/tools'
 import { type CallOutcome, errorResult, isProgram, type ProgramTool } from '@sluice/tools/internal'
 
-const namesByCatalog = new WeakMap<Catalog, string[]>()
+const namesByCatalog = new WeakMap<Catalog['schemas'], string[]>()
 
 export function needsTypeScript(name: string): string {
   return `${name} is a saved program in TypeScript, which this runtime cannot run. Call the tools directly instead.`
@@ -28,8 +28,8 @@ export class SavedCalls {
   /** For the binding. */
   get names(): string[] | undefined {
     const { entries } = this.#catalog
-    const names = namesByCatalog.get(this.#catalog) ?? [...entries.keys().filter((name) => this.has(name))]
-    namesByCatalog.set(this.#catalog, names)
+    const names = namesByCatalog.get(this.#catalog.schemas) ?? [...entries.keys().filter((name) => this.has(name))]
+    namesByCatalog.set(this.#catalog.schemas, names)
     return names.length && this.#runtime.prepareSaved ? names : undefined
   }
 

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks'
 import { randomUUID } from 'node:crypto'
 import { availableParallelism } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -88,7 +89,13 @@ export class SupervisedRun {
     }
     const seed = randomUUID().replaceAll('-', '')
     const start = { code: this.#program.code, seed, limits, allowsBigInt: true } as const
-    this.#pooled.listener = this
+    // An engine outlives its runs, and its events come in the async context of whoever started it.
+    const caller = new AsyncResource('SluiceRun')
+    this.#pooled.listener = {
+      log: (text) => caller.runInAsyncScope(this.log, this, text),
+      output: (text) => caller.runInAsyncScope(this.output, this, text),
+      exit: (exit) => this.exit(exit),
+    }
     const abort = (): void => this.#fail(failures.aborted(signal.reason))
     if (signal.aborted) abort()
     else if (this.#replay) this.#continueReplay(this.#replay)

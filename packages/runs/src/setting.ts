@@ -11,7 +11,7 @@ import type { History } from './history.ts'
 type Entry = NonNullable<ReturnType<Catalog['entries']['get']>>
 
 const digests = new WeakMap<ToolSchema, string>()
-const sources = new WeakMap<Catalog, Map<string, ToolSource>>()
+const sources = new WeakMap<Catalog['schemas'], Map<string, ToolSource>>()
 let locale: { locale: string; timeZone: string } | undefined
 
 /** What a program's dates and numbers depend on. */
@@ -80,13 +80,13 @@ export function explainDivergence({ start }: History): string {
 }
 
 function sourcesOf(catalog: Catalog): Map<string, ToolSource> {
-  if (!sources.has(catalog)) {
+  if (!sources.has(catalog.schemas)) {
     const all = catalog.entries
       .values()
       .flatMap(({ tool: { source } }) => (source ? [[source.name, source] as const] : []))
-    sources.set(catalog, new Map(all))
+    sources.set(catalog.schemas, new Map(all))
   }
-  return sources.get(catalog) as Map<string, ToolSource>
+  return sources.get(catalog.schemas) as Map<string, ToolSource>
 }
 
 /** Changes when a call could mean something else. Neither a tool's description nor a mark by a person does that. */

@@ -2,9 +2,12 @@ import { isDeepStrictEqual } from 'node:util'
 import { type JsonObject, SluiceError } from '@sluice/core'
 import { exceedsBytes } from '@sluice/core/internal'
 import { readExports, unwrap } from '@sluice/ptc-javascript/internal'
+import type { User } from '@sluice/session'
+import { LOCAL } from '@sluice/session/internal'
 import { defineTool, type Tool } from '@sluice/tools'
 import { z } from 'zod'
 import type { ProgramFolder } from './folder.ts'
+import type { LoadedPrograms } from './loaded.ts'
 import { explain, findSchemaProblem, MAX_SOURCE_BYTES, METADATA, NAME, NAME_RULE, readProgram } from './program.ts'
 
 /** Room for the first line, which says who saved the file. */
@@ -19,7 +22,7 @@ const Arguments = z.strictObject({
 
 type Arguments = z.output<typeof Arguments>
 
-export function createSaveTool(folder: ProgramFolder, onSaved: (name: string) => void): Tool {
+export function createSaveTool(folder: ProgramFolder, programsOf: (user: User) => LoadedPrograms): Tool {
   const isTaken = (name: string): string =>
     `a person wrote or edited the program ${name}, so it stays. Choose another name.`
   return defineTool({
@@ -37,11 +40,11 @@ export function createSaveTool(folder: ProgramFolder, onSaved: (name: string) =>
     }),
     idempotent: true,
     output: { schema: z.string() },
-    async execute(args) {
+    async execute(args, { user = LOCAL }) {
       const { name } = args
-      if (!(await folder.save(name, sourceOf(args))))
+      if (!(await programsOf(user).folder.save(name, sourceOf(args))))
         throw new SluiceError(`Nothing was saved: ${isTaken(name)}`, 'NAME_TAKEN')
-      onSaved(name)
+      programsOf(user).load(name)
       return `Saved. From the next run on, it is the tool programs.${name}.`
     },
   })

@@ -1,5 +1,6 @@
+import { join } from 'node:path'
 import type { ToolSchema } from '@sluice/core'
-import { ScopedEvents } from '@sluice/core/internal'
+import { Recent, ScopedEvents, uuidOf } from '@sluice/core/internal'
 import type { SearchDocument } from '@sluice/tool-search'
 import type { Catalog } from '@sluice/tools'
 import { describeSources, instructionsFor } from '@sluice/tools/internal'
@@ -40,6 +41,8 @@ export interface DiscoveryOptions {
 
 /** What one operation of a REST API may take of a search result. */
 const OPERATION_CHARS = 1700
+/** The shapes of other users are read from disk again, or learned again. */
+export const KEPT_USERS = 500
 
 const Config = z
   .strictObject({
@@ -53,20 +56,27 @@ export class Discovery extends Service {
   static readonly inject = ['toolSearch']
   static readonly Config = Config
 
-  private readonly shapes: ShapeStore
+  /** Field names can be data, so what is learned from one user's results is shown only to them. */
+  private readonly shapesOf: (account: string | undefined) => ShapeStore
   private readonly sdkOptions: SdkOptions
-  private readonly documents = new WeakMap<Catalog, SearchDocument[][]>()
+  private readonly documents = new WeakMap<Catalog['schemas'], SearchDocument[][]>()
 
   constructor(ctx: Context, config?: z.input<typeof Config>) {
     super(ctx, 'discovery')
     const warn = warnOnce(new ScopedEvents(ctx))
-    this.shapes = new ShapeStore({ folder: Config.parse(config).shapesFolder, warn })
+    const { shapesFolder: folder } = Config.parse(config)
+    const local = new ShapeStore({ folder, warn })
+    const others = new Recent<string, ShapeStore>(KEPT_USERS, (shapes) => void shapes.flush())
+    const create = (account: string): ShapeStore =>
+      new ShapeStore({ folder: folder && join(folder, 'users', uuidOf(account)), warn })
+    this.shapesOf = (account) => (account ? others.obtain(account, () => create(account)) : local)
     this.sdkOptions = { warn }
-    ctx.effect(() => () => this.shapes.flush())
+    ctx.effect(() => async () => void (await Promise.all([local, ...others.values()].map((shapes) => shapes.flush()))))
   }
 
-  /** Learns from a successful result: its keys and types, never its values. */
-  readonly observe = (schema: ToolSchema, value: unknown): void => this.shapes.observe(schema, value)
+  /** Learns from a successful result: its keys and types, never its values. `account` is that of the tool's catalog. */
+  readonly observe = (schema: ToolSchema, value: unknown, account?: string): void =>
+    this.shapesOf(account).observe(schema, value)
 
   /** The tools that match `query` best, or with no query all of them, by name. */
   async find(catalog: Catalog, query: string | undefined, options: DiscoveryOptions = {}): Promise<ToolListing[]> {
@@ -98,8 +108,8 @@ export class Discovery extends Service {
   }
 
   private async rank(catalog: Catalog, query: string, limit = 5, signal?: AbortSignal): Promise<ToolSchema[]> {
-    const indexes = this.documents.get(catalog) ?? documentsOf(catalog.schemas)
-    this.documents.set(catalog, indexes)
+    const indexes = this.documents.get(catalog.schemas) ?? documentsOf(catalog.schemas)
+    this.documents.set(catalog.schemas, indexes)
     const ids = new Set<string>()
     for (const documents of indexes) {
       for (const { id } of await this.ctx.toolSearch.search(documents, query, { limit, signal })) ids.add(id)
@@ -108,8 +118,8 @@ export class Discovery extends Service {
     return [...ids].slice(0, limit).flatMap((id) => catalog.entries.get(id)?.schema ?? [])
   }
 
-  private withShapes({ entries }: Catalog): SdkOptions {
-    const { shapes } = this
+  private withShapes({ entries, account }: Catalog): SdkOptions {
+    const shapes = this.shapesOf(account)
     const observed: SdkOptions['observed'] = (name) => {
       const schema = entries.get(name)?.schema
       return schema && shapes.get(schema)
@@ -133,8 +143,8 @@ function withInstructions(listings: ToolListing[], catalog: Catalog): ToolListin
 }
 
 /** The learned shapes for one conversation. Each stays as it was when first asked for, so that a prompt cache holds. */
-export function freezeShapes(discovery: Discovery): ShapeSource {
-  return (Reflect.get(discovery, 'shapes') as ShapeStore).freeze()
+export function freezeShapes(discovery: Discovery, account: string | undefined): ShapeSource {
+  return (Reflect.get(discovery, 'shapesOf') as Discovery['shapesOf'])(account).freeze()
 }
 
 /** A REST API's basic operations have the longest notes, which would rank them last. So titles are tried first. */

@@ -194,13 +194,13 @@ export class Call implements Job {
       idempotencyKey: run.idempotencyKeyOf(this.#request.id, this.#isWrite ? this.#request : undefined),
       approvedFor: this.#admitted?.declared,
       events: gate.events,
-      reportProgress: (update) => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update),
+      reportProgress: (update) =>
+        this.#scheduler.asCaller(() => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update)),
       elicit: (question, withdrawn) => {
         const stopWaiting = this.#request.waiting?.()
         const unwanted = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal
-        return elicit(gate.events, { ...question, name: this.#request.name, agent, signal: unwanted }).finally(
-          stopWaiting,
-        )
+        const request = { ...question, name: this.#request.name, agent, signal: unwanted }
+        return this.#scheduler.asCaller(() => elicit(gate.events, request)).finally(stopWaiting)
       },
       openSubCalls: (limit, inner) => this.#openSubCalls(limit, inner, signal),
     })

@@ -1,12 +1,15 @@
 import type { ScopeKey } from '@sluice/core'
-import { ScopeMap } from '@sluice/core/internal'
+import { Recent, ScopeMap } from '@sluice/core/internal'
 import { type CompiledRules, matcher, Policy } from '@sluice/policy/internal'
+import { LOCAL_USER } from '@sluice/session/internal'
 import { asReadOnly, type ToolEntry } from './entry.ts'
 import { type Catalog, createCatalog, policyOf, type UnavailableSource } from './tool-set.ts'
 
 /** What was registered in one scope. */
 export interface Layer {
   readonly tools: Map<string, ToolEntry>
+  /** The tools that only one user has, by account. */
+  readonly personal: Map<string, Map<string, ToolEntry>>
   readonly restrictions: Restriction[]
   readonly policies: CompiledRules[]
   readonly unavailable: UnavailableSource[]
@@ -29,24 +32,35 @@ export interface View {
   permits(name: string): boolean
 }
 
-const registered = new WeakMap<Policy, Layer[]>()
+/** The views of one chain of layers. Users with no tools of their own share all of `common` but its account. */
+interface Views {
+  readonly layers: Layer[]
+  readonly common: View
+  readonly local: View
+  readonly byAccount: Recent<string, View>
+}
+
+const KEPT_USERS = 1000
+
+const registered = new WeakMap<Policy, ToolEntry[]>()
 
 /** The tools of a catalog's scope, with those that a restriction or a `when` keeps out of it. */
 export function registeredNames(catalog: Catalog): string[] {
   const policy = policyOf(catalog)
-  return (policy && registered.get(policy)?.flatMap(({ tools }) => [...tools.keys()])) ?? [...catalog.entries.keys()]
+  return (policy && registered.get(policy)?.map(({ schema }) => schema.name)) ?? [...catalog.entries.keys()]
 }
 
 /** Everything registered, by scope, and what each scope sees of it. */
 export class Layers {
   readonly #layers = new ScopeMap<Layer>(() => ({
     tools: new Map(),
+    personal: new Map(),
     restrictions: [],
     policies: [],
     unavailable: [],
     arrivals: [],
   }))
-  #views = new WeakMap<Layer, View & { layers: Layer[] }>()
+  #views = new WeakMap<Layer, Views>()
 
   own(scope: ScopeKey | undefined): Layer {
     return this.#layers.own(scope)
@@ -57,29 +71,29 @@ export class Layers {
     this.#views = new WeakMap()
   }
 
-  view(scope: ScopeKey | undefined): View {
+  view(scope: ScopeKey | undefined, account = LOCAL_USER): View {
+    const { layers, common, local, byAccount } = this.#viewsOf(scope)
+    if (account === LOCAL_USER) return local
+    return byAccount.obtain(account, () => {
+      const view = personalView(layers, account) ?? common
+      return { ...view, catalog: Object.freeze({ ...view.catalog, account }) }
+    })
+  }
+
+  #viewsOf(scope: ScopeKey | undefined): Views {
     const layers = this.#layers.visible(scope)
     const nearest = layers[0] as Layer
     const cached = this.#views.get(nearest)
     if (cached?.layers.length === layers.length && cached.layers.every((layer, i) => layer === layers[i])) return cached
-
-    const restrictions = layers.flatMap((layer) => layer.restrictions)
-    const [deployment = [], ...inner] = layers.toReversed().map((layer) => layer.policies)
-    const policy = new Policy(deployment, inner.flat())
-    const entries = [...new Map(layers.toReversed().flatMap((layer) => [...layer.tools])).values()]
-      .filter((entry) => restrictions.every(({ permits }) => permits(entry.schema.name)))
-      .map((entry) => (policy.marksReadOnly(entry.schema.name) ? asReadOnly(entry) : entry))
-    const permits = (name: string): boolean =>
-      restrictions.every((restriction) => restriction.permits(name)) && policy.ruling(name, true) !== 'deny'
-    const unavailable = layers
-      .flatMap((layer) => layer.unavailable)
-      .filter(({ name }) => !restrictions.some(({ hidesAll }) => hidesAll(`${name}.`)))
-      .sort((a, b) => (a.name < b.name ? -1 : 1))
-    const catalog = Object.freeze({ ...createCatalog(entries, policy), ...(unavailable.length > 0 && { unavailable }) })
-    const view = { layers, policy, catalog, permits, isConditional: entries.some((entry) => entry.when) }
-    this.#views.set(nearest, view)
-    registered.set(policy, layers)
-    return view
+    const common = createView(layers)
+    const views = {
+      layers,
+      common,
+      local: personalView(layers, LOCAL_USER) ?? common,
+      byAccount: new Recent<string, View>(KEPT_USERS),
+    }
+    this.#views.set(nearest, views)
+    return views
   }
 
   /** What `scope` waits for: the arrivals of tools that it will be able to see. */
@@ -89,6 +103,32 @@ export class Layers {
       layers.some(({ restrictions }) => restrictions.some((restriction) => restriction.hidesAll(prefix)))
     return layers.flatMap(({ arrivals }) => arrivals.flatMap(({ prefix, done }) => (isHidden(prefix) ? [] : done)))
   }
+}
+
+function personalView(layers: Layer[], account: string): View | undefined {
+  return layers.some(({ personal }) => personal.has(account)) ? createView(layers, account) : undefined
+}
+
+function createView(layers: Layer[], account = ''): View {
+  const restrictions = layers.flatMap((layer) => layer.restrictions)
+  const [deployment = [], ...inner] = layers.toReversed().map((layer) => layer.policies)
+  const policy = new Policy(deployment, inner.flat())
+  const all = layers.toReversed().flatMap(({ tools, personal }) => [...tools, ...(personal.get(account) ?? [])])
+  const entries = [...new Map(all).values()]
+    .filter((entry) => restrictions.every(({ permits }) => permits(entry.schema.name)))
+    .map((entry) => (policy.marksReadOnly(entry.schema.name) ? asReadOnly(entry) : entry))
+  const permits = (name: string): boolean =>
+    restrictions.every((restriction) => restriction.permits(name)) && policy.ruling(name, true) !== 'deny'
+  const unavailable = layers
+    .flatMap((layer) => layer.unavailable)
+    .filter(({ name }) => !restrictions.some(({ hidesAll }) => hidesAll(`${name}.`)))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+  const catalog = Object.freeze({ ...createCatalog(entries, policy), ...(unavailable.length > 0 && { unavailable }) })
+  registered.set(
+    policy,
+    all.map(([, entry]) => entry),
+  )
+  return { policy, catalog, permits, isConditional: entries.some((entry) => entry.when) }
 }
 
 export function compileRestriction(allow: readonly string[], deny: readonly string[]): Restriction {

@@ -3,6 +3,7 @@ import { type ScopeKey, scopeOf, type ToolCall, type ToolSchema } from '@sluice/
 import { optionalService, Providers, ScopedEvents, untilAborted } from '@sluice/core/internal'
 import { compileRules, PolicyConfig, type PolicyRules } from '@sluice/policy/internal'
 import type { Agent } from '@sluice/session'
+import { accountOf, LOCAL } from '@sluice/session/internal'
 import type { AssembleRequest, PromptSection } from '@sluice/system-prompt'
 import { type Context, Service } from 'cordis'
 import { z } from 'zod'
@@ -70,16 +71,20 @@ export class ToolRegistry extends Service {
   }
 
   /** Adds a tool. It shadows one of the same name in an enclosing scope. */
-  register(tool: Tool, { when, trusted }: RegisterOptions = {}): () => void {
+  register(tool: Tool, { when, trusted, user }: RegisterOptions = {}): () => void {
     const entry = this.createEntry(tool, { when, trusted })
     const { name } = entry.schema
     if (name === RUN_CODE) throw new Error(`The name ${RUN_CODE} is reserved. Give the tool another.`)
-    return this.change(({ tools }) => {
+    const account = user === undefined ? undefined : accountOf(user)
+    return this.change(({ tools: common, personal }) => {
+      const tools = account ? (personal.get(account) ?? new Map<string, ToolEntry>()) : common
+      if (account) personal.set(account, tools)
       if (tools.has(name)) throw new Error(`A tool named ${name} is already registered in this scope. Rename one.`)
       tools.set(name, entry)
       return () => {
         entry.removed = true
         tools.delete(name)
+        if (account && !tools.size) personal.delete(account)
       }
     })
   }
@@ -150,8 +155,13 @@ export class ToolRegistry extends Service {
       gate,
       signal,
       shown,
-      resolve: (again = { agent, user: request.run?.user }) =>
-        this.resolve({ ...again, signal, wanted: wantedBy(request.calls) }),
+      resolve: (again = { agent }) =>
+        this.resolve({
+          ...again,
+          user: request.run?.user ?? agent?.session?.user,
+          signal,
+          wanted: wantedBy(request.calls),
+        }),
       run: (stepGate, toolSet) => this.runStep(stepGate, { ...request, toolSet }),
     })
   }
@@ -164,16 +174,18 @@ export class ToolRegistry extends Service {
   private async snapshot(request: ToolRequest): Promise<ToolSet> {
     const { layers } = this
     const { signal, wanted, scope = request.agent ?? scopeOf(this.ctx) } = request
+    const user = request.user ?? request.agent?.session?.user ?? LOCAL
     const unavailable = wanted && layers.view(scope).catalog.unavailable
     if (unavailable) await retryWanted(unavailable, wanted, signal)
     const expected = layers.arrivals(scope)
     if (expected.length) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
-    const { catalog, policy, isConditional } = layers.view(scope)
+    this.gate.events.notify('tools/resolve', scope, user)
+    const { catalog, policy, isConditional } = layers.view(scope, accountOf(user))
     if (!isConditional) return { scope, catalog }
     const entries = [...catalog.entries.values()]
-    const holds = await Promise.all(entries.map(async ({ when }) => !when || when(request)))
+    const holds = await Promise.all(entries.map(async ({ when }) => !when || when({ ...request, user })))
     const offered = entries.filter((_, index) => holds[index])
-    return { scope, catalog: { ...createCatalog(offered, policy), unavailable: catalog.unavailable } }
+    return { scope, catalog: { ...catalog, ...createCatalog(offered, policy) } }
   }
 
   private async runStep(gate: Gate, request: ExecuteRequest): Promise<{ results: CallResult[] }> {
@@ -184,7 +196,7 @@ export class ToolRegistry extends Service {
       given ??
       (await this.resolve({ agent, user: run.user, scope, signal, wanted: wantedBy(calls) }).catch((error: unknown) => {
         // Aborted calls still get their results.
-        if (signal.aborted) return layers.view(scope)
+        if (signal.aborted) return layers.view(scope, accountOf(run.user))
         throw error
       }))
     // It is too late for these calls, and in time for the model's next ones.

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks'
 import { onAbort, Queue } from '@sluice/core/internal'
 
 /** One call, as the scheduler sees it. No method may throw or reject. */
@@ -39,6 +40,7 @@ const MIN_READ_AHEAD = 64
 /** Orders calls: safe ones overlap, an exclusive one runs alone, and all of them prepare and commit in call order. */
 export class Scheduler<J extends Job = Job> {
   readonly #options: SchedulerOptions
+  readonly #caller = new AsyncResource('SluiceCalls')
   readonly #waiting = new Queue<J>()
   readonly #started = new Queue<Slot>()
   #executing = 0
@@ -65,9 +67,14 @@ export class Scheduler<J extends Job = Job> {
 
   submit(job: J): void {
     if (this.#options.signal.aborted) return job.drop()
-    this.#stopListening ??= onAbort(this.#options.signal, () => this.#abort())
+    this.#stopListening ??= onAbort(this.#options.signal, () => this.asCaller(() => this.#abort()))
     this.#waiting.push(job)
     this.#advance()
+  }
+
+  /** Runs work in the async context of whoever made the calls. An abort or a server's message comes in another. */
+  asCaller<T>(work: () => T): T {
+    return this.#caller.runInAsyncScope(work)
   }
 
   /** Resolves when every job has ended and is logged. */

@@ -4,7 +4,7 @@ import { nearestName } from '@sluice/core/internal'
 import type { Policy, Ruling } from '@sluice/policy/internal'
 import { stampOfTool, type ToolEntry } from './entry.ts'
 
-/** The part of a tool set that does not depend on who asks. It keeps its identity until the tools change. */
+/** The tools that one user has in one scope. `schemas` keeps its identity until they change. */
 export interface Catalog {
   /** What to show, by name. Tools that policy denies are left out. */
   readonly schemas: readonly ToolSchema[]
@@ -15,6 +15,8 @@ export interface Catalog {
   /** The tools that `narrowToolSet` took out, which count as denied, and what to tell whoever calls one. */
   readonly withheld?: { readonly names: ReadonlySet<string>; readonly reason: string }
   readonly unavailable?: readonly UnavailableSource[] | undefined
+  /** Whose it is, unless that is the local user. Only the types that were learned from their results go with it. */
+  readonly account?: string | undefined
 }
 
 /** A server or service that has no tools at present. */
@@ -105,5 +107,6 @@ function withhold(catalog: Catalog, refused: string[], reason: string): Catalog 
     ...createCatalog([...entries.values()], policyOf(catalog), rule),
     withheld: { names, reason },
     unavailable: catalog.unavailable,
+    account: catalog.account,
   })
 }

@@ -1,6 +1,6 @@
 import type { Elicitation, ElicitationReply } from '@sluice/approval'
 import type { ContentBlock, JsonObject, JsonValue, ScopeKey, UserMessage } from '@sluice/core'
-import type { Agent, Session, User } from '@sluice/session'
+import type { Agent, Session, User, UserInput } from '@sluice/session'
 import type { z } from 'zod'
 
 /** A zod schema, or plain JSON Schema. */
@@ -111,6 +111,8 @@ export interface ToolRequest {
 }
 
 export interface RegisterOptions {
+  /** Only this user has the tool. Another user can have their own of the same name. */
+  user?: UserInput | undefined
   /** Offers the tool only to the requests for which this holds. */
   when?(request: ToolRequest): boolean | Promise<boolean>
   /** The embedding program vouches for this tool, so it runs without asking when no policy rule matches. */

@@ -102,12 +102,13 @@ export class TypeCheck {
 type Schemas = Catalog['schemas']
 
 const WORD = /[\w$]+/g
-const indexes = new WeakMap<Catalog, Map<string, Schemas>>()
+const indexes = new WeakMap<Catalog['schemas'], Map<string, Schemas>>()
 
 /** The tools with every word of their name in the text. The others are never looked at, however many there are. */
 export function toolsNamedIn(code: string, catalog: Catalog): Schemas {
-  const index = indexes.get(catalog) ?? Map.groupBy(catalog.schemas, ({ name }) => name.match(WORD)?.at(-1) ?? '')
-  indexes.set(catalog, index)
+  const index =
+    indexes.get(catalog.schemas) ?? Map.groupBy(catalog.schemas, ({ name }) => name.match(WORD)?.at(-1) ?? '')
+  indexes.set(catalog.schemas, index)
   const words = new Set(['', ...(code.match(WORD) ?? [])])
   const isNamed = ({ name }: Schemas[number]): boolean => (name.match(WORD) ?? []).every((word) => words.has(word))
   return [...words].flatMap((word) => index.get(word)?.filter(isNamed) ?? [])
