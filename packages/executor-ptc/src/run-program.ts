@@ -8,6 +8,7 @@ import { describeSandbox } from '@sluice/sandbox-policy/internal'
 import type { TypeCheck } from '@sluice/sdk'
 import { findLanguage } from '@sluice/sdk/internal'
 import type { Agent } from '@sluice/session'
+import { LOCAL } from '@sluice/session/internal'
 import { RUN_CODE } from '@sluice/tools'
 import { PAUSED, type RunState, type TransportContext } from '@sluice/tools/internal'
 import { Bridge, type BridgeOptions } from './bridge.ts'
@@ -59,6 +60,7 @@ export async function runProgram(
     ...(steps && { journal: steps }),
     ...(timeoutMs !== undefined && { timeoutMs }),
     ...(cwd && { cwd }),
+    ...(run.user !== LOCAL && { account: run.account }),
     ...(confinement && { sandboxPolicy: confinement.policy }),
     ...(agent && !confinement?.isWidened && { stateOwner: stateOwnerOf(agent, run.account, runtime) }),
   })

@@ -8,6 +8,8 @@ const ALWAYS_ALLOWED = 4
 const IDLE_MS = 30_000
 /** Unused engines are kept for this many kinds, the latest. */
 const MAX_IDLE_KINDS = 4
+/** How long an account that holds several engines waits for a new one, before it takes the spare. */
+const SPARE_MS = 1000
 
 /** An engine of the pool. Whoever holds it sets `listener`, to hear from it. */
 export interface PooledEngine {
@@ -17,13 +19,20 @@ export interface PooledEngine {
   isGone: boolean
 }
 
-interface Waiter {
+interface Claim {
   kind: EngineKind
+  /** Without one, nothing is held back for others. */
+  account: string | undefined
+  /** When it was made, or when its account last got an engine. */
+  since: number
+}
+
+interface Waiter extends Claim {
   resolve(pooled: PooledEngine): void
   reject(error: unknown): void
 }
 
-/** Gives each run an engine of its own, so that no run can slow or break another. */
+/** Gives each run an engine of its own, so that no run can slow or break another. Accounts are served in turn. */
 export class EnginePool {
   readonly #size: { warm: number; max: number }
   readonly #all = new Set<PooledEngine>()
@@ -32,6 +41,7 @@ export class EnginePool {
   /** Used last in, first out: the newest has the warmest compiled code, and the oldest can expire. */
   readonly #idle: { pooled: PooledEngine; since: number }[] = []
   readonly #waiters = new Set<Waiter>()
+  readonly #holders = new Holders()
   readonly #dying = new Set<Promise<void>>()
   readonly #growth = new Growth(() => this.#grow())
   /** The kind to keep warm. */
@@ -49,13 +59,13 @@ export class EnginePool {
   }
 
   /** Rejects with the signal's reason, or with why an engine would not start. */
-  acquire(kind: EngineKind, signal?: AbortSignal): PooledEngine | Promise<PooledEngine> {
+  acquire(kind: EngineKind, signal?: AbortSignal, account?: string): PooledEngine | Promise<PooledEngine> {
     this.#latest = kind
-    const index = this.#idle.findLastIndex(({ pooled }) => pooled.key === kind.key)
-    const [idle] = index < 0 ? [] : this.#idle.splice(index, 1)
-    if (idle) return idle.pooled
+    const claim = { kind, account, since: performance.now() }
+    const idle = this.#takeIdle(claim)
+    if (idle) return idle
     const { promise, resolve, reject } = Promise.withResolvers<PooledEngine>()
-    const waiter = { kind, resolve, reject }
+    const waiter = { ...claim, resolve, reject }
     this.#waiters.add(waiter)
     const stop = signal && onAbort(signal, () => this.#waiters.delete(waiter) && waiter.reject(signal.reason))
     this.#grow()
@@ -65,6 +75,7 @@ export class EnginePool {
   /** Takes back an engine that is between steps. */
   release(pooled: PooledEngine): void {
     pooled.listener = undefined
+    this.#holders.delete(pooled)
     const isSurplus = this.#growth.isSurplus() && this.#isPastFirstFew(pooled.key, 1)
     if (pooled.isGone || pooled.engine.isWorn || isSurplus) return this.discard(pooled)
     // In a full pool, engines of one kind must not go round for ever while another kind waits.
@@ -73,6 +84,8 @@ export class EnginePool {
     pooled.engine.reset()
     if (pooled.engine.confirmsReset) this.#coming.set(pooled, { isNew: false })
     else this.#offer(pooled)
+    // Each account's share has grown.
+    if (this.#waiters.size) this.#grow()
   }
 
   /** Kills an engine, and starts another if one is needed. */
@@ -91,17 +104,52 @@ export class EnginePool {
   }
 
   #offer(pooled: PooledEngine): void {
-    const waiter = this.#waiters.values().find(({ kind }) => kind.key === pooled.key)
-    if (waiter) {
+    this.#idle.push({ pooled, since: performance.now() })
+    this.#serveWaiters()
+    if (this.#isClosed) for (const unused of this.#idle.splice(0)) this.#remove(unused.pooled)
+    this.#dropOldKinds()
+    this.#scheduleExpiry()
+  }
+
+  #serveWaiters(): void {
+    for (const waiter of this.#waiters) {
+      if (!this.#idle.length) return
+      const pooled = this.#takeIdle(waiter)
+      if (!pooled) continue
       this.#waiters.delete(waiter)
       waiter.resolve(pooled)
-    } else if (this.#isClosed) {
-      this.#remove(pooled)
-    } else {
-      this.#idle.push({ pooled, since: performance.now() })
-      this.#dropOldKinds()
-      this.#scheduleExpiry()
+      if (waiter.account !== undefined) this.#sendToBack(waiter.account)
     }
+  }
+
+  #sendToBack(account: string): void {
+    const since = performance.now()
+    for (const waiter of [...this.#waiters].filter((each) => each.account === account)) {
+      this.#waiters.delete(waiter)
+      this.#waiters.add(Object.assign(waiter, { since }))
+    }
+  }
+
+  #takeIdle(claim: Claim): PooledEngine | undefined {
+    const isOfKind = ({ pooled }: { pooled: PooledEngine }): boolean => pooled.key === claim.kind.key
+    const index = this.#idle.findLastIndex(isOfKind)
+    if (index < 0 || !this.#isWithinShare(claim)) return undefined
+    if (this.#leavesSpare(claim) && this.#idle.findIndex(isOfKind) === index) return undefined
+    const pooled = this.#idle.splice(index, 1)[0]?.pooled as PooledEngine
+    this.#holders.add(pooled, claim.account)
+    return pooled
+  }
+
+  /** An account gets another engine only while it holds fewer than are left, so it never holds them all. */
+  #isWithinShare({ account }: Claim): boolean {
+    const held = this.#holders.countOf(account)
+    return !held || held < this.#size.max - this.#holders.size
+  }
+
+  /** An engine takes long to start. That wait goes to the account that needs many, and not to the next one to come. */
+  #leavesSpare({ account, since }: Claim): boolean {
+    const canGrow = this.#all.size < this.#size.max && !this.#isClosed
+    return canGrow && this.#holders.countOf(account) >= ALWAYS_ALLOWED - 1 && performance.now() - since < SPARE_MS
   }
 
   #dropOldKinds(): void {
@@ -117,6 +165,7 @@ export class EnginePool {
   #firstUnserved(): Waiter | undefined {
     const keys = Array.from(this.#coming.keys(), ({ key }) => key)
     for (const waiter of this.#waiters) {
+      if (!this.#isWithinShare(waiter)) continue
       const index = keys.indexOf(waiter.kind.key)
       if (index < 0) return waiter
       keys.splice(index, 1)
@@ -133,6 +182,7 @@ export class EnginePool {
   /** Only a few start at once: in a burst of short runs, a finished engine is free sooner than a new one. */
   #grow(): void {
     const { warm, max } = this.#size
+    this.#serveWaiters()
     while (this.#coming.size < availableParallelism()) {
       const kind = this.#firstUnserved()?.kind ?? (!this.#isClosed && this.#all.size < warm ? this.#latest : undefined)
       if (!kind) return
@@ -190,6 +240,7 @@ export class EnginePool {
     pooled.isGone = true
     pooled.listener = undefined
     this.#all.delete(pooled)
+    this.#holders.delete(pooled)
     this.#coming.delete(pooled)
     const index = this.#idle.findIndex((idle) => idle.pooled === pooled)
     if (index >= 0) this.#idle.splice(index, 1)
@@ -205,6 +256,32 @@ export class EnginePool {
       for (const { pooled, since } of spare) if (performance.now() - since >= IDLE_MS) this.#remove(pooled)
       this.#scheduleExpiry()
     }, IDLE_MS / 2).unref()
+  }
+}
+
+/** The engines that are in use, and how many of them each account has. */
+class Holders {
+  readonly #accounts = new Map<PooledEngine, string | undefined>()
+  readonly #counts = new Map<string | undefined, number>()
+
+  get size(): number {
+    return this.#accounts.size
+  }
+
+  countOf(account: string | undefined): number {
+    return this.#counts.get(account) ?? 0
+  }
+
+  add(pooled: PooledEngine, account: string | undefined): void {
+    this.#accounts.set(pooled, account)
+    if (account !== undefined) this.#counts.set(account, this.countOf(account) + 1)
+  }
+
+  delete(pooled: PooledEngine): void {
+    const account = this.#accounts.get(pooled)
+    this.#accounts.delete(pooled)
+    if (this.countOf(account) > 1) this.#counts.set(account, this.countOf(account) - 1)
+    else this.#counts.delete(account)
   }
 }
 

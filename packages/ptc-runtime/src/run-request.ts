@@ -87,6 +87,8 @@ export interface RunRequest {
   timeoutMs?: number
   /** Whose variables a `repl` runtime uses and keeps. */
   stateOwner?: object
+  /** Names the user whose run it is. Such a run gets only that user's share of the engines and processors. */
+  account?: string
   /** For a confined runtime. */
   sandboxPolicy?: SandboxPolicy
   /** For a runtime that has no `replayObstacle`. */

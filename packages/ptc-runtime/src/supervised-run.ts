@@ -1,12 +1,12 @@
 import { AsyncResource } from 'node:async_hooks'
 import { randomUUID } from 'node:crypto'
-import { availableParallelism } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { onAbort } from '@sluice/core/internal'
 import type { RunLimits } from './config.ts'
 import type { EngineExit } from './engine.ts'
 import { Deadlines, failures, LogBuffer } from './limits.ts'
 import type { PooledEngine } from './pool.ts'
+import { PROCESSORS, releaseProcessor, takeProcessor } from './processors.ts'
 import {
   describeBinding,
   encodeStepInput,
@@ -22,7 +22,6 @@ import type { Binding, RecordedStep, RunError, RunOutcome, RunSpec } from './run
 /** Further calls wait inside the guest, in its memory and not in the host's. */
 const MAX_UNSETTLED_CALLS = 2048
 const MAX_TIMER_MS = 2 ** 31 - 1
-const PROCESSORS = availableParallelism()
 
 /** How many guests of this process are at work. */
 let stepping = 0
@@ -136,11 +135,19 @@ export class SupervisedRun {
 
   #step(start?: string): void {
     if (this.#isOver || this.#deadlines.isStepping) return
-    const settled = this.#made - this.#unsettled
-    const { now, skipped } = this.#clock.next(settled, this.#settled.length > 0)
-    const input = encodeStepInput(now, skipped, start, this.#settled)
-    this.#settled = []
-    this.#send(input, { input, made: this.#made, settled })
+    this.#inTurn(() => {
+      const settled = this.#made - this.#unsettled
+      const { now, skipped } = this.#clock.next(settled, this.#settled.length > 0)
+      const input = encodeStepInput(now, skipped, start, this.#settled)
+      this.#settled = []
+      this.#send(input, { input, made: this.#made, settled })
+    })
+  }
+
+  #inTurn(step: () => void): void {
+    const { account } = this.#spec
+    if (account === undefined) step()
+    else takeProcessor(account, this, () => this.#isOver || step())
   }
 
   #send(input: string, record?: RecordedStep): void {
@@ -156,6 +163,7 @@ export class SupervisedRun {
   #endStep(): void {
     if (this.#deadlines.isStepping) stepping--
     this.#deadlines.stepEnded()
+    if (this.#spec.account !== undefined) releaseProcessor(this.#spec.account, this)
   }
 
   /** Sends the next recorded step, and returns whether there was one. After the last, the calls that it held go out. */
@@ -163,7 +171,7 @@ export class SupervisedRun {
     const step = replay.next()
     if (step && step.made !== this.#made) this.#fail(failures.diverged())
     // By way of the event loop, because an engine may answer at once, and a long replay would overflow the stack.
-    else if (step) setImmediate(() => this.#isOver || this.#send(step.input))
+    else if (step) setImmediate(() => this.#isOver || this.#inTurn(() => this.#send(step.input)))
     if (step) return true
     this.#clock.resumeAfter(replay.last)
     for (const call of replay.held) if (!this.#isOver) void this.#call(call)

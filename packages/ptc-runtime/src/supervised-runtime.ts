@@ -84,7 +84,7 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     try {
       const isRepl = this.programFormat === 'repl'
       if (isRepl && stateOwner) return await kept.use(stateOwner, kind, signal, runOn)
-      const pooled = await (isRepl ? kept : pool).acquire(kind, signal)
+      const pooled = await (isRepl ? kept.acquire(kind, signal) : pool.acquire(kind, signal, spec.account))
       return await runOn(pooled).finally(() => pool.release(pooled))
     } catch (error) {
       if (signal.aborted) return { logs: [], error: failures.aborted(signal.reason) }

@@ -1,0 +1,266 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { SluiceError } from '@sluice/core'
+import { onAbort } from '@sluice/core/internal'
+import type { Agent } from '@sluice/session'
+import { accountIn, userIdIn } from '@sluice/session/internal'
+import type { Context } from 'cordis'
+import { z } from 'zod'
+
+export const DEFAULT_MAX_RUNS = 64
+/** Well within the minute after which many clients give up on a call. */
+const DEFAULT_WAIT_MS = 20_000
+/** A user's runs start this far apart, unless the last has ended. So a flood of short runs is served one at a time. */
+const PACE_MS = 20
+/** A run that has waited this long for a person lends its slot to others. */
+const LEND_AFTER_MS = 1000
+/** Each request that waits for a run polls the store, so there is a limit to how many share its slot. */
+const MAX_CALLS_PER_SLOT = 16
+/** Refusals that come thick and fast are slowed, or a client that retries at once would keep the gateway busy. */
+const REFUSAL_DELAY = { eachMs: 2, maxMs: 500 }
+
+export const QueueConfig = z.strictObject({
+  /** How long a run may wait for a slot. With 0 it is refused at once. */
+  waitMs: z
+    .int()
+    .nonnegative()
+    .max(2 ** 31 - 1)
+    .optional(),
+  /** How many runs may wait, over all users. */
+  maxQueued: z.int().positive().optional(),
+  maxQueuedPerUser: z.int().positive().optional(),
+  /** It can only lower a user's share, which is half of the slots at most. */
+  maxRunsPerUser: z.int().positive().optional(),
+})
+
+export type Refusal = 'queue-full' | 'waited-too-long' | 'shutting-down'
+
+/** A request for a run. `runId` is known once its work has begun. */
+interface Call {
+  readonly caller: Context
+  readonly runId: string | undefined
+}
+
+/** One account's runs. Clients that name no user are one account, which may use every slot. */
+interface Line {
+  readonly account: string
+  readonly isUser: boolean
+  readonly slots: Set<Slot>
+  readonly waiters: Waiter[]
+  /** The run that has only just started, and holds back the next. */
+  pacer?: { slot: Slot; timer: NodeJS.Timeout } | undefined
+  refusing: number
+}
+
+/** Held by a run, and by the requests that wait for that run. */
+interface Slot {
+  readonly line: Line
+  readonly calls: Set<Call>
+}
+
+interface Waiter {
+  readonly call: Call
+  readonly since: number
+  end(error?: unknown): void
+}
+
+/** Shares a gateway's slots between its users. Runs that find none wait for a bounded time, and users take turns. */
+export class RunQueue {
+  readonly maxRuns: number
+  readonly refusals: Record<Refusal, number> = { 'queue-full': 0, 'waited-too-long': 0, 'shutting-down': 0 }
+  /** Hears how long each run waited for its slot. */
+  onStart: ((waitedMs: number) => void) | undefined
+  readonly #config: z.output<typeof QueueConfig>
+  /** The account whose turn is next comes first. */
+  readonly #lines = new Map<string, Line>()
+  readonly #slots = new Map<Context, Slot>()
+  /** The open questions of runs that have lent their slots. */
+  readonly #lending = new Map<object, Slot>()
+  #running = 0
+  #queued = 0
+  #isClosed = false
+
+  constructor(ctx: Context, maxRuns: number, config: z.output<typeof QueueConfig> = {}) {
+    this.maxRuns = maxRuns
+    this.#config = config
+    const options = { global: true, prepend: true }
+    ctx.on('approval/request', ({ agent }, next) => this.#whileAsking(agent, next), options)
+    ctx.on('approval/elicit', ({ agent }, next) => this.#whileAsking(agent, next), options)
+  }
+
+  get running(): number {
+    return this.#running
+  }
+
+  get queued(): number {
+    return this.#queued
+  }
+
+  get isClosed(): boolean {
+    return this.#isClosed
+  }
+
+  /**
+   * Resolves when the call has a slot, which it keeps until `leave`. To wait for a run under way takes no new one.
+   * Rejects with the signal's reason, or with `BUSY` and a message that says when to try again.
+   */
+  async enter(call: Call, owner: string, runId: string | undefined, signal: AbortSignal): Promise<void> {
+    if (this.#isClosed) throw this.#shuttingDown()
+    const line = this.#lineOf(owner)
+    const joined = runId && line.slots.values().find(({ calls }) => calls.values().some((each) => each.runId === runId))
+    if (joined && joined.calls.size < MAX_CALLS_PER_SLOT) return this.#hold(joined, call)
+    if (!line.waiters.length && !line.pacer && this.#hasRoom(line)) return this.#start(line, call, 0)
+
+    const waitMs = this.#waitMsOf(line)
+    if (waitMs ? this.#makeRoomInQueue(line) : this.#hasRoom(line)) return this.#wait(line, call, waitMs, signal)
+    const refusal = this.#refuse(line, 'queue-full')
+    await sleep(Math.min(line.refusing++ * REFUSAL_DELAY.eachMs, REFUSAL_DELAY.maxMs))
+    line.refusing--
+    this.#forgetIfIdle(line)
+    throw refusal
+  }
+
+  leave(call: Call): void {
+    const slot = this.#slots.get(call.caller)
+    this.#slots.delete(call.caller)
+    if (!slot?.calls.delete(call) || slot.calls.size) return
+    const { line } = slot
+    line.slots.delete(slot)
+    this.#running--
+    if (line.pacer?.slot === slot) this.#endPace(line)
+    else this.#startWaiters()
+    this.#forgetIfIdle(line)
+  }
+
+  /** Turns away those that wait, and all that come later. */
+  close(): void {
+    this.#isClosed = true
+    for (const { waiters } of this.#lines.values()) while (waiters[0]) waiters[0].end(this.#shuttingDown())
+  }
+
+  #lineOf(owner: string): Line {
+    const account = accountIn(owner)
+    const known = this.#lines.get(account)
+    if (known) return known
+    const line: Line = { account, isUser: userIdIn(owner) !== undefined, slots: new Set(), waiters: [], refusing: 0 }
+    this.#lines.set(account, line)
+    return line
+  }
+
+  #forgetIfIdle({ account, slots, waiters, refusing }: Line): void {
+    if (!slots.size && !waiters.length && !refusing) this.#lines.delete(account)
+  }
+
+  /** A gateway that has no users and a limit of its own choosing refuses at that limit, as it always has. */
+  #waitMsOf({ isUser }: Line): number {
+    return this.#config.waitMs ?? (isUser || this.maxRuns === DEFAULT_MAX_RUNS ? DEFAULT_WAIT_MS : 0)
+  }
+
+  /** A user gets another slot only while they hold fewer than are free. That leaves room, whoever came first. */
+  #hasRoom({ isUser, slots }: Line): boolean {
+    const { maxRuns } = this
+    if (!isUser) return this.#running < maxRuns
+    const lent = this.#lending.size && Math.min(new Set(this.#lending.values()).size, maxRuns)
+    const share = Math.min(Math.ceil(maxRuns / 2), this.#config.maxRunsPerUser ?? maxRuns)
+    return slots.size < Math.min(share, maxRuns - this.#running + lent)
+  }
+
+  /** In a full queue, the last of the longest line gives way to a user with a shorter one. */
+  #makeRoomInQueue({ isUser, waiters }: Line): boolean {
+    const { maxQueued = Math.max(256, 8 * this.maxRuns) } = this.#config
+    const { maxQueuedPerUser = isUser ? Math.max(32, 2 * this.maxRuns) : maxQueued } = this.#config
+    if (waiters.length >= maxQueuedPerUser) return false
+    if (this.#queued < maxQueued) return true
+    const longest = this.#lines.values().reduce((a, b) => (b.waiters.length > a.waiters.length ? b : a))
+    if (longest.waiters.length <= waiters.length + 1) return false
+    longest.waiters.at(-1)?.end(this.#refuse(longest, 'queue-full'))
+    return true
+  }
+
+  #wait(line: Line, call: Call, waitMs: number, signal: AbortSignal): Promise<void> {
+    const { promise, resolve, reject } = Promise.withResolvers<void>()
+    const end = (error?: unknown): void => {
+      const index = line.waiters.indexOf(waiter)
+      if (index < 0) return
+      line.waiters.splice(index, 1)
+      this.#queued--
+      this.#forgetIfIdle(line)
+      if (error === undefined) resolve()
+      else reject(error)
+    }
+    const waiter = { call, since: performance.now(), end }
+    line.waiters.push(waiter)
+    this.#queued++
+    // Where nothing may wait for a slot, a run can still wait for its user's pace.
+    const timer = setTimeout(() => end(this.#refuse(line, 'waited-too-long')), waitMs || LEND_AFTER_MS)
+    const stopListening = onAbort(signal, () => end(signal.reason))
+    return promise.finally(() => {
+      clearTimeout(timer)
+      stopListening()
+    })
+  }
+
+  /** A line that is served goes to the back, where this loop comes to it again. */
+  #startWaiters(): void {
+    for (const line of this.#lines.values()) {
+      if (!this.#queued) return
+      const [waiter] = line.waiters
+      if (!waiter || line.pacer || !this.#hasRoom(line)) continue
+      this.#start(line, waiter.call, performance.now() - waiter.since)
+      waiter.end()
+    }
+  }
+
+  #start(line: Line, call: Call, waitedMs: number): void {
+    const slot = { line, calls: new Set<Call>() }
+    line.slots.add(slot)
+    this.#hold(slot, call)
+    this.#running++
+    this.#lines.delete(line.account)
+    this.#lines.set(line.account, line)
+    if (line.isUser) line.pacer = { slot, timer: setTimeout(() => this.#endPace(line), PACE_MS) }
+    this.onStart?.(waitedMs)
+  }
+
+  #hold(slot: Slot, call: Call): void {
+    slot.calls.add(call)
+    this.#slots.set(call.caller, slot)
+  }
+
+  #endPace(line: Line): void {
+    clearTimeout(line.pacer?.timer)
+    line.pacer = undefined
+    this.#startWaiters()
+  }
+
+  /** The run still counts towards its own user's share, and goes on at once when it has its answer. */
+  async #whileAsking<T>(agent: Agent | undefined, ask: () => Promise<T>): Promise<T> {
+    const slot = agent && this.#slots.get(agent.ctx)
+    if (!slot) return ask()
+    const timer: NodeJS.Timeout = setTimeout(() => {
+      if (slot.calls.size) this.#lending.set(timer, slot)
+      this.#startWaiters()
+    }, LEND_AFTER_MS).unref()
+    try {
+      return await ask()
+    } finally {
+      clearTimeout(timer)
+      this.#lending.delete(timer)
+    }
+  }
+
+  /** The best guess at how long it will stay busy is how long the line's first run has waited. */
+  #refuse({ isUser, slots, waiters: [first] }: Line, reason: Refusal): SluiceError {
+    this.refusals[reason]++
+    const seconds = Math.max(1, Math.round(first ? (performance.now() - first.since) / 1000 : 0))
+    const limit = `limit of ${this.maxRuns} runs at once`
+    const cause =
+      isUser && slots.size ? `you have used your share of the gateway's ${limit}` : `the gateway is at its ${limit}`
+    const waited = reason === 'waited-too-long' ? ', and no slot came free in time' : ''
+    return new SluiceError(`${cause}${waited}. Try again in ${seconds} second${seconds > 1 ? 's' : ''}.`, 'BUSY')
+  }
+
+  #shuttingDown(): SluiceError {
+    this.refusals['shutting-down']++
+    return new SluiceError('the gateway is shutting down. Try again in a moment.', 'BUSY')
+  }
+}
