@@ -9,6 +9,7 @@ import { RunState } from '@sluice/tools/internal'
 import type { Context } from 'cordis'
 import type { ClientCall } from './client-call.ts'
 import { Elicitations } from './elicitations.ts'
+import type { RunQueue } from './run-queue.ts'
 import { RESUME_RUN, readTask, type Task } from './runs/arguments.ts'
 import { Deliveries } from './runs/deliveries.ts'
 import { readResend } from './runs/forms.ts'
@@ -18,7 +19,7 @@ import { SEARCH_TOOLS } from './tool-list.ts'
 
 interface Settings extends Omit<RunSettings, 'deliveries' | 'shutdown'> {
   forms: boolean
-  maxRuns: number
+  queue: RunQueue
 }
 
 /** Takes the calls of all clients to the gate. */
@@ -59,6 +60,7 @@ export class Calls {
 
   /** Takes no more runs, and ends those under way between two writes. Each client is told how to go on. */
   async shutDown(): Promise<void> {
+    this.#settings.queue.close()
     this.#shutdown.abort(new Error('The gateway is shutting down.'))
     await Promise.allSettled(this.#runs.values())
     await this.#settings.deliveries.close()
@@ -70,32 +72,27 @@ export class Calls {
     try {
       // A resend still carries its program, which must not start again.
       task = resend ? { runId: resend.runId } : readTask(call.name, call.arguments)
-      const obstacle = this.#obstacle(task)
-      if (obstacle)
-        return failure(`${task.runId ? 'The run was not resumed' : 'The program did not run'}: ${obstacle}`, task.runId)
+      const { queue, owner } = this.#settings
+      const { runId } = task
       const runCall = new RunCall(
         this.#ctx,
         { ...call, canElicit: call.canElicit && this.#settings.forms },
         this.#settings,
       )
       this.#byCaller.set(runCall.caller, runCall)
-      const { result, done } = runCall.serve(task, resend)
-      const run = done.finally(() => this.#runs.delete(runCall))
+      const { result, done } = runCall.serve(task, resend, (signal) => queue.enter(runCall, owner, runId, signal))
+      const run = done.finally(() => {
+        this.#runs.delete(runCall)
+        queue.leave(runCall)
+      })
       this.#runs.set(runCall, run)
       call.keepScopeFor(run)
       return await result
     } catch (error) {
-      return failure(messageOf(error), codeOf(error) === 'RUN_NOT_FOUND' ? undefined : task?.runId)
+      const lead =
+        codeOf(error) !== 'BUSY' ? '' : task?.runId ? 'The run was not resumed: ' : 'The program did not run: '
+      return failure(lead + messageOf(error), codeOf(error) === 'RUN_NOT_FOUND' ? undefined : task?.runId)
     }
-  }
-
-  #obstacle({ runId }: Task): string | undefined {
-    const { maxRuns, shutdown } = this.#settings
-    if (shutdown.aborted) return 'the gateway is shutting down. Try again in a moment.'
-    if (this.#runs.size < maxRuns) return undefined
-    // To wait for one of those runs starts no other.
-    if (runId && this.#runs.keys().some((run) => run.runId === runId)) return undefined
-    return `the gateway is at its limit of ${maxRuns} runs at once. Try again when one has ended.`
   }
 
   async #search({ arguments: args, caller, request }: ClientCall): Promise<CallToolResult> {

@@ -11,6 +11,7 @@ import { watchChanges } from './changes.ts'
 import type { Endpoint } from './endpoint.ts'
 import { hideOwnTools, markOf } from './own-tools.ts'
 import { Prompts } from './prompts.ts'
+import { DEFAULT_MAX_RUNS, QueueConfig, RunQueue } from './run-queue.ts'
 import { createServer, INSTRUCTIONS } from './server.ts'
 import { ToolList } from './tool-list.ts'
 
@@ -37,7 +38,9 @@ const Config = z.strictObject({
     .max(2 ** 31 - 1)
     .optional(),
   /** How many programs may run at once, over all clients. */
-  maxRuns: z.int().positive().default(64),
+  maxRuns: z.int().positive().default(DEFAULT_MAX_RUNS),
+  /** How runs wait for a slot, and how many one user may have. */
+  queue: QueueConfig.optional(),
   /** How long `tools/list` waits for servers that are still starting. */
   listWaitMs: z.int().nonnegative().default(4000),
 })
@@ -46,14 +49,15 @@ export type GatewayOptions = z.input<typeof Config>
 
 async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
-  const { endpoint, preset, listWaitMs, ...limits } = options as z.output<typeof Config>
+  const { endpoint, preset, listWaitMs, maxRuns, queue: queueConfig, ...limits } = options as z.output<typeof Config>
   const ctx = openCodeMode(parent)
   const events = new ScopedEvents(ctx)
   const mark = endpoint.url && markOf(endpoint.url)
   if (mark) hideOwnTools(ctx, mark)
 
   const list = new ToolList(ctx, { waitMs: listWaitMs, mark })
-  const calls = new Calls(ctx, { owner: ownerOf(endpoint.user, preset), ...limits })
+  const queue = new RunQueue(ctx, maxRuns, queueConfig)
+  const calls = new Calls(ctx, { owner: ownerOf(endpoint.user, preset), queue, ...limits })
   const prompts = new Prompts(ctx, listWaitMs, () => endpoint.notifyPromptsChanged?.())
   watchChanges(ctx, list, () => endpoint.notifyToolsChanged())
   // One effect undoes its parts in turn, last first, so the scope is still there while its runs end.

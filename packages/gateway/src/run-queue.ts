@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { SluiceError } from '@sluice/core'
 import { onAbort } from '@sluice/core/internal'
 import type { Agent } from '@sluice/session'
@@ -55,6 +54,8 @@ interface Line {
 interface Slot {
   readonly line: Line
   readonly calls: Set<Call>
+  /** How many questions of its run wait for a person. */
+  questions: number
 }
 
 interface Waiter {
@@ -73,8 +74,7 @@ export class RunQueue {
   /** The account whose turn is next comes first. */
   readonly #lines = new Map<string, Line>()
   readonly #slots = new Map<Context, Slot>()
-  /** The open questions of runs that have lent their slots. */
-  readonly #lending = new Map<object, Slot>()
+  readonly #lent = new Set<Slot>()
   #running = 0
   #queued = 0
   #isClosed = false
@@ -108,12 +108,12 @@ export class RunQueue {
     const line = this.#lineOf(owner)
     const joined = runId && line.slots.values().find(({ calls }) => calls.values().some((each) => each.runId === runId))
     if (joined && joined.calls.size < MAX_CALLS_PER_SLOT) return this.#hold(joined, call)
-    if (!line.waiters.length && !line.pacer && this.#hasRoom(line)) return this.#start(line, call, 0)
+    if (!line.waiters.length && !line.pacer && this.#roomFor(line)) return this.#start(line, call, 0)
+    if (this.#makeRoomInQueue(line)) return this.#wait(line, call, signal)
 
-    const waitMs = this.#waitMsOf(line)
-    if (waitMs ? this.#makeRoomInQueue(line) : this.#hasRoom(line)) return this.#wait(line, call, waitMs, signal)
     const refusal = this.#refuse(line, 'queue-full')
-    await sleep(Math.min(line.refusing++ * REFUSAL_DELAY.eachMs, REFUSAL_DELAY.maxMs))
+    const delayMs = Math.min(line.refusing++ * REFUSAL_DELAY.eachMs, REFUSAL_DELAY.maxMs)
+    await new Promise((resolve) => setTimeout(resolve, delayMs))
     line.refusing--
     this.#forgetIfIdle(line)
     throw refusal
@@ -125,6 +125,7 @@ export class RunQueue {
     if (!slot?.calls.delete(call) || slot.calls.size) return
     const { line } = slot
     line.slots.delete(slot)
+    this.#lent.delete(slot)
     this.#running--
     if (line.pacer?.slot === slot) this.#endPace(line)
     else this.#startWaiters()
@@ -150,25 +151,29 @@ export class RunQueue {
     if (!slots.size && !waiters.length && !refusing) this.#lines.delete(account)
   }
 
-  /** A gateway that has no users and a limit of its own choosing refuses at that limit, as it always has. */
+  /** A gateway that has no users, and was given a limit, refuses at that limit unless it is told to queue. */
   #waitMsOf({ isUser }: Line): number {
     return this.#config.waitMs ?? (isUser || this.maxRuns === DEFAULT_MAX_RUNS ? DEFAULT_WAIT_MS : 0)
   }
 
-  /** A user gets another slot only while they hold fewer than are free. That leaves room, whoever came first. */
-  #hasRoom({ isUser, slots }: Line): boolean {
+  /** How many more slots a line may take now. A user gets another only while they hold fewer than are free. */
+  #roomFor({ isUser, slots }: Line): number {
     const { maxRuns } = this
-    if (!isUser) return this.#running < maxRuns
-    const lent = this.#lending.size && Math.min(new Set(this.#lending.values()).size, maxRuns)
+    if (!isUser) return Math.max(0, maxRuns - this.#running)
+    const free = maxRuns - this.#running + Math.min(this.#lent.size, maxRuns)
     const share = Math.min(Math.ceil(maxRuns / 2), this.#config.maxRunsPerUser ?? maxRuns)
-    return slots.size < Math.min(share, maxRuns - this.#running + lent)
+    return Math.max(0, Math.min(share - slots.size, Math.ceil((free - slots.size) / 2)))
   }
 
   /** In a full queue, the last of the longest line gives way to a user with a shorter one. */
-  #makeRoomInQueue({ isUser, waiters }: Line): boolean {
+  #makeRoomInQueue(line: Line): boolean {
+    const { isUser, waiters } = line
+    // Those that only wait for their user's pace do not count.
+    const length = waiters.length - this.#roomFor(line)
+    if (length < 0) return true
     const { maxQueued = Math.max(256, 8 * this.maxRuns) } = this.#config
     const { maxQueuedPerUser = isUser ? Math.max(32, 2 * this.maxRuns) : maxQueued } = this.#config
-    if (waiters.length >= maxQueuedPerUser) return false
+    if (length >= maxQueuedPerUser || !this.#waitMsOf(line)) return false
     if (this.#queued < maxQueued) return true
     const longest = this.#lines.values().reduce((a, b) => (b.waiters.length > a.waiters.length ? b : a))
     if (longest.waiters.length <= waiters.length + 1) return false
@@ -176,7 +181,7 @@ export class RunQueue {
     return true
   }
 
-  #wait(line: Line, call: Call, waitMs: number, signal: AbortSignal): Promise<void> {
+  #wait(line: Line, call: Call, signal: AbortSignal): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<void>()
     const end = (error?: unknown): void => {
       const index = line.waiters.indexOf(waiter)
@@ -190,8 +195,10 @@ export class RunQueue {
     const waiter = { call, since: performance.now(), end }
     line.waiters.push(waiter)
     this.#queued++
-    // Where nothing may wait for a slot, a run can still wait for its user's pace.
-    const timer = setTimeout(() => end(this.#refuse(line, 'waited-too-long')), waitMs || LEND_AFTER_MS)
+    const timer = setTimeout(() => {
+      if (this.#roomFor(line)) this.#startWaiter(line, waiter)
+      else end(this.#refuse(line, 'waited-too-long'))
+    }, this.#waitMsOf(line))
     const stopListening = onAbort(signal, () => end(signal.reason))
     return promise.finally(() => {
       clearTimeout(timer)
@@ -204,19 +211,23 @@ export class RunQueue {
     for (const line of this.#lines.values()) {
       if (!this.#queued) return
       const [waiter] = line.waiters
-      if (!waiter || line.pacer || !this.#hasRoom(line)) continue
-      this.#start(line, waiter.call, performance.now() - waiter.since)
-      waiter.end()
+      if (waiter && !line.pacer && this.#roomFor(line)) this.#startWaiter(line, waiter)
     }
   }
 
+  #startWaiter(line: Line, { call, since, end }: Waiter): void {
+    this.#start(line, call, performance.now() - since)
+    end()
+  }
+
   #start(line: Line, call: Call, waitedMs: number): void {
-    const slot = { line, calls: new Set<Call>() }
+    const slot = { line, calls: new Set<Call>(), questions: 0 }
     line.slots.add(slot)
     this.#hold(slot, call)
     this.#running++
     this.#lines.delete(line.account)
     this.#lines.set(line.account, line)
+    clearTimeout(line.pacer?.timer)
     if (line.isUser) line.pacer = { slot, timer: setTimeout(() => this.#endPace(line), PACE_MS) }
     this.onStart?.(waitedMs)
   }
@@ -236,15 +247,16 @@ export class RunQueue {
   async #whileAsking<T>(agent: Agent | undefined, ask: () => Promise<T>): Promise<T> {
     const slot = agent && this.#slots.get(agent.ctx)
     if (!slot) return ask()
-    const timer: NodeJS.Timeout = setTimeout(() => {
-      if (slot.calls.size) this.#lending.set(timer, slot)
+    slot.questions++
+    const timer = setTimeout(() => {
+      if (slot.calls.size) this.#lent.add(slot)
       this.#startWaiters()
     }, LEND_AFTER_MS).unref()
     try {
       return await ask()
     } finally {
       clearTimeout(timer)
-      this.#lending.delete(timer)
+      if (!--slot.questions) this.#lent.delete(slot)
     }
   }
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { port, positiveInteger } from '../arguments.ts'
+import { port, positiveInteger, wholeNumber } from '../arguments.ts'
 import { action } from '../command.ts'
 import type { ServeFlags } from '../setup/serve.ts'
 
@@ -14,6 +14,10 @@ export function addServeCommand(program: Command): void {
     .addOption(new Option('--allow-host <names...>', 'more names to accept in the Host and Origin headers'))
     .option('--max-sessions <n>', 'the most HTTP sessions at once (default: 256)', positiveInteger)
     .option('--max-runs <n>', 'the most programs at once (default: 64)', positiveInteger)
+    .option('--max-runs-per-user <n>', 'the most for one user (default and limit: half)', positiveInteger)
+    .option('--queue-wait <ms>', 'how long a run may wait for a slot (default: 20000)', wholeNumber)
+    .option('--max-queued <n>', 'the most runs that wait (default: 512)', positiveInteger)
+    .option('--max-queued-per-user <n>', 'the most for one user (default: 128)', positiveInteger)
     .option('--answer-within <ms>', 'answer a longer run with its id, and let it go on', positiveInteger)
     .option('--no-forms', 'never ask through the client; runs wait for `sluice approve` or the inspector')
     .addHelpText('after', '\nIf SLUICE_TOKEN is set, HTTP clients must send it as a bearer token.')

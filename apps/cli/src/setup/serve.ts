@@ -18,6 +18,10 @@ export interface ServeFlags extends GlobalOptions {
   allowHost?: string[]
   maxSessions?: number
   maxRuns?: number
+  maxRunsPerUser?: number
+  queueWait?: number
+  maxQueued?: number
+  maxQueuedPerUser?: number
   answerWithin?: number
   forms: boolean
 }
@@ -32,10 +36,12 @@ export async function serve(flags: ServeFlags): Promise<void> {
   try {
     await withSluice(flags, async ({ ctx }) => {
       const { preset, maxRuns, forms, answerWithin: answerWithinMs } = flags
+      const { queueWait: waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser } = flags
       const gateway = (await ctx.presets.scope(preset)).plugin(Gateway, {
         endpoint,
         preset,
         maxRuns,
+        queue: { waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser },
         forms,
         answerWithinMs,
       })

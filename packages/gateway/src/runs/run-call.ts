@@ -59,8 +59,12 @@ export class RunCall {
   }
 
   /** Gives the client's answer, and the end of the work, which is later if the answer is an early one. */
-  serve(task: Task, resend: Resend | undefined): { result: Promise<Result>; done: Promise<unknown> } {
-    const work = this.#work(task, resend)
+  serve(
+    task: Task,
+    resend: Resend | undefined,
+    waitForSlot: (signal: AbortSignal) => Promise<void>,
+  ): { result: Promise<Result>; done: Promise<unknown> } {
+    const work = waitForSlot(this.#reply.ended).then(() => this.#work(task, resend))
     const result = this.#reply.send(work, this.#settings.answerWithinMs).finally(() => this.#progress?.stop())
     return { result, done: Promise.allSettled([work, result]) }
   }
