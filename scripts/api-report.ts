@@ -73,8 +73,8 @@ function tidy(declarations: string): string {
 }
 
 export async function describeCli(): Promise<string> {
-  const { createProgram } = await import('../apps/cli/src/main.ts')
-  return describeCommand(createProgram(), '')
+  const { addCommands, createProgram } = await import('../apps/cli/src/main.ts')
+  return describeCommand(await addCommands(createProgram()), '')
 }
 
 function describeCommand(command: Command, parents: string): string {

@@ -10,14 +10,14 @@ import { externalDependencies, ROOT, readManifest } from './workspace.ts'
 
 const DEVELOPMENT_FIELDS = ['scripts', 'devDependencies', 'packageManager']
 
-function pack(out: string): string {
+async function pack(out: string): Promise<string> {
   using stage = mkdtempDisposableSync(join(tmpdir(), 'sluice-package-'))
   const manifest = { ...readManifest(), ...externalDependencies() }
   const shipped = Object.entries(manifest).filter(([field]) => !DEVELOPMENT_FIELDS.includes(field))
   writeFileSync(join(stage.path, 'package.json'), JSON.stringify(Object.fromEntries(shipped), null, 2))
   for (const path of ['README.md', 'LICENSE', ...(manifest.files ?? []).filter((path) => path !== LIB)])
     cpSync(join(ROOT, path), join(stage.path, path), { recursive: true })
-  copyLib(stage.path)
+  await copyLib(stage.path)
 
   mkdirSync(out, { recursive: true })
   const env = { ...process.env, npm_config_pack_destination: out }
@@ -27,5 +27,5 @@ function pack(out: string): string {
 const { values } = parseArgs({
   options: { out: { type: 'string', default: join(ROOT, 'dist') }, 'in-place': { type: 'boolean' } },
 })
-if (values['in-place']) copyLib(ROOT)
-else console.log(pack(resolve(values.out)))
+if (values['in-place']) await copyLib(ROOT)
+else console.log(await pack(resolve(values.out)))

@@ -1,5 +1,5 @@
 import { globSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, relative, sep } from 'node:path'
 
 export const ROOT = dirname(import.meta.dirname)
 
@@ -26,6 +26,15 @@ export interface EntryPoint {
   owner: WorkspacePackage
   code: string
   types: string
+}
+
+/** The folder that a package's built files are in when Sluice runs. */
+export type Place = (owner: WorkspacePackage) => string
+
+/** How a module in `folder` imports `target`. */
+export function specifier(folder: string, target: string): string {
+  const path = relative(folder, target).replaceAll(sep, '/')
+  return path.startsWith('.') ? path : `./${path}`
 }
 
 export function readManifest(folder = '.'): Manifest {

@@ -1,10 +1,8 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs'
+const launcher = new URL('../../../dist/lib/bundle/launch.js', import.meta.url).href
 
-const launcher = new URL('../dist/launch.js', import.meta.url)
-if (existsSync(launcher)) {
-  await import(launcher.href)
-} else {
+await import(launcher).catch((error) => {
+  if (error.url !== launcher) throw error
   console.error('sluice: not built yet. Run `npm run setup` in the repository first.')
   process.exitCode = 2
-}
+})

@@ -1,7 +1,5 @@
-import { spawn } from 'node:child_process'
-import { createRequire } from 'node:module'
-import { constants } from 'node:os'
-import { dirname, join } from 'node:path'
+import Module from 'node:module'
+import { fileURLToPath } from 'node:url'
 
 // This file must load on an old Node, so it imports nothing of Sluice until it knows that it may.
 
@@ -12,8 +10,7 @@ const NODE_FLAGS = process.argv.includes('--watch') ? ['--expose-internals'] : [
 
 function pinnedNode(): string | undefined {
   try {
-    const folder = dirname(createRequire(import.meta.url).resolve('node/package.json'))
-    return join(folder, 'bin', process.platform === 'win32' ? 'node.exe' : 'node')
+    return Module.createRequire(import.meta.url).resolve(`node/bin/node${process.platform === 'win32' ? '.exe' : ''}`)
   } catch {
     return undefined
   }
@@ -28,7 +25,8 @@ function refuse(): void {
   process.exitCode = 2
 }
 
-function relaunch(node: string, flags: string[]): void {
+async function relaunch(node: string, flags: string[]): Promise<void> {
+  const [{ spawn }, { constants }] = await Promise.all([import('node:child_process'), import('node:os')])
   const env = { ...process.env, [RELAUNCHED]: '1' }
   // The channel carries nothing. It closes if this process is killed, and then the child follows.
   const child = spawn(node, [...flags, ...process.argv.slice(1)], {
@@ -45,12 +43,14 @@ delete process.env[RELAUNCHED]
 
 if (Number.parseInt(process.versions.node, 10) < REQUIRED_MAJOR) {
   const node = isRelaunched ? undefined : pinnedNode()
-  if (node) relaunch(node, NODE_FLAGS)
+  if (node) await relaunch(node, NODE_FLAGS)
   else refuse()
 } else if (NODE_FLAGS.some((flag) => !process.execArgv.includes(flag))) {
-  relaunch(process.execPath, [...process.execArgv, ...NODE_FLAGS])
+  await relaunch(process.execPath, [...process.execArgv, ...NODE_FLAGS])
 } else {
   if (isRelaunched) process.on('disconnect', () => process.kill(process.pid, 'SIGKILL')).channel?.unref()
+  // Beside the code, and not in a temporary folder: whoever can write the cache decides what runs.
+  Module.enableCompileCache(fileURLToPath(new URL('../.cache', import.meta.url)))
   const { main } = await import('./main.ts')
   await main(process.argv)
 }

@@ -1,51 +1,46 @@
 import { createRequire } from 'node:module'
-import { codeOf, messageOf } from '@sluice/core/internal'
 import { Command, CommanderError } from 'commander'
-import { addAgentCommand } from './commands/agent.ts'
-import { addCapabilitiesCommand } from './commands/capabilities.ts'
-import { addCheckCommand } from './commands/check.ts'
-import { addDoctorCommand } from './commands/doctor.ts'
-import { addGrantsCommand } from './commands/grants.ts'
-import { addInitCommand } from './commands/init.ts'
-import { addLoginCommand } from './commands/login.ts'
-import { addResumeCommands } from './commands/resume.ts'
-import { addReviewCommand } from './commands/review.ts'
-import { addRunCommand } from './commands/run.ts'
-import { addRunsCommands } from './commands/runs.ts'
-import { addSdkCommand } from './commands/sdk.ts'
-import { addServeCommand } from './commands/serve.ts'
-import { addToolsCommand } from './commands/tools.ts'
-import { addUiCommand } from './commands/ui.ts'
 import { ExitCode } from './exit-codes.ts'
 import { handleInterrupts, interruptExitCode } from './interrupts.ts'
-import { printJson, printNote } from './terminal.ts'
 
-const USAGE_CODES = ['BAD_USAGE', 'BAD_CONFIG', 'RUNTIME_UNAVAILABLE', 'RECURSIVE_CONFIG']
+// Every command waits for what this file imports, so the rest of Sluice is imported only once a command is chosen.
 
+/** Each module that adds commands, by their names, in the order of the help. */
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  run: async () => (await import('./commands/run.ts')).addRunCommand,
+  check: async () => (await import('./commands/check.ts')).addCheckCommand,
+  'runs show prune': async () => (await import('./commands/runs.ts')).addRunsCommands,
+  'approve deny resume': async () => (await import('./commands/resume.ts')).addResumeCommands,
+  review: async () => (await import('./commands/review.ts')).addReviewCommand,
+  grants: async () => (await import('./commands/grants.ts')).addGrantsCommand,
+  ui: async () => (await import('./commands/ui.ts')).addUiCommand,
+  tools: async () => (await import('./commands/tools.ts')).addToolsCommand,
+  sdk: async () => (await import('./commands/sdk.ts')).addSdkCommand,
+  serve: async () => (await import('./commands/serve.ts')).addServeCommand,
+  agent: async () => (await import('./commands/agent.ts')).addAgentCommand,
+  capabilities: async () => (await import('./commands/capabilities.ts')).addCapabilitiesCommand,
+  init: async () => (await import('./commands/init.ts')).addInitCommand,
+  doctor: async () => (await import('./commands/doctor.ts')).addDoctorCommand,
+  login: async () => (await import('./commands/login.ts')).addLoginCommand,
+}
+
+/** The program with its global options, and no commands yet. */
 export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
-  const program = new Command('sluice')
+  return new Command('sluice')
     .description('Runs programs that call many tools, in a sandbox and behind one gate.')
     .version(version)
     .option('--config <file>', 'the config file (default: sluice.yml)')
     .option('--json', 'print the result as JSON')
     .configureHelp({ showGlobalOptions: true })
     .exitOverride()
-  addRunCommand(program)
-  addCheckCommand(program)
-  addRunsCommands(program)
-  addResumeCommands(program)
-  addReviewCommand(program)
-  addGrantsCommand(program)
-  addUiCommand(program)
-  addToolsCommand(program)
-  addSdkCommand(program)
-  addServeCommand(program)
-  addAgentCommand(program)
-  addCapabilitiesCommand(program)
-  addInitCommand(program)
-  addDoctorCommand(program)
-  addLoginCommand(program)
+}
+
+/** Adds the chosen command. Help and a mistyped name need them all. */
+export async function addCommands(program: Command, chosen = ''): Promise<Command> {
+  const match = Object.entries(COMMANDS).find(([names]) => names.split(' ').includes(chosen))
+  const loaders = match ? [match[1]] : Object.values(COMMANDS)
+  for (const add of await Promise.all(loaders.map((load) => load()))) add(program)
   return program
 }
 
@@ -55,20 +50,16 @@ export async function main(argv: string[]): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
   const program = createProgram()
   try {
+    // This also answers --version.
+    const [chosen] = program.parseOptions(argv.slice(2)).operands
+    await addCommands(program, chosen)
     await program.parseAsync(argv)
   } catch (error) {
-    process.exitCode = report(error, program.opts().json === true)
+    // commander has printed its own message.
+    if (error instanceof CommanderError) process.exitCode = error.exitCode ? ExitCode.usage : ExitCode.ok
+    else process.exitCode = (await import('./failure.ts')).reportFailure(error, program.opts().json === true)
   }
   process.exitCode = interruptExitCode() ?? process.exitCode
   // A plugin or an abandoned tool may still hold a handle. Once the output is written, nothing is worth waiting for.
   process.stdout.write('', () => process.stderr.write('', () => process.exit()))
-}
-
-function report(error: unknown, json: boolean): number {
-  // commander has printed its own message.
-  if (error instanceof CommanderError) return error.exitCode ? ExitCode.usage : ExitCode.ok
-  const [code = 'FAILED', message] = [codeOf(error), messageOf(error)]
-  printNote(`sluice: ${message}`, 'red')
-  if (json) printJson(JSON.stringify({ error: { code, message } }))
-  return USAGE_CODES.includes(code) ? ExitCode.usage : ExitCode.failed
 }

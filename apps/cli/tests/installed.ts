@@ -4,7 +4,10 @@ import { delimiter, dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { inject } from 'vitest'
-import { ROOT, readManifest } from '../../../scripts/workspace.ts'
+import { entryPoints, ROOT, readManifest } from '../../../scripts/workspace.ts'
+
+/** Everything that a user can import. */
+export const SPECIFIERS = entryPoints().map(({ name }) => (name === 'index' ? 'sluice' : `sluice/${name}`))
 
 /**
  * A new ES module project outside the checkout, with the tarball and `@types/node` installed. It is the caller's own,

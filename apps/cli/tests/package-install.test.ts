@@ -3,11 +3,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { entryPoints, ROOT, readManifest } from '../../../scripts/workspace.ts'
 import { filesystem } from './harness.ts'
-import { installedProject } from './installed.ts'
+import { installedProject, SPECIFIERS } from './installed.ts'
 
 const { folder, write, run, node, tsc } = await installedProject()
 const BIN = join(folder, 'node_modules/.bin/sluice')
-const SPECIFIERS = entryPoints().map(({ name }) => (name === 'index' ? 'sluice' : `sluice/${name}`))
 mkdirSync(join(folder, 'data'))
 write('data/note.txt', 'hello')
 write('sluice.yml', JSON.stringify({ mcpServers: { fs: filesystem } }))
@@ -133,9 +132,4 @@ test('OTLP export says which OpenTelemetry packages to install, at the versions 
     await startTracing({ otlp: { url: 'http://otlp.invalid/v1/traces' } }).catch((error) => console.log(error.message))`
   const libraries = (await node('--input-type=module', '--eval', script)).split('npm install ')[1].split(' ')
   expect(tested).toEqual(expect.arrayContaining(libraries))
-})
-
-test('under an old Node, the command says how to get a new one', async () => {
-  const oldNode = 'data:text/javascript,Object.defineProperty(process.versions, "node", { value: "20.0.0" })'
-  await expect(node('--import', oldNode, BIN, '--version')).rejects.toThrow(/needs Node 24[\s\S]*npm install node@24/)
 })

@@ -8,6 +8,6 @@ export function ownCode(): string[] {
   const folders =
     installedAt >= 0
       ? [join(here.slice(0, installedAt + 1), 'node_modules')]
-      : ['packages', 'apps', 'node_modules'].map((name) => resolve(here, '../../..', name))
+      : ['packages', 'apps', 'dist', 'node_modules'].map((name) => resolve(here, '../../..', name))
   return [process.execPath, ...folders.filter(statsOf)]
 }

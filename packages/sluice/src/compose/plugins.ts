@@ -9,6 +9,9 @@ import { blame, type Part } from './parts.ts'
 /** A plugin gets these from this Sluice, and needs no copy of its own. */
 const SHARED = /^(?:cordis|sluice|sluice\/(?!.*internal).+)$/
 
+/** The bundle's folder, or this file's own if it is not in one. */
+const RUNNING_CODE = import.meta.resolve('./')
+
 /** The files that each of a plugin's files imports by path. Node links a module once, so this lasts as its cache does. */
 const imports = new Map<string, Set<string>>()
 
@@ -57,7 +60,9 @@ export function forgetModules(changed: readonly string[]): string[] {
 }
 
 async function load(specifier: string, folder: string): Promise<Part['plugin']> {
-  const module = await (isBundled(specifier) ? import(specifier) : importNoting(followLinks(locate(specifier, folder))))
+  const module = await (isBundled(specifier)
+    ? import(ownName(specifier))
+    : importNoting(followLinks(locate(specifier, folder))))
   const plugin = [module, module.default].find(isPlugin)
   if (plugin) return plugin
   throw new Error('it is not a plugin. Export a function named apply, or a plugin as the default export.')
@@ -97,7 +102,7 @@ async function importNoting(file: string): Promise<{ default?: unknown }> {
 const resolveForPlugin: ResolveHookSync = (specifier, context, next) => {
   if (SHARED.test(specifier)) {
     try {
-      return next(specifier.replace('sluice/', '@sluice/'), { ...context, parentURL: import.meta.url })
+      return next(ownName(specifier), { ...context, parentURL: RUNNING_CODE })
     } catch {
       // A part that this package does not depend on. The plugin's own folder may have it.
     }
@@ -122,6 +127,11 @@ function note(siblings: Set<string>, file: string): void {
 /** Sluice's own optional plugins come with it. */
 function isBundled(specifier: string): boolean {
   return specifier.startsWith('@sluice/')
+}
+
+/** `imports` in package.json leads from `#sluice/NAME` to the copy that is running: the bundle's, or the workspace's. */
+function ownName(specifier: string): string {
+  return specifier.replace(/^@?sluice\//, '#sluice/')
 }
 
 function locate(specifier: string, folder: string): string {
