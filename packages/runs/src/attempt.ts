@@ -28,6 +28,7 @@ import {
   reportWaiting,
 } from './report.ts'
 import { explainDivergence, findChangedTool, findOtherServers, noteServer } from './setting.ts'
+import { storeResultsOnce } from './store-once.ts'
 
 export interface AttemptRequest {
   /** The context of the scope to run in. In the `repl` format, that scope owns the variables. */
@@ -93,6 +94,7 @@ export class Attempt {
     ]
     const scope = scopeOf(caller)
     if (scope && !request.turn) bindScopeParent(this.#agent, scope)
+    storeResultsOnce(session)
     if (onEvent) session.subscribe(onEvent)
   }
 

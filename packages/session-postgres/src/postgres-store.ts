@@ -2,13 +2,12 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SluiceError } from '@sluice/core'
 import type { SessionHeader, SessionSummary } from '@sluice/session'
-import { userIdIn } from '@sluice/session/internal'
+import { chunksOf, userIdIn } from '@sluice/session/internal'
 import {
   type Chunk,
   decodeEvents,
   decodeSummary,
   describeThisProcess,
-  encodeEvents,
   type HeldSession,
   type Hold,
   type ListQuery,
@@ -161,7 +160,6 @@ export class PostgresStore implements SessionStore {
   #hold(id: string, token: string, unstoredHeader?: SessionHeader): Hold {
     return {
       write: async ({ firstSeq, events, status, updatedAt, isLast }) => {
-        const chunks = encodeEvents(events)
         const holder = isLast ? [null, null] : [await this.#confirmedHolder(), this.#name]
         await this.#transaction('write', async (client) => {
           if (unstoredHeader) await insert(client, unstoredHeader, status, token)
@@ -171,7 +169,7 @@ export class PostgresStore implements SessionStore {
             [status, updatedAt, firstSeq + events.length, ...holder, id, token],
           )
           if (!rows[0]) throw unstoredHeader ? sessionExists(id) : sessionLost(id)
-          await replaceChunks(client, rows[0].key, firstSeq, chunks)
+          await replaceChunks(client, rows[0].key, firstSeq, chunksOf(events))
         })
         unstoredHeader = undefined
       },
@@ -232,7 +230,12 @@ async function insert(client: ClientBase, header: SessionHeader, status: string,
 }
 
 /** Rows from `firstSeq` on can only be an earlier try of this batch, whose commit went unanswered. */
-async function replaceChunks(client: ClientBase, key: number, firstSeq: number, chunks: Chunk[]): Promise<void> {
+async function replaceChunks(
+  client: ClientBase,
+  key: number,
+  firstSeq: number,
+  chunks: Iterable<Chunk>,
+): Promise<void> {
   await client.query('DELETE FROM sluice_chunks WHERE session = $1 AND first_seq >= $2', [key, firstSeq])
   for (const chunk of chunks) {
     await client.query('INSERT INTO sluice_chunks VALUES ($1, $2, $3, $4)', [

@@ -43,6 +43,27 @@ function exec(file, sql) {
 storeSuite(newPlace)
 sharedStoreSuite(newPlace)
 
+test('a large batch lets others in between its chunks, and they see none of it until it is whole', async () => {
+  const sessions = await sessionsIn(await filledFile())
+  const store = new SqliteStore(newFile())
+  onTestFinished(() => store.close())
+  const session = await sessions.open('s')
+  for (let count = 0; count < 3; count++) session.append('note', 'x'.repeat(1 << 20))
+  const hold = store.create(session.header)
+  const write = (events, firstSeq) =>
+    hold.write({ firstSeq, events, status: `at ${firstSeq}`, updatedAt: 1, isLast: false })
+  const [first, ...large] = session.snapshotEvents()
+  await write([first], 0)
+
+  const seen = new Set()
+  const look = async () => store.read('s').then(({ events, summary }) => seen.add(`${events.length} ${summary.status}`))
+  const looking = setImmediate(look)
+  onTestFinished(() => clearImmediate(looking))
+  await write(large, 1)
+  await look()
+  expect([...seen]).toEqual(['1 at 0', '4 at 1'])
+})
+
 test('touches nothing until it is used', async () => {
   const file = newFile()
   await (await mount(new SqliteStore(file))).dispose()

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { codeOf } from '@sluice/core/internal'
-import { type Chunk, decodeEvents, decodeSummary, encodeEvents, type SessionRow } from '../store/format.ts'
+import { INITIAL_STATUS } from '../session.ts'
+import { type Chunk, chunksOf, decodeEvents, decodeSummary, type SessionRow } from '../store/format.ts'
 import {
   describeThisProcess,
   type HeldSession,
@@ -136,27 +137,34 @@ export class SqliteStore implements SessionStore {
   #hold(id: string, token: string, unstoredHeader?: SessionHeader): Hold {
     return {
       write: async ({ firstSeq, events, status, updatedAt, isLast }) => {
-        const chunks = encodeEvents(events)
-        await this.#transaction('write', (db, holders) => {
-          if (unstoredHeader) insert(db, unstoredHeader, status, token)
-          const holder = isLast ? [null, null] : [holders.own(), this.#name]
-          const row = db.get<Pick<Row, 'key'>>(
-            `UPDATE sessions SET status = ?, updated_at = ?, event_count = ?, holder = ?, holder_name = ?
-             WHERE id = ? AND token = ? RETURNING key`,
-            status,
-            updatedAt,
-            firstSeq + events.length,
-            ...holder,
-            id,
-            token,
-          )
-          if (!row) throw unstoredHeader ? sessionExists(id) : sessionLost(id)
-          db.run('DELETE FROM chunks WHERE session = ? AND first_seq >= ?', row.key, firstSeq)
-          for (const chunk of chunks) {
-            db.run('INSERT INTO chunks VALUES (?, ?, ?, ?)', row.key, chunk.firstSeq, chunk.checksum, chunk.json)
-          }
-        })
-        unstoredHeader = undefined
+        /** Chunks past the count of events are no part of the log, so the batch is stored only by its last transaction. */
+        const store = async (chunk: Chunk | undefined, isWhole: boolean): Promise<void> => {
+          await this.#transaction('write', (db, holders) => {
+            if (unstoredHeader) insert(db, unstoredHeader, isWhole ? status : INITIAL_STATUS, token)
+            const holder = isLast && isWhole ? [null, null] : [holders.own(), this.#name]
+            const row = db.get<Pick<Row, 'key'>>(
+              `UPDATE sessions SET status = coalesce(?, status), updated_at = ?, event_count = ?, holder = ?, holder_name = ?
+               WHERE id = ? AND token = ? RETURNING key`,
+              isWhole ? status : null,
+              updatedAt,
+              firstSeq + (isWhole ? events.length : 0),
+              ...holder,
+              id,
+              token,
+            )
+            if (!row) throw unstoredHeader ? sessionExists(id) : sessionLost(id)
+            db.run('DELETE FROM chunks WHERE session = ? AND first_seq >= ?', row.key, chunk?.firstSeq ?? firstSeq)
+            if (chunk)
+              db.run('INSERT INTO chunks VALUES (?, ?, ?, ?)', row.key, chunk.firstSeq, chunk.checksum, chunk.json)
+          })
+          unstoredHeader = undefined
+        }
+        if (!events.length) return store(undefined, true)
+        for (const chunk of chunksOf(events)) {
+          await store(chunk, chunk.isLast)
+          // SQLite writes on this thread, and other clients must not wait for the whole of a large batch.
+          if (!chunk.isLast) await nextTurn()
+        }
       },
     }
   }
@@ -205,6 +213,7 @@ function insert(db: Connection, header: SessionHeader, status: string, token: st
 }
 
 function load(db: Connection, row: Row, isHeld: boolean): StoredSession {
-  const sql = 'SELECT first_seq AS firstSeq, checksum, json FROM chunks WHERE session = ? ORDER BY first_seq'
-  return { summary: decodeSummary(row, isHeld), events: decodeEvents(row, db.all<Chunk>(sql, row.key)) }
+  const sql = `SELECT first_seq AS firstSeq, checksum, json FROM chunks
+               WHERE session = ? AND first_seq < ? ORDER BY first_seq`
+  return { summary: decodeSummary(row, isHeld), events: decodeEvents(row, db.all<Chunk>(sql, row.key, row.eventCount)) }
 }

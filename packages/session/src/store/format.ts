@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib'
 import { SluiceError } from '@sluice/core'
 import { messageOf, stringifyJson } from '@sluice/core/internal'
 import type { SessionEvent } from '../events.ts'
+import { withoutRepeats, withRepeats } from './repeats.ts'
 import { type SessionSummary, sessionDamaged } from './store.ts'
 
 /** A chunk ends with the event that takes it past this size, so a long log never has to fit in one string. */
@@ -10,7 +11,7 @@ const CHUNK_CHARS = 1 << 20
 /** Consecutive events in one row, which costs a fraction of a row for each. */
 export interface Chunk {
   firstSeq: number
-  /** A JSON array of `[time, type, data]`. JSON escapes NUL and lone surrogates, so any database keeps it. */
+  /** A JSON array of `[time, type, data, ...repeats]`. JSON escapes NUL and lone surrogates, so any database keeps it. */
   json: string
   /** The CRC-32 of `json`. */
   checksum: number
@@ -27,25 +28,30 @@ export interface SessionRow {
 }
 
 export function encodeEvents(events: readonly SessionEvent[]): Chunk[] {
-  const chunks: Chunk[] = []
+  return Array.from(chunksOf(events), ({ firstSeq, json, checksum }) => ({ firstSeq, json, checksum }))
+}
+
+/** Encodes each chunk only when it is asked for, so that a large batch can be written a piece at a time. */
+export function* chunksOf(events: readonly SessionEvent[]): Generator<Chunk & { isLast: boolean }> {
   let entries: string[] = []
   let chars = 0
   for (const event of events) {
     const entry = encodeEvent(event)
     entries.push(entry)
     chars += entry.length
-    if (chars < CHUNK_CHARS && event !== events.at(-1)) continue
+    const isLast = event === events.at(-1)
+    if (chars < CHUNK_CHARS && !isLast) continue
     const json = `[${entries.join(',')}]`
-    chunks.push({ firstSeq: event.seq + 1 - entries.length, json, checksum: crc32(json) })
+    yield { firstSeq: event.seq + 1 - entries.length, json, checksum: crc32(json), isLast }
     entries = []
     chars = 0
   }
-  return chunks
 }
 
-function encodeEvent({ seq, time, type, data }: SessionEvent): string {
+function encodeEvent(event: SessionEvent): string {
+  const { seq, time, type } = event
   try {
-    return stringifyJson([time, type, data])
+    return stringifyJson([time, type, ...withoutRepeats(event)])
   } catch (cause) {
     const message = `Event ${seq} (${type}) cannot be stored: ${messageOf(cause)}. The data of an event must be JSON.`
     throw new SluiceError(message, 'INVALID_EVENT', { cause })
@@ -57,8 +63,10 @@ export function decodeEvents({ id, eventCount }: SessionRow, chunks: Iterable<Ch
   const events: SessionEvent[] = []
   for (const { firstSeq, json, checksum } of chunks) {
     if (firstSeq !== events.length || checksum !== crc32(json)) throw sessionDamaged(id)
-    for (const [time, type, data] of JSON.parse(json))
+    for (const [time, type, stored, ...repeats] of JSON.parse(json)) {
+      const data = repeats.length ? withRepeats(stored, repeats, events) : stored
       events.push(Object.freeze({ seq: events.length, time, type, data }))
+    }
   }
   if (events.length !== eventCount) throw sessionDamaged(id)
   return events
