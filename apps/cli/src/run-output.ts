@@ -116,6 +116,9 @@ export function showHowToAnswer(
     say(`Check whether it happened, then: ${command('resume', ' --in-doubt CHOICE')}`)
     say('  retry  sends it again\n  skip   gives the program null for it\n  fail   gives the program an error')
     if (pending.length > 1) say(`To choose for one of them, add --request with its id:\n${listIds(pending)}`)
+  } else if (first.approvers) {
+    say('An approver must answer it, and not the user who asked.')
+    say(`To go on then: ${toGoOn}`)
   } else {
     const all = first.kind === 'approval' && pending.length > 1 ? ' --all' : ''
     say(`To answer:  ${command('approve', ` --request ${first.id}${all}`)}   # or deny`)

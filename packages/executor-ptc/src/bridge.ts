@@ -119,7 +119,7 @@ export class Bridge {
         waiting: call?.holdDeadline,
         whenIdle: call?.whenIdle,
         dropped,
-        settled: (fromGate) => {
+        settled: (fromGate, timing) => {
           const isSaved = this.#saved.has(name)
           const given = isSaved ? this.#saved.outcomeOf(name, fromGate) : fromGate
           const outcome = journaled?.settled(given) ?? given
@@ -131,7 +131,7 @@ export class Bridge {
           if (json !== undefined && !isSaved) call?.reuseJson(json)
           if (result.isError) fail(result.error?.message ?? `${name} failed.`, detailsOf(outcome))
           else resolve(isSaved ? this.#saved.valueOf(name, result.value ?? null) : (result.value ?? null))
-          return journaled?.known ? undefined : this.#log?.end(dispatch, result)
+          return journaled?.known ? undefined : this.#log?.end(dispatch, result, timing)
         },
       })
     })

@@ -3,6 +3,7 @@ import { messageOf, type ScopedEvents, waterfall } from '@sluice/core/internal'
 import type { Dispatch, DispatchStart } from '@sluice/runs'
 import type { Session } from '@sluice/session'
 import type { ToolResult } from '@sluice/tools'
+import type { Timing } from '@sluice/tools/internal'
 
 /** Writes one run's calls to its session, in order, by way of any listener that redacts them. */
 export class DispatchLog {
@@ -23,9 +24,14 @@ export class DispatchLog {
   }
 
   /** Returns a promise only if the entry could not be written at once. */
-  end(call: DispatchStart, { isError, content, error, meta }: ToolResult): Promise<void> | undefined {
+  end(
+    call: DispatchStart,
+    { isError, content, error, meta }: ToolResult,
+    timing: Timing | undefined,
+  ): Promise<void> | undefined {
     const { rootCallId, parentCallId, subCallId, name } = call
     const entry: Dispatch = { rootCallId, parentCallId, subCallId, name, arguments: call.arguments, isError, content }
+    if (timing) Object.assign(entry, timing)
     if (error) entry.error = error.info
     if (meta !== undefined) entry.meta = meta
 

@@ -23,6 +23,7 @@ import {
   progressOf,
   type ResumeOptions,
 } from './attempt.ts'
+import { type AuditQuery, type AuditRow, prune, type RunPruneOptions, readAudit } from './audit.ts'
 import { addToConversation } from './conversation.ts'
 import type { PendingRequest, RunResult } from './events.ts'
 import { History } from './history.ts'
@@ -212,6 +213,16 @@ export class Runs extends Service {
   /** With `owner`, a run of another is not found. */
   async show(runId: string, { owner }: { owner?: string | undefined } = {}): Promise<RunDetails> {
     return detail(await this.read(runId, owner))
+  }
+
+  /** Who did what: a row for each write and each refused call, in runs and conversations, oldest first. */
+  audit(query: AuditQuery = {}): Promise<AuditRow[]> {
+    return readAudit(this.sessions, query)
+  }
+
+  /** Removes the runs and conversations that have not changed for a while, and counts them. */
+  prune(options: RunPruneOptions): Promise<number> {
+    return prune(this.sessions, options)
   }
 
   /** Aborts the runs under way, and waits until each is recorded. */

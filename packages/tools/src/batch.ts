@@ -5,6 +5,7 @@ import type { ScopedEvents } from '@sluice/core/internal'
 import type { Policy } from '@sluice/policy/internal'
 import type { Agent, Session, User } from '@sluice/session'
 import type { ToolEntry } from './entry.ts'
+import type { Timing } from './events.ts'
 import type { CallOutcome } from './result.ts'
 import type { RunState } from './run-state.ts'
 import type { ToolContext } from './tool.ts'
@@ -52,7 +53,7 @@ export interface CallRequest {
   /** Resolves once its program has issued every call that it can without another result. */
   whenIdle?: (() => Promise<void>) | undefined
   /** It has ended. Return a promise, which must not reject, while its log entry is unwritten. */
-  settled(outcome: CallOutcome): Promise<void> | undefined
+  settled(outcome: CallOutcome, timing: Timing | undefined): Promise<void> | undefined
   /** It was aborted before it started. */
   dropped(): void
 }
@@ -102,6 +103,8 @@ export interface TransportContext extends ToolContext {
   /** The listeners of this call's step. */
   readonly events: ScopedEvents
   readonly run: RunState
+  /** Starts the call's time afresh, so that it leaves out getting ready, such as the start of a server. */
+  restartClock(): void
   openSubCalls(limit: number, run: RunState): SubCalls
   /** Sets the result's `meta`, which is kept even if the call fails. */
   setMeta(meta: JsonValue): void

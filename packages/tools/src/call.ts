@@ -4,7 +4,7 @@ import { type Applicant, admit, type Cleared, notDispatched } from './admission.
 import type { Batch, CallRequest, SubCalls } from './batch.ts'
 import { checkOutput, runBody } from './body.ts'
 import { stampOfTool, type ToolEntry } from './entry.ts'
-import type { ToolExecution } from './events.ts'
+import type { Timing, ToolExecution } from './events.ts'
 import { review } from './listeners.ts'
 import { isProgram } from './program.ts'
 import { type CallOutcome, errorResult, failure, hidesResult, type ToolResult, thrown, wasAllowed } from './result.ts'
@@ -28,6 +28,9 @@ export class Call implements Job {
   #admitted: Cleared | undefined
   #stage: 'unsent' | 'sent' | 'returned' = 'unsent'
   #outcome: CallOutcome | undefined
+  /** On the monotonic clock. */
+  #began: number | undefined
+  #ended: number | undefined
 
   constructor(batch: Batch, request: CallRequest, scheduler: Scheduler<Call>) {
     this.#batch = batch
@@ -125,6 +128,7 @@ export class Call implements Job {
     else if (this.#isWrite && outcome.status === 'ok') run.writeSucceeded(this.#request)
     const logged = this.#request.settled(
       this.#isWrite && this.#stage !== 'unsent' ? { ...outcome, wrote: true } : outcome,
+      this.#timing(),
     )
     if (this.#admitted && this.#isWrite) run.writeEnded()
     // Now, so that the denial is logged and the program cannot catch it.
@@ -138,6 +142,13 @@ export class Call implements Job {
 
   get #rootCallId(): string {
     return this.#batch.parent?.rootCallId ?? this.#request.id
+  }
+
+  #timing(): Timing | undefined {
+    if (this.#began === undefined) return undefined
+    const now = performance.now()
+    const durationMs = Math.round(((this.#ended ?? now) - this.#began) * 100) / 100
+    return { startedAt: Math.round(Date.now() - (now - this.#began)), durationMs }
   }
 
   #applicant(entry: ToolEntry): Applicant {
@@ -182,6 +193,7 @@ export class Call implements Job {
     const { gate, toolSet, run, agent } = this.#batch
     if (signal.aborted) return notDispatched(this.#request.name, signal)
     this.#stage = 'sent'
+    this.#began = performance.now()
     const outcome = await runBody(this.#found as ToolEntry, this.#admitted?.input, {
       callId: this.#request.id,
       rootCallId: this.#rootCallId,
@@ -202,8 +214,10 @@ export class Call implements Job {
         const request = { ...question, name: this.#request.name, agent, signal: unwanted }
         return this.#scheduler.asCaller(() => elicit(gate.events, request)).finally(stopWaiting)
       },
+      restartClock: () => void (this.#began = performance.now()),
       openSubCalls: (limit, inner) => this.#openSubCalls(limit, inner, signal),
     })
+    this.#ended = performance.now()
     const { error } = outcome.result
     const code = error?.info.code
     const isCut = error && (signal.aborted ? code !== 'ABORTED_BEFORE_DISPATCH' : code === 'OUTCOME_UNKNOWN')

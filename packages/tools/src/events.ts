@@ -45,8 +45,14 @@ export interface DispatchStart {
   arguments: JsonValue
 }
 
+/** When a tool itself began, in milliseconds since 1970, and how long it took. Waits for a person or a turn are not in it. */
+export interface Timing {
+  startedAt: number
+  durationMs: number
+}
+
 /** The same call, once it has ended. */
-export interface Dispatch extends DispatchStart {
+export interface Dispatch extends DispatchStart, Partial<Timing> {
   isError: boolean
   content: ContentBlock[]
   error?: ErrorInfo

@@ -16,8 +16,9 @@ export function addGrantsCommand(program: Command): void {
     .action(action(revoke))
 }
 
-function describe({ id, createdAt, kind, tool, by }: Grant): string {
-  return `${id}  ${new Date(createdAt).toLocaleString('sv')}  ${kind.padEnd(9)}  ${oneLine(tool, 200)}  by ${oneLine(by)}`
+function describe({ id, createdAt, kind, tool, user, by }: Grant): string {
+  const whose = user === undefined ? '' : `for ${oneLine(user)}, `
+  return `${id}  ${new Date(createdAt).toLocaleString('sv')}  ${kind.padEnd(9)}  ${oneLine(tool, 200)}  ${whose}by ${oneLine(by)}`
 }
 
 function list(flags: GlobalOptions): Promise<void> {

@@ -1,7 +1,7 @@
 import { textOf } from '@sluice/core'
 import { stringifyJson } from '@sluice/core/internal'
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { RunDetails, RunSummary } from 'sluice'
+import type { AuditRow, RunDetails, RunSummary } from 'sluice'
 import { positiveInteger } from '../arguments.ts'
 import { action } from '../command.ts'
 import { listIds, showRequests } from '../run-output.ts'
@@ -16,6 +16,7 @@ export function addRunsCommands(program: Command): void {
     .command('runs')
     .description('list runs, newest first')
     .addOption(new Option('--status <status>', 'only runs in this state').choices(STATUSES))
+    .option('--user <id>', "only this user's runs")
     .option('--limit <n>', 'the most runs to show (default: 100)', positiveInteger)
     .action(action(list))
   program
@@ -24,10 +25,17 @@ export function addRunsCommands(program: Command): void {
     .argument('<run>', "the run's id")
     .action(action(show))
   program
+    .command('audit')
+    .description('list each write and each refused call: who made it, and who or what allowed it')
+    .option('--user <id>', "only this user's calls")
+    .option('--since <age>', 'such as 30d or 12h', age)
+    .action(action(audit))
+  program
     .command('prune')
     .description('delete old runs and conversations')
     .requiredOption('--older-than <age>', 'such as 30d or 12h', age)
-    .option('--all', 'also runs that are paused, planned or interrupted')
+    .option('--keep-audit', 'keep their rows for `sluice audit`')
+    .option('--all', 'also runs that are paused, planned or interrupted, and audit rows that were kept before')
     .action(action(prune))
 }
 
@@ -37,13 +45,14 @@ function age(text: string): number {
   return Number(count) * (UNIT_MS[unit] as number)
 }
 
-function describe({ runId, status, createdAt, description }: RunSummary): string {
-  return `${runId}  ${new Date(createdAt).toLocaleString('sv')}  ${status.padEnd(11)}  ${oneLine(description, 60)}`
+function describe({ runId, status, createdAt, description, user }: RunSummary): string {
+  const whose = user === 'local' ? '' : `${oneLine(user, 40)}: `
+  return `${runId}  ${new Date(createdAt).toLocaleString('sv')}  ${status.padEnd(11)}  ${whose}${oneLine(description, 60)}`
 }
 
-function list(flags: GlobalOptions & { status?: RunSummary['status']; limit?: number }): Promise<void> {
+function list(flags: GlobalOptions & { status?: RunSummary['status']; user?: string; limit?: number }): Promise<void> {
   return withStore(flags, async ({ ctx }) => {
-    const runs = await ctx.runs.list(flags)
+    const runs = await ctx.runs.list({ status: flags.status, user: flags.user, limit: flags.limit })
     if (flags.json) return printJson(JSON.stringify(runs))
     if (!runs.length) printNote(flags.status ? `No run is ${flags.status}.` : 'There are no runs.')
     for (const run of runs) printResult(describe(run))
@@ -94,15 +103,57 @@ function describeAnswer({
   const subject = [...Map.groupBy(tools, (name) => name)].map(([name, { length }]) =>
     length > 1 ? `${name} ×${length}` : name,
   )
-  const details = [answer.for && `for ${answer.for}`, stop && 'and stop', by && `by ${by}`, via && `through ${via}`]
+  const details = [
+    answer.for && `for ${answer.for}`,
+    stop && 'and stop',
+    by && `by ${oneLine(by)}`,
+    answer.admin && 'as an admin',
+    via && `through ${via}`,
+  ]
   const line = [decision, subject.join(', '), ...details].filter(Boolean).join(' ')
   return `${new Date(at).toLocaleString('sv')}  ${line}${reason ? `: ${oneLine(reason, 2000)}` : ''}`
 }
 
-function prune(flags: GlobalOptions & { olderThan: number; all?: boolean }): Promise<void> {
+function audit(flags: GlobalOptions & { user?: string; since?: number }): Promise<void> {
   return withStore(flags, async ({ ctx }) => {
-    const keepStatuses = flags.all ? [] : ['paused', 'planned', 'running']
-    const removed = await ctx.sessions.prune({ olderThanMs: flags.olderThan, keepStatuses })
+    const since = flags.since === undefined ? undefined : Date.now() - flags.since
+    const rows = await ctx.runs.audit({ user: flags.user, since })
+    if (flags.json) return printJson(JSON.stringify(rows))
+    if (!rows.length) printNote('There are no writes and no refused calls.')
+    for (const row of rows) printResult(describeRow(row))
+  })
+}
+
+function describeRow({
+  time,
+  runId,
+  user,
+  tool,
+  status,
+  approvedBy,
+  deniedBy,
+  rule,
+  grant,
+  via,
+  admin,
+}: AuditRow): string {
+  const basis = [
+    approvedBy && (grant ? `grant ${grant} by ${approvedBy}` : `approved by ${approvedBy}`),
+    deniedBy && `denied by ${deniedBy}`,
+    admin && 'as an admin',
+    via && `through ${via}`,
+    rule && `(rule: ${rule})`,
+  ]
+  const columns = [new Date(time).toLocaleString('sv'), runId, user, tool, status, basis.filter(Boolean).join(' ')]
+  return columns
+    .map((text) => oneLine(text, 500))
+    .join('  ')
+    .trimEnd()
+}
+
+function prune(flags: GlobalOptions & { olderThan: number; keepAudit?: boolean; all?: boolean }): Promise<void> {
+  return withStore(flags, async ({ ctx }) => {
+    const removed = await ctx.runs.prune({ olderThanMs: flags.olderThan, keepAudit: flags.keepAudit, all: flags.all })
     if (flags.json) printJson(JSON.stringify({ removed }))
     else printResult(`Runs and conversations removed: ${removed}.`)
   })
