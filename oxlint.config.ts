@@ -4,7 +4,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 const ROWS = [
   ['core'],
   ['policy', 'session', 'system-prompt', 'ptc-runtime', 'upstream'],
-  ['approval', 'session-postgres', 'tool-search'],
+  ['approval', 'auth', 'session-postgres', 'tool-search'],
   ['tools', 'sandbox-policy', 'ptc-javascript'],
   [
     'runs',

@@ -3,7 +3,6 @@ import { setMaxListeners } from 'node:events'
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import { textContent } from '@sluice/core'
 import { codeOf, messageOf, stringifyJson } from '@sluice/core/internal'
-import { accountIn } from '@sluice/session/internal'
 import { type CallResult, RUN_CODE } from '@sluice/tools'
 import { RunState } from '@sluice/tools/internal'
 import type { Context } from 'cordis'
@@ -35,8 +34,13 @@ export class Calls {
     this.#ctx = ctx
     // Every run under way listens to it.
     setMaxListeners(0, this.#shutdown.signal)
-    this.#settings = { ...settings, deliveries: new Deliveries(ctx, settings.owner), shutdown: this.#shutdown.signal }
-    this.#elicitations = settings.forms ? new Elicitations(ctx, settings.askMs) : undefined
+    this.#settings = { ...settings, deliveries: new Deliveries(ctx), shutdown: this.#shutdown.signal }
+    this.#elicitations = settings.forms ? new Elicitations(settings.askMs) : undefined
+  }
+
+  /** Brings the questions of the runs in a scope to their clients. */
+  listenIn(ctx: Context): void {
+    this.#elicitations?.listenIn(ctx)
     ctx.on('approval/request', (request, next) => {
       const { agent } = request
       return (agent && this.#byCaller.get(agent.ctx)?.approve(agent.id, request)) ?? next()
@@ -72,7 +76,7 @@ export class Calls {
     try {
       // A resend still carries its program, which must not start again.
       task = resend ? { runId: resend.runId } : readTask(call.name, call.arguments)
-      const { queue, owner } = this.#settings
+      const { queue } = this.#settings
       const { runId } = task
       const runCall = new RunCall(
         this.#ctx,
@@ -80,7 +84,9 @@ export class Calls {
         this.#settings,
       )
       this.#byCaller.set(runCall.caller, runCall)
-      const { result, done } = runCall.serve(task, resend, (signal) => queue.enter(runCall, owner, runId, signal))
+      const { result, done } = runCall.serve(task, resend, (signal) =>
+        queue.enter(runCall, runCall.owner, runId, signal),
+      )
       const run = done.finally(() => {
         this.#runs.delete(runCall)
         queue.leave(runCall)
@@ -95,9 +101,9 @@ export class Calls {
     }
   }
 
-  async #search({ arguments: args, caller, request }: ClientCall): Promise<CallToolResult> {
+  async #search({ arguments: args, caller, request, visitor }: ClientCall): Promise<CallToolResult> {
     const call = { type: 'tool-call', id: randomUUID(), name: SEARCH_TOOLS, arguments: stringifyJson(args) } as const
-    const run = new RunState({ account: accountIn(this.#settings.owner) })
+    const run = new RunState({ user: visitor.user, account: visitor.account })
     const { results } = await caller.tools.execute({ calls: [call], signal: request.signal, run })
     const { content, isError } = (results[0] as CallResult).result
     return { content, isError }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { JSONRPCMessage, ProtocolEra, RequestId, ServerContext } from '@modelcontextprotocol/server'
+import type { Visitor } from '@sluice/auth/internal'
 import type { Context } from 'cordis'
 
 const REMEMBERED_REQUESTS = 100
@@ -8,6 +9,7 @@ const REMEMBERED_REQUESTS = 100
 export interface ClientCall {
   name: string
   arguments: Record<string, unknown>
+  visitor: Visitor
   /** The context of the client's own scope. */
   caller: Context
   request: ServerContext['mcpReq']

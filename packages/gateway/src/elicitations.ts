@@ -14,6 +14,7 @@ import { isJsonObject, onAbort, printable } from '@sluice/core/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
 import type { ClientCall } from './client-call.ts'
+import { ownerFor } from './owner.ts'
 
 // A server asks in the middle of a call, which cannot be paused and replayed as a run can. So the run stays alive in
 // this process while the person answers, also for a 2026-07-28 client, whose call must end to show a question.
@@ -36,11 +37,14 @@ type Open = { params: ElicitRequestParams; settle(reply: unknown): void }
 /** Brings the questions of a run's tools to the client that started the run. */
 export class Elicitations {
   readonly #askMs: number
-  /** By the state that the client sends back. It is random, and is known only to the client that was asked. */
+  /** By the owner, and the state that their client sends back. That is random. */
   readonly #shown = new Map<string, { relay: Relay; question: Open; expiry: NodeJS.Timeout }>()
 
-  constructor(ctx: Context, askMs: number) {
+  constructor(askMs: number) {
     this.#askMs = askMs
+  }
+
+  listenIn(ctx: Context): void {
     ctx.on('approval/elicit', async (request, next) => {
       const ask = (request.agent?.ctx as { [ASKER]?: Asker } | undefined)?.[ASKER]
       return ask ? (Reply.safeParse(await ask(request)).data as ElicitationReply | undefined) : next()
@@ -49,7 +53,8 @@ export class Elicitations {
 
   serve(call: ClientCall, run: (call: ClientCall) => Promise<Result>): Promise<Result> {
     const state = call.request.requestState()
-    if (typeof state === 'string' && state.startsWith(STATE)) return this.#takeReply(state, call)
+    if (typeof state === 'string' && state.startsWith(STATE))
+      return this.#takeReply(ownerFor(call.visitor) + state, call)
     if (!call.canElicit && !call.canOpenLinks) return run(call)
     const withAsker = (ask: (params: ElicitRequestParams, signal: AbortSignal) => Promise<unknown>): Context => {
       const asker: Asker = async (request) => {
@@ -72,11 +77,12 @@ export class Elicitations {
     const question = await relay.nextQuestion(call)
     if (!question) return relay.result
     const requestState = STATE + randomUUID()
+    const key = ownerFor(call.visitor) + requestState
     const expiry = setTimeout(() => {
-      this.#shown.delete(requestState)
+      this.#shown.delete(key)
       relay.abort()
     }, REPLY_WAIT_MS).unref()
-    this.#shown.set(requestState, { relay, question, expiry })
+    this.#shown.set(key, { relay, question, expiry })
     const { params } = question
     const { message } = params
     const request =
@@ -84,14 +90,14 @@ export class Elicitations {
     return inputRequired({ inputRequests: { question: request }, requestState })
   }
 
-  #takeReply(state: string, call: ClientCall): Promise<Result> {
-    const shown = this.#shown.get(state)
+  #takeReply(key: string, call: ClientCall): Promise<Result> {
+    const shown = this.#shown.get(key)
     if (!shown) {
       const message =
         'This gateway no longer waits for that reply, or another replica asked. The program has begun, so check what it did before you send it again.'
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message)
     }
-    this.#shown.delete(state)
+    this.#shown.delete(key)
     clearTimeout(shown.expiry)
     shown.question.settle(call.request.inputResponses?.question)
     return this.#nextRound(shown.relay, call)

@@ -1,25 +1,32 @@
 import type { ProtocolEra, Server } from '@modelcontextprotocol/server'
+import type { Visitor } from '@sluice/auth/internal'
+import type { Context } from 'cordis'
 
 export const MAX_MESSAGE_BYTES = 4 * 2 ** 20
 
 /** What an endpoint gets from the gateway that it carries. */
 export interface Host {
   /** A server for one client. What its programs keep ends when it closes, which for a `request` is at once. */
-  createServer(lifetime: 'connection' | 'request', era: ProtocolEra): Server
+  createServer(lifetime: 'connection' | 'request', era: ProtocolEra, visitor?: Visitor): Server
   warn(message: string): void
+  /** Where an HTTP endpoint finds the config's `auth`, and the routes that plugins add. */
+  readonly ctx?: Context
+  /** That of a user whose groups choose none. */
+  readonly preset?: string | undefined
 }
 
 /** Where clients reach a gateway. It is opened first, so that a taken port is known before anything else starts. */
 export interface Endpoint {
   /** Present if clients reach it by an address. */
   readonly url?: URL
-  /** Who its clients are, and so whose runs they may resume. It is stored. By default they are the local user. */
+  /** Who its clients are, and so whose runs they may resume. It is stored. By default they are the local user. One who signs in is themselves. */
   readonly user?: string | undefined
   /** Resolves when no client can reach it any more. */
   readonly closed: Promise<void>
   /** Starts answering. Messages that came earlier have waited. */
   serve(host: Host): void
-  notifyToolsChanged(): void
+  /** `owner` is whose list has changed, for an endpoint that tells its users apart. */
+  notifyToolsChanged(owner?: string): void
   notifyPromptsChanged?(): void
   /** Ends every connection, which aborts the requests under way. */
   close(): Promise<void>

@@ -1,18 +1,20 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Tool } from '@modelcontextprotocol/server'
+import type { Visitor } from '@sluice/auth/internal'
 import { createScope } from '@sluice/core'
 import { ScopedEvents } from '@sluice/core/internal'
 import { PtcExecutor } from '@sluice/executor-ptc'
-import { ownerOf } from '@sluice/session/internal'
+import { LOCAL, LOCAL_USER } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
 import { Calls } from './calls.ts'
-import { watchChanges } from './changes.ts'
 import type { Endpoint } from './endpoint.ts'
+import { Listings } from './listings.ts'
 import { hideOwnTools, markOf } from './own-tools.ts'
+import { ownerFor } from './owner.ts'
 import { Prompts } from './prompts.ts'
 import { DEFAULT_MAX_RUNS, QueueConfig, RunQueue } from './run-queue.ts'
-import { createServer, INSTRUCTIONS } from './server.ts'
+import { createServer, INSTRUCTIONS, type Offer } from './server.ts'
 import { ToolList } from './tool-list.ts'
 
 const inject = ['tools', 'systemPrompt', 'sessions', 'runs', 'discovery']
@@ -51,18 +53,12 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
   const { endpoint, preset, listWaitMs, maxRuns, queue: queueConfig, ...limits } = options as z.output<typeof Config>
   const ctx = openCodeMode(parent)
-  const events = new ScopedEvents(ctx)
-  const mark = endpoint.url && markOf(endpoint.url)
-  if (mark) hideOwnTools(ctx, mark)
-
-  const list = new ToolList(ctx, { waitMs: listWaitMs, mark })
   const queue = new RunQueue(ctx, maxRuns, queueConfig)
-  const calls = new Calls(ctx, { owner: ownerOf(endpoint.user, preset), queue, ...limits })
-  const prompts = new Prompts(ctx, listWaitMs, () => endpoint.notifyPromptsChanged?.())
-  watchChanges(ctx, list, () => endpoint.notifyToolsChanged())
-  // One effect undoes its parts in turn, last first, so the scope is still there while its runs end.
+  const calls = new Calls(ctx, { queue, ...limits })
+  const offers = new Map<string | undefined, Offer>()
+  // One effect undoes its parts in turn, last first, so the scopes are still there while their runs end.
   parent.effect(function* () {
-    yield ctx.fiber.dispose
+    yield () => Promise.all(offers.values().map((offer) => offer.ctx.fiber.dispose()))
     yield async () => {
       await calls.shutDown()
       // The last answers are on their way to the transport.
@@ -70,10 +66,37 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
       await endpoint.close()
     }
   })
+
+  const own = openOffer(ctx, { endpoint, calls, listWaitMs })
+  offers.set(preset, own)
+  // Only over HTTP does anyone sign in.
+  const auth = endpoint.url && parent.get('site')?.auth
+  for (const name of Object.values(auth?.presets ?? {})) {
+    if (offers.has(name)) continue
+    const scope = await (parent.get('presets') as { scope(name: string): Promise<Context> }).scope(name)
+    offers.set(name, openOffer(openCodeMode(scope), { endpoint, calls, listWaitMs }))
+  }
+  const local: Visitor = { user: LOCAL, account: endpoint.user ?? LOCAL_USER, preset, isAdmin: !auth }
+  if (!auth) own.listings.watch(local)
+
+  const events = new ScopedEvents(ctx)
   endpoint.serve({
-    createServer: (lifetime, era) => createServer({ ctx, list, calls, prompts }, lifetime, era),
+    createServer: (lifetime, era, opener = local) =>
+      createServer(offers.get(opener.preset) as Offer, calls, { lifetime, era, opener }),
     warn: (message) => events.warn(message),
+    ctx: parent,
+    preset,
   })
+}
+
+function openOffer(ctx: Context, shared: { endpoint: Endpoint; calls: Calls; listWaitMs: number }): Offer {
+  const { endpoint, calls, listWaitMs } = shared
+  const mark = endpoint.url && markOf(endpoint.url)
+  if (mark) hideOwnTools(ctx, mark)
+  calls.listenIn(ctx)
+  const list = new ToolList(ctx, { waitMs: listWaitMs, mark })
+  const listings = new Listings(ctx, list, (visitor) => endpoint.notifyToolsChanged(ownerFor(visitor)))
+  return { ctx, listings, prompts: new Prompts(ctx, listWaitMs, () => endpoint.notifyPromptsChanged?.()) }
 }
 
 /** Serves the tools of the scope that it is mounted in to MCP clients, as `run_code`, `search_tools` and `resume_run`. */

@@ -4,10 +4,12 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   type Server,
+  type ServerContext,
 } from '@modelcontextprotocol/server'
 import { type JsonObject, scopeOf } from '@sluice/core'
 import { messageOf, ScopedEvents } from '@sluice/core/internal'
 import type { ServedPrompt } from '@sluice/mcp/internal'
+import type { User } from '@sluice/session'
 import type { Context } from 'cordis'
 
 const DEBOUNCE_MS = 100
@@ -34,22 +36,26 @@ export class Prompts {
     ctx.effect(() => () => clearTimeout(timer))
   }
 
-  /** `caller` gives the context of the client's own scope. */
-  serve(server: Server, caller: () => Context): void {
-    server.setRequestHandler('prompts/list', async () => {
-      await this.#ctx.tools.resolve({ signal: AbortSignal.timeout(this.#listWaitMs) }).catch(() => {})
+  /** `caller` gives the context of the client's own scope, and `userOf` the sender of a request. */
+  serve(server: Server, caller: () => Context, userOf: (request: ServerContext) => User): void {
+    server.setRequestHandler('prompts/list', async (_, request) => {
+      await this.#ctx.tools
+        .resolve({ user: userOf(request), signal: AbortSignal.timeout(this.#listWaitMs) })
+        .catch(() => {})
       const prompts = this.#visible()
       this.#given = JSON.stringify(prompts)
       return { prompts: prompts.map(({ listed }) => listed) }
     })
-    server.setRequestHandler('prompts/get', async ({ params }, { mcpReq: { signal } }) => {
-      const prompt = await this.#find(params.name, signal)
+    server.setRequestHandler('prompts/get', async ({ params }, request) => {
+      const [user, { signal }] = [userOf(request), request.mcpReq]
+      const prompt = await this.#find(params.name, user, signal)
       const result = await prompt.get({ arguments: params.arguments ?? {} }, caller(), signal).catch(passOn)
       return { description: result.description, messages: result.messages } as GetPromptResult
     })
-    server.setRequestHandler('completion/complete', async ({ params }, { mcpReq: { signal } }) => {
+    server.setRequestHandler('completion/complete', async ({ params }, request) => {
+      const [user, { signal }] = [userOf(request), request.mcpReq]
       const { ref, argument, context = {} } = params
-      const prompt = ref.type === 'ref/prompt' ? await this.#find(ref.name, signal) : undefined
+      const prompt = ref.type === 'ref/prompt' ? await this.#find(ref.name, user, signal) : undefined
       const result = await prompt?.complete?.({ argument, context } as JsonObject, caller(), signal).catch(passOn)
       return { completion: result?.completion ?? { values: [] } } as CompleteResult
     })
@@ -63,8 +69,8 @@ export class Prompts {
       .sort((a, b) => (a.listed.name < b.listed.name ? -1 : 1))
   }
 
-  async #find(name: string, signal: AbortSignal): Promise<ServedPrompt> {
-    await this.#ctx.tools.resolve({ signal })
+  async #find(name: string, user: User, signal: AbortSignal): Promise<ServedPrompt> {
+    await this.#ctx.tools.resolve({ user, signal })
     const prompt = this.#visible().find(({ listed }) => listed.name === name)
     if (prompt) return prompt
     const message = `Unknown prompt: ${name.slice(0, 200)}. Take a name from prompts/list.`

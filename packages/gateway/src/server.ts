@@ -2,18 +2,21 @@ import { createRequire } from 'node:module'
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
+  type ProtocolEra,
   type RequestId,
   Server,
+  type ServerContext,
   type Transport,
 } from '@modelcontextprotocol/server'
+import type { Visitor } from '@sluice/auth/internal'
 import { createScope, type Scope } from '@sluice/core'
 import type { Context } from 'cordis'
 import type { Calls } from './calls.ts'
 import { Connection, cancelledBy } from './client-call.ts'
-import type { Host } from './endpoint.ts'
 import { mendArguments } from './lenient-arguments.ts'
+import type { Listings } from './listings.ts'
+import { visitorIn } from './owner.ts'
 import type { Prompts } from './prompts.ts'
-import type { ToolList } from './tool-list.ts'
 
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
 
@@ -24,10 +27,10 @@ export const INSTRUCTIONS =
 /** The SDK checks this key, and leaves it out of its own type. */
 type Envelope = { [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities }
 
-interface Shared {
+/** What the gateway serves under one preset. */
+export interface Offer {
   ctx: Context
-  list: ToolList
-  calls: Calls
+  listings: Listings
   prompts: Prompts
 }
 
@@ -49,10 +52,11 @@ class ObservedServer extends Server {
   }
 }
 
-/** The MCP server of one client, in either protocol generation. */
+/** The MCP server of one client, in either protocol generation. `opener` sent its first request. */
 export function createServer(
-  { ctx, list, calls, prompts }: Shared,
-  ...[lifetime, era]: Parameters<Host['createServer']>
+  { ctx, listings, prompts }: Offer,
+  calls: Calls,
+  { lifetime, era, opener }: { lifetime: 'connection' | 'request'; era: ProtocolEra; opener: Visitor },
 ): Server {
   // The low-level class, because the tools and their validation belong to the gate.
   const server = new ObservedServer(
@@ -67,28 +71,31 @@ export function createServer(
   let scope: Scope | undefined
   const caller = (): Context => (scope ??= createScope(ctx, { name: 'client' })).ctx
   const connection = lifetime === 'connection' ? new Connection() : undefined
+  /** The same owner every time, but with the claims of that request's own token. */
+  const senderOf = ({ http }: ServerContext): Visitor => visitorIn(http?.authInfo) ?? opener
 
   const keepScopeFor = (work: Promise<unknown>): void => {
     const settled: Promise<unknown> = Promise.allSettled([work]).then(() => underWay.delete(settled))
     underWay.add(settled)
   }
 
-  server.setRequestHandler('tools/list', async () => ({
-    tools: await list.current(connection),
+  server.setRequestHandler('tools/list', async (_, request) => ({
+    tools: await listings.give(senderOf(request), connection),
   }))
-  server.setRequestHandler('tools/call', ({ params }, { mcpReq, http }) => {
+  server.setRequestHandler('tools/call', ({ params }, request) => {
+    const { mcpReq, http } = request
     const { name } = params
     const args = mendArguments(name, params.arguments ?? {})
     const declared = (mcpReq.envelope as Envelope | undefined)?.[CLIENT_CAPABILITIES_META_KEY]
     const capabilities = era === 'modern' ? declared : server.getClientCapabilities()
     const shows = { canElicit: showsForms(capabilities), canOpenLinks: capabilities?.elicitation?.url !== undefined }
     const client = { caller: caller(), era, ...shows, connection, dropped: http?.req?.signal, keepScopeFor }
-    const result = calls.call({ name, arguments: args, request: mcpReq, ...client })
+    const result = calls.call({ name, arguments: args, request: mcpReq, visitor: senderOf(request), ...client })
     keepScopeFor(result)
     return result
   })
-  prompts.serve(server, caller)
-  if (!connection) server.onGreeting = () => list.noteStatelessClient()
+  prompts.serve(server, caller, (request) => senderOf(request).user)
+  if (!connection) server.onGreeting = () => listings.noteStatelessClient(opener)
   server.onCancel = (id) => connection?.cancelled(id)
   server.onclose = () => void Promise.allSettled(underWay).then(() => scope?.dispose())
   return server

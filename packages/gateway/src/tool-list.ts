@@ -1,4 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server'
+import type { Visitor } from '@sluice/auth/internal'
 import { bindScopeParent, type ScopeKey, scopeOf, type ToolSchema } from '@sluice/core'
 import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import { renderPrompt } from '@sluice/system-prompt'
@@ -29,8 +30,6 @@ interface Options {
  * that to the model and can refresh it, and neither is true of a server's instructions.
  */
 export class ToolList {
-  /** Hears of each list that a client is given. */
-  onGiven: (tools: Tool[]) => void = () => {}
   readonly #ctx: Context
   readonly #options: Options
   /** By connection: the scope that its list is made for, which fixes the learned types in it. */
@@ -41,14 +40,9 @@ export class ToolList {
     this.#options = options
   }
 
-  /** Clients with no session share one list, which takes in what has been learned when one more of them arrives. */
-  noteStatelessClient(): void {
-    this.#readers.delete(this)
-  }
-
   /** The list, once no server is starting. Without a `connection` it changes only when the tools do. */
-  async complete(signal?: AbortSignal, connection?: object): Promise<Tool[]> {
-    const toolSet = await this.#ctx.tools.resolve({ signal })
+  async complete(visitor?: Visitor, signal?: AbortSignal, connection?: object): Promise<Tool[]> {
+    const toolSet = await this.#ctx.tools.resolve({ user: visitor?.user, signal })
     const { tools, sdk } = await this.#assemble(
       connection ? { ...toolSet, scope: this.#readerOf(connection) } : toolSet,
     )
@@ -58,19 +52,25 @@ export class ToolList {
     })
   }
 
-  /** The list for a client. Waiting serves those that list only once, but too long a wait fails their start-up. */
-  async current(connection: object | undefined): Promise<Tool[]> {
+  /**
+   * The list for a client, and the `common` one of all its user's clients. Waiting serves those that list only once,
+   * but too long a wait fails their start-up.
+   */
+  async current(
+    visitor: Visitor,
+    connection: object,
+    isStateless: boolean,
+  ): Promise<{ common: Tool[]; tools: Tool[] }> {
     const patience = AbortSignal.timeout(this.#options.waitMs)
-    const lists = Promise.all([this.complete(patience), this.complete(patience, connection ?? this)])
+    const lists = Promise.all([this.complete(visitor, patience), this.complete(visitor, patience, connection)])
     const [common, tools = common] = await lists.catch(async (error: unknown): Promise<[Tool[]]> => {
       if (error === patience.reason) return [await this.#provisional()]
       throw error
     })
-    this.onGiven(common)
-    const losesState = !connection && runtimesOf(this.#ctx).nearest(scopeOf(this.#ctx))?.programFormat === 'repl'
-    return tools.map((tool) =>
-      losesState && tool.name === RUN_CODE ? { ...tool, description: `${NOTHING_LASTS} ${tool.description}` } : tool,
-    )
+    const losesState = isStateless && runtimesOf(this.#ctx).nearest(scopeOf(this.#ctx))?.programFormat === 'repl'
+    const withWarning = (tool: Tool): Tool =>
+      tool.name === RUN_CODE ? { ...tool, description: `${NOTHING_LASTS} ${tool.description}` } : tool
+    return { common, tools: losesState ? tools.map(withWarning) : tools }
   }
 
   #readerOf(connection: object): ScopeKey {

@@ -33,6 +33,35 @@ export async function overHttp(ctx, { http, user, ...options } = {}) {
   return { url: endpoint.url, endpoint, fiber }
 }
 
+export const bearer = (token) => ({ requestInit: { headers: { authorization: `Bearer ${token}` } } })
+
+/** A gateway that trusts `provider`, for several tests to share. Its route `/me` gives the visitor. */
+export async function startTeam(provider, config = {}, { endpoint: given, gateway, ...http } = {}) {
+  const endpoint = given ?? (await httpEndpoint({ port: 0, ...http }))
+  const oidc = { issuer: provider.issuer, audience: endpoint.url.href, scopes: ['tools'], ...config.auth?.oidc }
+  const warnings = []
+  const sluice = await createSluice({
+    ...config,
+    auth: { ...config.auth, oidc },
+    onWarning: (text) => warnings.push(text),
+  })
+  const { ctx } = sluice
+  ctx.site.route('/me', async (_, visit) => {
+    const visitor = await visit.identify()
+    return visitor instanceof Response ? visitor : Response.json(visitor)
+  })
+  const fiber = (await ctx.presets.scope(gateway?.preset)).plugin(Gateway, { endpoint, ...gateway })
+  await fiber
+  return {
+    sluice,
+    ctx,
+    url: endpoint.url,
+    warnings,
+    mint: (sub, claims, key) => provider.mint(sub, { aud: oidc.audience, ...claims }, key),
+    [Symbol.asyncDispose]: () => fiber.dispose().then(() => sluice.dispose()),
+  }
+}
+
 export async function overStdio(ctx, { stdio, ...options } = {}) {
   const [input, output] = [new PassThrough(), new PassThrough()]
   const endpoint = stdioEndpoint({ input, output, ...stdio })

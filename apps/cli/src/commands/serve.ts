@@ -10,7 +10,7 @@ export function addServeCommand(program: Command): void {
     .option('--preset <name>', 'serve the tools, policy and runtime of this preset')
     .option('--watch', 'load edits to the config and its plugins; for development')
     .option('--http <port>', 'listen on this port; with 0, on any free one', port)
-    .option('--host <address>', 'the address to bind (default: 127.0.0.1); any but loopback needs SLUICE_TOKEN')
+    .option('--host <address>', 'the address to bind (default: 127.0.0.1); any but loopback needs SLUICE_TOKEN or auth')
     .addOption(new Option('--allow-host <names...>', 'more names to accept in the Host and Origin headers'))
     .option('--max-sessions <n>', 'the most HTTP sessions at once (default: 256)', positiveInteger)
     .option('--max-runs <n>', 'the most programs at once (default: 64)', positiveInteger)
@@ -20,6 +20,9 @@ export function addServeCommand(program: Command): void {
     .option('--max-queued-per-user <n>', 'the most for one user (default: 128)', positiveInteger)
     .option('--answer-within <ms>', 'answer a longer run with its id, and let it go on', positiveInteger)
     .option('--no-forms', 'never ask through the client; runs wait for `sluice approve` or the inspector')
-    .addHelpText('after', '\nIf SLUICE_TOKEN is set, HTTP clients must send it as a bearer token.')
+    .addHelpText(
+      'after',
+      '\nHTTP clients must send a bearer token if SLUICE_TOKEN is set, or if the config has `auth`.',
+    )
     .action(action(async (flags: ServeFlags) => (await import('../setup/serve.ts')).serve(flags)))
 }

@@ -57,7 +57,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   }
 }
 
-async function openEndpoint(flags: ServeFlags, { limits }: SluiceConfig, protocol?: Writable): Promise<Endpoint> {
+async function openEndpoint(flags: ServeFlags, { limits, auth }: SluiceConfig, protocol?: Writable): Promise<Endpoint> {
   const { http: port, host, allowHost: allowedHosts, maxSessions } = flags
   // A program of the longest size allowed must fit, with its escapes.
   const maxMessageBytes = Math.max(MIN_MESSAGE_BYTES, 4 * (limits?.sourceBytes ?? 0))
@@ -68,7 +68,15 @@ async function openEndpoint(flags: ServeFlags, { limits }: SluiceConfig, protoco
     return stdioEndpoint({ input: process.stdin, output: protocol, maxMessageBytes })
   }
   const token = process.env.SLUICE_TOKEN?.trim()
-  return httpEndpoint({ port: port ?? 0, host, allowedHosts, token, maxSessions, maxMessageBytes })
+  return httpEndpoint({
+    port: port ?? 0,
+    host,
+    allowedHosts,
+    token,
+    requireAuth: auth !== undefined,
+    maxSessions,
+    maxMessageBytes,
+  })
 }
 
 function announce({ url }: Endpoint, { json }: GlobalOptions): void {

@@ -3,13 +3,14 @@ import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { getRequestListener } from '@hono/node-server'
+import { Refusal, SiteServer } from '@sluice/auth/internal/server'
 import { SluiceError } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
 import { type Endpoint, MAX_MESSAGE_BYTES } from '../endpoint.ts'
-import { holderOf } from '../runs/owner.ts'
-import { createGuard, type GuardOptions, toHostname } from './guard.ts'
+import { holderOf } from '../owner.ts'
+import { checkHostAndOrigin, hostnamesFor, isLoopback, toHostname } from './guard.ts'
 import { refusal } from './refusal.ts'
-import { createRouter, type Router, type RouterLimits } from './router.ts'
+import { Router, type RouterLimits } from './router.ts'
 
 const PATH = '/mcp'
 /** Room for a stream, a run and a spare for each session, and for stateless clients besides. */
@@ -18,9 +19,17 @@ const CONNECTIONS_PER_SESSION = 4
 const FLUSH_MS = 500
 const MIN_CONNECTIONS = 1024
 
-export interface HttpOptions extends Partial<GuardOptions>, Partial<RouterLimits> {
+export interface HttpOptions extends Partial<RouterLimits> {
   /** With 0, any free port. */
   port: number
+  /** The address to bind. Any but loopback needs `token` or `requireAuth`. */
+  host?: string
+  /** A bearer token that clients share. Without `auth` in the config, every request must carry it. */
+  token?: string | undefined
+  /** More names by which clients reach the gateway, such as a proxy's. */
+  allowedHosts?: readonly string[] | undefined
+  /** The gateway fails to start unless its config has `auth`. */
+  requireAuth?: boolean | undefined
 }
 
 export interface HttpEndpoint extends Endpoint {
@@ -29,11 +38,17 @@ export interface HttpEndpoint extends Endpoint {
 
 /** Listens for any number of clients, over streamable HTTP. */
 export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> {
-  const { port, host = '127.0.0.1', token, allowedHosts } = options
+  const { port, host = '127.0.0.1', token, allowedHosts = [], requireAuth } = options
   const { maxMessageBytes = MAX_MESSAGE_BYTES, maxSessions = 256, idleMs = 30 * 60_000 } = options
-  const guard = createGuard({ host, token, allowedHosts })
+  if (!token && !requireAuth && !isLoopback(host)) {
+    throw new SluiceError(
+      `Whoever can reach ${host} could use your tools, so it needs a bearer token. Set SLUICE_TOKEN, add auth to the config, or bind 127.0.0.1.`,
+      'BAD_USAGE',
+    )
+  }
+  const names = hostnamesFor(host, allowedHosts)
   const user = token ? await holderOf(token) : undefined
-  const served = Promise.withResolvers<Router>()
+  const served = Promise.withResolvers<{ site: SiteServer; router: Router }>()
   const responses = new Set<Promise<unknown>>()
   let router: Router | undefined
 
@@ -42,10 +57,15 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
       const ended = new Promise((resolve) => outgoing.once('close', resolve))
       responses.add(ended)
       void ended.then(() => responses.delete(ended))
-      const refused = guard(request.headers)
+      const { site, router } = await served.promise
+      const refused = checkHostAndOrigin(request.headers, names)
       if (refused) return refused
-      if (new URL(request.url).pathname !== PATH) return refusal(404, `There is nothing here. MCP is at ${PATH}.`)
-      return (await served.promise).handle(request, ended)
+      if (new URL(request.url).pathname !== PATH) {
+        return (await site.serve(request)) ?? refusal(404, `There is nothing here. MCP is at ${PATH}.`)
+      }
+      const visitor = await site.authenticate(request)
+      if (visitor instanceof Refusal) return refusal(visitor.status, visitor.message, { headers: visitor.headers })
+      return router.handle({ request, visitor, ended })
     },
     { overrideGlobalObjects: false },
   )
@@ -54,16 +74,25 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
   await listen(server, host, port)
   const closed = new Promise<void>((resolve) => server.once('close', resolve))
 
-  return {
-    url: new URL(`http://${toHostname(host)}:${(server.address() as AddressInfo).port}${PATH}`),
+  const url = new URL(`http://${toHostname(host)}:${(server.address() as AddressInfo).port}${PATH}`)
+
+  const endpoint: HttpEndpoint = {
+    url,
     user,
     closed,
     serve(gateway) {
-      server.on('error', (error) => gateway.warn(`The gateway could not accept a connection: ${error.message}`))
-      served.resolve((router = createRouter(gateway, { maxMessageBytes, maxSessions, idleMs })))
+      const { ctx, preset, warn } = gateway
+      const site = new SiteServer({ ctx, preset, warn, url, token, account: endpoint.user })
+      if (requireAuth && !site.hasAuth)
+        throw new SluiceError('requireAuth is set, so add auth to the config.', 'BAD_USAGE')
+      if (site.publicUrl) names.push(site.publicUrl.hostname)
+      server.on('error', (error) => warn(`The gateway could not accept a connection: ${error.message}`))
+      const share = site.hasAuth ? Math.ceil(maxSessions / 2) : maxSessions
+      router = new Router(gateway, { maxMessageBytes, maxSessions, idleMs }, share)
+      served.resolve({ site, router })
     },
-    notifyToolsChanged: () => router?.notifyToolsChanged(),
-    notifyPromptsChanged: () => router?.notifyPromptsChanged(),
+    notifyToolsChanged: (owner) => router?.notify('toolsChanged', owner),
+    notifyPromptsChanged: () => router?.notify('promptsChanged', undefined),
     async close() {
       server.close()
       await router?.close()
@@ -72,6 +101,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
       await closed
     },
   }
+  return endpoint
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {

@@ -1,47 +1,20 @@
-import { hash, timingSafeEqual } from 'node:crypto'
 import { BlockList, isIPv6 } from 'node:net'
 import { hostname, networkInterfaces } from 'node:os'
 import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server'
 import { SluiceError } from '@sluice/core'
 import { refusal } from './refusal.ts'
 
-export interface GuardOptions {
-  /** The address to bind. Any but loopback needs a token. */
-  host: string
-  /** If it is set, every request must carry it as a bearer token. */
-  token?: string | undefined
-  /** More names by which clients reach the gateway, such as a proxy's. */
-  allowedHosts?: readonly string[] | undefined
+/** The names by which clients may reach a gateway that is bound to `host`. */
+export function hostnamesFor(host: string, allowedHosts: readonly string[]): string[] {
+  return [...localhostAllowedHostnames(), ...[...namesOf(host), ...allowedHosts].map(toHostname)]
 }
 
-/** Returns the check that each request must pass before its body is read. Throws if the options are unsafe. */
-export function createGuard({
-  host,
-  token,
-  allowedHosts = [],
-}: GuardOptions): (headers: Headers) => Response | undefined {
-  if (!token && !isLoopback(host)) {
-    throw new SluiceError(
-      `Whoever can reach ${host} could use your tools, so it needs a bearer token. Set SLUICE_TOKEN, or bind 127.0.0.1.`,
-      'BAD_USAGE',
-    )
-  }
-  const names = [...localhostAllowedHostnames(), ...[...namesOf(host), ...allowedHosts].map(toHostname)]
-  // Digests have one length, so the comparison gives away neither the token's text nor its size.
-  const expected = token && digest(token)
-
-  return (headers) => {
-    const named = validateHostHeader(headers.get('host'), names)
-    if (!named.ok) return refusal(403, `${named.message}. To use that name, start the gateway with --allow-host.`)
-    const origin = validateOriginHeader(headers.get('origin'), names)
-    if (!origin.ok) return refusal(403, `${origin.message}. Pages of other sites may not use the gateway.`)
-    if (!expected) return undefined
-    const given = /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1] ?? ''
-    if (timingSafeEqual(digest(given), expected)) return undefined
-    return refusal(401, 'The bearer token is missing or wrong. Send it as "Authorization: Bearer TOKEN".', {
-      headers: { 'WWW-Authenticate': 'Bearer realm="sluice"' },
-    })
-  }
+/** The check that each request must pass first. It keeps out the pages of other sites, also by a rebound name. */
+export function checkHostAndOrigin(headers: Headers, names: string[]): Response | undefined {
+  const named = validateHostHeader(headers.get('host'), names)
+  if (!named.ok) return refusal(403, `${named.message}. To use that name, start the gateway with --allow-host.`)
+  const origin = validateOriginHeader(headers.get('origin'), names)
+  return origin.ok ? undefined : refusal(403, `${origin.message}. Pages of other sites may not use the gateway.`)
 }
 
 /** A name or an address as it stands in a URL, without a port. */
@@ -51,11 +24,7 @@ export function toHostname(host: string): string {
   throw new SluiceError(`"${host}" is not a host. Give a name or an address, such as example.com.`, 'BAD_USAGE')
 }
 
-function digest(text: string): Buffer {
-  return hash('sha256', text, 'buffer')
-}
-
-function isLoopback(host: string): boolean {
+export function isLoopback(host: string): boolean {
   const loopback = new BlockList()
   loopback.addSubnet('127.0.0.0', 8)
   loopback.addAddress('::1', 'ipv6')

@@ -3,7 +3,7 @@ import { digestJson } from '@sluice/core/internal'
 import { History } from '@sluice/runs/internal'
 import { accountIn, LOCAL_USER } from '@sluice/session/internal'
 import type { Context } from 'cordis'
-import { TOKEN_HOLDER } from './owner.ts'
+import { TOKEN_HOLDER } from '../owner.ts'
 
 /** How long the same program, sent again, goes to a run whose result was lost. */
 const KEPT_MS = 3_600_000
@@ -31,30 +31,27 @@ export function programOf(code: unknown, dryRun: boolean): string {
   return digestJson([code, dryRun])
 }
 
-/** Knows which of an owner's results have not reached a client. The notes are in the store, so replicas share them. */
+/** Knows which results have not reached a client. The notes are in the store, so replicas share them. */
 export class Deliveries {
   /** Those of this process that a client waits for. The store does not have them, since it would outlive them. */
   readonly awaited = new Set<Delivery>()
-  /** Many people may share a machine's gateway or a token. */
-  readonly isOnePerson: boolean
   readonly #ctx: Context
-  readonly #prefix: string
-  /** Changes that the store does not have yet. A note that is being removed is `undefined`. */
+  /** Changes that the store does not have yet, by key. A note that is being removed is `undefined`. */
   readonly #unstored = new Map<string, { note: Note | undefined; stored: Promise<void> }>()
   #isClosed = false
 
-  constructor(ctx: Context, owner: string) {
+  constructor(ctx: Context) {
     this.#ctx = ctx
-    this.#prefix = `undelivered/${encodeURIComponent(owner)}/`
-    this.isOnePerson = accountIn(owner) !== LOCAL_USER && !owner.startsWith(TOKEN_HOLDER)
   }
 
-  async list(): Promise<Note[]> {
+  async list(owner: string): Promise<Note[]> {
+    const prefix = keyOf(owner)
+    const unstored = (): [string, Note | undefined][] =>
+      [...this.#unstored].flatMap(([key, { note }]) => (key.startsWith(prefix) ? [[key, note]] : []))
     // Before and after, since a change may be made or be stored while the store answers.
-    const before = [...this.#unstored]
-    const stored = await this.#ctx.sessions.records.list(this.#prefix)
-    const notes = new Map(stored.map(({ value }) => [(value as Note).runId, value as Note | undefined]))
-    for (const [runId, { note }] of [...before, ...this.#unstored]) notes.set(runId, note)
+    const before = unstored()
+    const stored = await this.#ctx.sessions.records.list(prefix)
+    const notes = new Map([...stored.map(({ key, value }) => [key, value as Note] as const), ...before, ...unstored()])
     return [...notes.values()].filter((note) => note !== undefined)
   }
 
@@ -63,7 +60,7 @@ export class Deliveries {
   }
 
   /** Those of `notes` that a request may be a retry of: nobody waits for the run, and it wrote or still may. */
-  async *lostAmong(notes: Note[]): AsyncGenerator<{ note: Note; history: History }> {
+  async *lostAmong(owner: string, notes: Note[]): AsyncGenerator<{ note: Note; history: History }> {
     const undecided = new Set(notes.map(({ runId }) => runId))
     /** A run that has just ended gets the grace anew, since its result may be on its way. */
     const polls = new Map<string, number>()
@@ -80,17 +77,21 @@ export class Deliveries {
         const history = isLost && new History(runId, stored.events)
         if (history && (isRunning || history.records().some(({ wrote }) => wrote))) yield { note, history }
       }
-      if (undecided.size) notes = await sleep(POLL_MS).then(() => this.list())
+      if (undecided.size) notes = await sleep(POLL_MS).then(() => this.list(owner))
       for (const runId of undecided) if (!notes.some((note) => note.runId === runId)) undecided.delete(runId)
     }
   }
 
-  put(note: Note): Promise<void> {
-    return this.#change(note.runId, note, (key) => this.#ctx.sessions.records.put(key, note, Date.now() + KEPT_MS))
+  put(owner: string, note: Note): Promise<void> {
+    return this.#change(keyOf(owner, note.runId), note, (key) =>
+      this.#ctx.sessions.records.put(key, note, Date.now() + KEPT_MS),
+    )
   }
 
-  remove(runId: string): Promise<void> {
-    return this.#change(runId, undefined, (key) => sleep(SENDING_MS).then(() => this.#ctx.sessions.records.delete(key)))
+  remove(owner: string, runId: string): Promise<void> {
+    return this.#change(keyOf(owner, runId), undefined, (key) =>
+      sleep(SENDING_MS).then(() => this.#ctx.sessions.records.delete(key)),
+    )
   }
 
   async close(): Promise<void> {
@@ -99,17 +100,21 @@ export class Deliveries {
   }
 
   /** Changes to one note reach the store in order. One that fails holds in this process, and is tried again. */
-  #change(runId: string, note: Note | undefined, store: (key: string) => Promise<void>): Promise<void> {
-    const earlier = Promise.allSettled([this.#unstored.get(runId)?.stored])
-    const change = { note, stored: earlier.then(() => store(this.#prefix + runId)) }
-    const isLatest = (): boolean => this.#unstored.get(runId) === change && !this.#isClosed
-    this.#unstored.set(runId, change)
+  #change(key: string, note: Note | undefined, store: (key: string) => Promise<void>): Promise<void> {
+    const earlier = Promise.allSettled([this.#unstored.get(key)?.stored])
+    const change = { note, stored: earlier.then(() => store(key)) }
+    const isLatest = (): boolean => this.#unstored.get(key) === change && !this.#isClosed
+    this.#unstored.set(key, change)
     change.stored.then(
-      () => isLatest() && this.#unstored.delete(runId),
-      () => setTimeout(() => isLatest() && void this.#change(runId, note, store), STORE_RETRY_MS).unref(),
+      () => isLatest() && this.#unstored.delete(key),
+      () => setTimeout(() => isLatest() && void this.#change(key, note, store), STORE_RETRY_MS).unref(),
     )
     return change.stored
   }
+}
+
+function keyOf(owner: string, runId = ''): string {
+  return `undelivered/${encodeURIComponent(owner)}/${runId}`
 }
 
 /** The way of one result to its client. It leaves a note only once there is something that must not be repeated. */
@@ -117,13 +122,15 @@ export class Delivery {
   /** Whether the run has a note, or is due one as soon as the client gives up. */
   isOwed = false
   readonly #deliveries: Deliveries
+  readonly #owner: string
   readonly #connection: string | null
   #note: Note | undefined
   #stored: Promise<void> | undefined
   #isLost = false
 
-  constructor(deliveries: Deliveries, connection: string | undefined) {
+  constructor(deliveries: Deliveries, owner: string, connection: string | undefined) {
     this.#deliveries = deliveries
+    this.#owner = owner
     this.#connection = connection ?? null
   }
 
@@ -142,7 +149,7 @@ export class Delivery {
   store(): Promise<void> {
     const note = this.#note as Note
     this.isOwed = true
-    return (this.#stored ??= this.#deliveries.put({ ...note, isLost: note.isLost || this.#isLost }))
+    return (this.#stored ??= this.#deliveries.put(this.#owner, { ...note, isLost: note.isLost || this.#isLost }))
   }
 
   /** The client has given up, which can also turn out after `delivered`, or it `isTold` to come back. */
@@ -151,17 +158,18 @@ export class Delivery {
     this.#isLost = true
     this.#deliveries.awaited.delete(this)
     this.isOwed ||= isTold
-    if (this.#note && this.isOwed) this.#stored = this.#deliveries.put({ ...this.#note, isLost: true, isTold })
+    if (this.#note && this.isOwed)
+      this.#stored = this.#deliveries.put(this.#owner, { ...this.#note, isLost: true, isTold })
     return this.#stored
   }
 
   /** A result is about to leave. Another replica must not take the run for lost once the client has that. */
   async leaving(): Promise<void> {
-    if (this.#note?.isLost && !this.#isLost) await this.#deliveries.put({ ...this.#note, isLost: false })
+    if (this.#note?.isLost && !this.#isLost) await this.#deliveries.put(this.#owner, { ...this.#note, isLost: false })
   }
 
   delivered(): void {
-    if (this.#note && this.isOwed && !this.#isLost) void this.#deliveries.remove(this.#note.runId)
+    if (this.#note && this.isOwed && !this.#isLost) void this.#deliveries.remove(this.#owner, this.#note.runId)
     this.#deliveries.awaited.delete(this)
   }
 
@@ -173,13 +181,15 @@ export class Delivery {
 
   /** The lost runs that are news to this client's model, which from now on count as told. */
   async takeUntold(limit: number): Promise<Note[]> {
-    const untold = (await this.#deliveries.list()).filter((note) => this.isNews(note)).slice(0, limit)
-    for (const note of untold) void this.#deliveries.put({ ...note, isTold: true })
+    const untold = (await this.#deliveries.list(this.#owner)).filter((note) => this.isNews(note)).slice(0, limit)
+    for (const note of untold) void this.#deliveries.put(this.#owner, { ...note, isTold: true })
     return untold
   }
 
   isNews({ runId, isLost, isTold, connection }: Note): boolean {
-    const isSameModel = this.#deliveries.isOnePerson || (connection !== null && connection === this.#connection)
+    // Many people may share a machine's gateway or a token.
+    const isOnePerson = accountIn(this.#owner) !== LOCAL_USER && !this.#owner.startsWith(TOKEN_HOLDER)
+    const isSameModel = isOnePerson || (connection !== null && connection === this.#connection)
     return isSameModel && isLost && !isTold && !this.#isLost && !this.#deliveries.isAwaited(runId)
   }
 }

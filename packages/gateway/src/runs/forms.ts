@@ -38,10 +38,10 @@ function formOf(runId: string, question: Question): ElicitRequestFormParams | un
 }
 
 /** What a client's reply says, if anything. To decline a choice about a write in doubt is to make none. */
-export function answerIn(reply: unknown, question: Question, user: string): Answer | undefined {
+export function answerIn(reply: unknown, question: Question, by: Answer['by']): Answer | undefined {
   const { action, content } = Reply.safeParse(reply).data ?? {}
   const isDoubt = question.kind === 'in-doubt'
-  const source = { by: { id: user }, via: 'gateway' }
+  const source = { by, via: 'gateway' }
   if (action === 'decline' && !isDoubt) return { decision: 'deny', all: true, ...source, via: VIA_CLIENT }
   if (action !== 'accept') return undefined
   const chosen = content?.[isDoubt ? 'choice' : 'decision']

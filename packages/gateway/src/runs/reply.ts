@@ -4,6 +4,7 @@ import { onAbort } from '@sluice/core/internal'
 import { describeCalls } from '@sluice/runs/internal'
 import type { Context } from 'cordis'
 import type { ClientCall } from '../client-call.ts'
+import { ownerFor } from '../owner.ts'
 import { RESUME_RUN } from './arguments.ts'
 import { type Deliveries, Delivery } from './deliveries.ts'
 
@@ -33,7 +34,7 @@ export class Reply {
   constructor(ctx: Context, call: ClientCall, deliveries: Deliveries) {
     this.#ctx = ctx
     this.#call = call
-    this.delivery = new Delivery(deliveries, call.connection?.id)
+    this.delivery = new Delivery(deliveries, ownerFor(call.visitor), call.connection?.id)
   }
 
   /** Aborts if the run is to stop. */

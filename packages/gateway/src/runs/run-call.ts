@@ -8,21 +8,20 @@ import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import type { ResumeRequest, RunDetails, RunReport, StartRequest } from '@sluice/runs'
 import { findOtherServers } from '@sluice/runs/internal'
 import type { SessionEvent } from '@sluice/session'
-import { accountIn } from '@sluice/session/internal'
+import { LOCAL } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 import type { ClientCall } from '../client-call.ts'
+import { claimantOf, ownerFor } from '../owner.ts'
 import { forwardProgress } from '../progress.ts'
 import { RESUME_RUN, type Task } from './arguments.ts'
 import { type Deliveries, type Note, programOf } from './deliveries.ts'
 import { answerIn, askByRound, askLive, type Resend } from './forms.ts'
-import { claimantOf } from './owner.ts'
 import { howToResume, Reply, type Result } from './reply.ts'
 
 /** With these a request gets no result of its run, and a later one may. */
 const TURNED_AWAY = ['held', 'servers-changed', 'schema-changed']
 
 export interface RunSettings {
-  owner: string
   askMs: number
   answerWithinMs?: number | undefined
   deliveries: Deliveries
@@ -36,19 +35,21 @@ type Form = { question: Question; ids: string[]; key: string; isAnswered: boolea
 export class RunCall {
   /** A context that no other call has, by which the questions of this call's run are known. */
   readonly caller: Context
+  readonly owner: string
   readonly #ctx: Context
   readonly #call: ClientCall
   readonly #settings: RunSettings
   readonly #reply: Reply
   readonly #progress: ReturnType<typeof forwardProgress>
-  #owner: string | undefined
+  /** In whose name the run is opened. */
+  #claimant: string | undefined
   #hasRun = false
 
   constructor(ctx: Context, call: ClientCall, settings: RunSettings) {
     this.#ctx = ctx
     this.#call = call
     this.#settings = settings
-    this.#owner = settings.owner
+    this.owner = this.#claimant = ownerFor(call.visitor)
     this.#reply = new Reply(ctx, call, settings.deliveries)
     this.caller = call.caller.extend()
     this.#progress = forwardProgress(this.caller, call.request)
@@ -87,7 +88,7 @@ export class RunCall {
   }
 
   async #work(task: Task, resend: Resend | undefined): Promise<Result> {
-    const notes = await this.#settings.deliveries.list()
+    const notes = await this.#settings.deliveries.list(this.owner)
     this.#reply.hasNews = notes.some((note) => this.#reply.delivery.isNews(note))
     let report = await (task.runId === undefined ? this.#start(task, notes) : this.#continue(task.runId, resend, notes))
     const { runId } = report.result
@@ -108,9 +109,11 @@ export class RunCall {
     const { deliveries } = this.#settings
     const { delivery, remarks, cancelled } = this.#reply
     const program = programOf(task.arguments.code, task.dryRun)
-    for await (const { note, history } of deliveries.lostAmong(notes.filter((each) => each.program === program))) {
+    const { user } = this.#call.visitor
+    const same = notes.filter((each) => each.program === program)
+    for await (const { note, history } of deliveries.lostAmong(this.owner, same)) {
       // All local clients share one owner, whatever their project.
-      const { catalog } = await this.caller.tools.resolve({ signal: cancelled })
+      const { catalog } = await this.caller.tools.resolve({ user, signal: cancelled })
       if (findOtherServers(history, catalog).length || deliveries.isAwaited(note.runId)) continue
       delivery.follow(note)
       remarks.push(
@@ -120,12 +123,12 @@ export class RunCall {
     }
     const newRunId = randomUUID()
     delivery.follow({ runId: newRunId, program }, true)
-    return this.#ctx.runs.start({ ...task, ...this.#attempt(), newRunId })
+    return this.#ctx.runs.start({ ...task, ...this.#attempt(), user, newRunId })
   }
 
   async #continue(runId: string, resend: Resend | undefined, notes: Note[]): Promise<RunReport> {
-    this.#owner = await claimantOf(this.#ctx, runId, this.#settings.owner)
-    const run = await this.#ctx.runs.show(runId, { owner: this.#owner })
+    this.#claimant = await claimantOf(this.#ctx, runId, this.owner)
+    const run = await this.#ctx.runs.show(runId, { owner: this.#claimant })
     const note = notes.find((each) => each.runId === runId)
     this.#reply.delivery.follow(note ?? { runId, program: programOf(run.code, false) })
 
@@ -161,7 +164,7 @@ export class RunCall {
     }
     return {
       caller: this.caller,
-      owner: this.#owner,
+      owner: this.#claimant,
       signal: this.#reply.cancelled,
       shutdown: this.#settings.shutdown,
       conversation: this.#call.connection?.seen ?? 'last-hour',
@@ -176,7 +179,9 @@ export class RunCall {
   }
 
   #read(runId: string, reply: unknown, question: Question): Answer | undefined {
-    const answer = answerIn(reply, question, accountIn(this.#settings.owner))
+    const { user, account } = this.#call.visitor
+    // The account tells one shared token from another.
+    const answer = answerIn(reply, question, user === LOCAL ? { id: account } : user)
     if (answer?.via === VIA_CLIENT) this.#ctx.logger.warn('%s', ifNobodyWasAsked(runId))
     return answer
   }

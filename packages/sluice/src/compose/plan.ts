@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { ModelChoice } from '@sluice/agent'
 import { Approval } from '@sluice/approval'
+import { Site } from '@sluice/auth/internal'
 import { sluiceHome } from '@sluice/core/internal'
 import { PtcExecutor } from '@sluice/executor-ptc'
 import { McpServer, McpService } from '@sluice/mcp'
@@ -12,8 +13,8 @@ import { SystemPrompt } from '@sluice/system-prompt'
 import { ToolSearch } from '@sluice/tool-search'
 import { NativeToolExecutor, type PolicyRules, ToolRegistry } from '@sluice/tools'
 import type { Context } from 'cordis'
-import { parseOrThrow } from '../config/error.ts'
-import { type Layer, layersOf, presetNames } from '../config/presets.ts'
+import { ConfigError, parseOrThrow } from '../config/error.ts'
+import { type Layer, layersOf, presetNames, unknownPreset } from '../config/presets.ts'
 import type { Config } from '../config/schema.ts'
 import { collectServers, type ServerEntry } from '../config/servers.ts'
 import type { RuntimeName } from '../config/shared.ts'
@@ -57,6 +58,7 @@ const KEYS: Partial<Record<keyof Config | keyof Layer, Row>> = {
     ],
     preset: (_, layers) => layers.flatMap(({ sandbox }) => (sandbox ? fileMode(sandbox.mode) : [])),
   },
+  auth: { services: siteServices },
   limits: { services: toolServices },
   agent: { services: agentServices },
   executor: { preset: (_, __, { executor }) => (executor === 'native' ? [{ plugin: NativeToolExecutor }] : []) },
@@ -171,6 +173,14 @@ async function createStore(store: string): Promise<SessionStore> {
   if (store === 'sqlite') return new SqliteStore(join(sluiceHome(), 'sessions.db'))
   const { PostgresStore } = await import('@sluice/session-postgres')
   return new PostgresStore(store)
+}
+
+function siteServices({ config: { auth, presets }, origin }: Source): Part[] {
+  const known = presetNames(presets)
+  for (const [group, name] of Object.entries(auth?.presets ?? {})) {
+    if (!known.includes(name)) throw new ConfigError(origin, `auth.presets.${group}: ${unknownPreset(name, known)}`)
+  }
+  return [{ plugin: Site, config: { auth } }]
 }
 
 async function toolServices({ config }: Source): Promise<Part[]> {

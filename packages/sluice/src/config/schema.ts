@@ -1,4 +1,5 @@
 import type { AgentConfig } from '@sluice/agent'
+import { AuthConfig } from '@sluice/auth/internal'
 import type { CatalogConfig } from '@sluice/capabilities'
 import type { TelemetryConfig } from '@sluice/integrations'
 import { ServerConfig } from '@sluice/mcp'
@@ -37,6 +38,7 @@ export const Config = z.strictObject({
     sdkChars: z.int().positive().default(16_000),
   }).prefault({}),
   policy: PolicyConfig,
+  auth: AuthConfig.optional(),
   store: z
     .string()
     .regex(/^(memory|sqlite|postgres(ql)?:\/\/.*)$/, 'expected "sqlite", "memory" or a postgres:// URL')
