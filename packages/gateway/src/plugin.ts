@@ -58,6 +58,7 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   const offers = new Map<string | undefined, Offer>()
   // One effect undoes its parts in turn, last first, so the scopes are still there while their runs end.
   parent.effect(function* () {
+    yield ctx.fiber.dispose
     yield () => Promise.all(offers.values().map((offer) => offer.ctx.fiber.dispose()))
     yield async () => {
       await calls.shutDown()

@@ -95,6 +95,7 @@ export class RunCall {
     for (;;) {
       const form = report.result.pending?.length ? formOf(await this.#ctx.runs.show(runId)) : undefined
       if (!form || form.isAnswered) return this.#toResult(report)
+      if (isForApprovers(form.question.calls)) return this.#leave(report, form)
       // Any other question has been put to a 2025 client by the run itself.
       const isLive = (this.#reply.isAsking = this.#asksLive && form.question.kind === 'in-doubt')
       const answer = isLive && (await this.#ask(runId, form.question, this.#settings.shutdown))
@@ -133,7 +134,8 @@ export class RunCall {
     this.#reply.delivery.follow(note ?? { runId, program: programOf(run.code, false) })
 
     const form = formOf(run)
-    const answer = resend && form && this.#read(runId, resend.replies[form.key], form.question)
+    const isOwn = form && !isForApprovers(form.question.calls)
+    const answer = resend && isOwn && this.#read(runId, resend.replies[form.key], form.question)
     if (answer) return this.#answer(runId, form, answer)
     // Whoever was told to come back, or lost the result, waits for it.
     const join = note?.isLost === true || this.#settings.answerWithinMs !== undefined
@@ -202,10 +204,16 @@ export class RunCall {
 
   #toResult({ result: { runId, status, pending, error }, content, canResume }: RunReport): CallToolResult {
     if (TURNED_AWAY.includes(error?.kind ?? '')) this.#reply.delivery.abandon()
-    const toGoOn = this.#call.canElicit ? 'To ask them and go on' : 'Once they have answered'
+    const toGoOn =
+      this.#call.canElicit && !isForApprovers(pending) ? 'To ask them and go on' : 'Once they have answered'
     const next = pending?.length ? howToResume(runId, toGoOn) : canResume && howToResume(runId)
     return { content: next ? [...content, ...textContent(next)] : content, isError: status === 'failed' }
   }
+}
+
+/** The client is the asker's, so it is not shown such a question, and its reply to one does not count. */
+function isForApprovers(calls: readonly { approvers?: string[] | undefined }[] = []): boolean {
+  return calls.some(({ approvers }) => approvers)
 }
 
 /** Every call that waits for approval, or the plan, or the first write in doubt that has no choice yet. */
