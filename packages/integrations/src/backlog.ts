@@ -1,5 +1,6 @@
-import type { SessionEvent } from '@sluice/session'
+import type { Session, SessionEvent } from '@sluice/session'
 import { backlogs } from './exit.ts'
+import { withNoCaller } from './failures.ts'
 
 const MAX_EVENTS = 256
 const DELAY_MS = 100
@@ -9,18 +10,18 @@ const DELAY_MS = 100
  * step, which is logged while its engine works and the host would only wait.
  */
 export class Backlog {
-  readonly #follow: (sessionId: string, event: SessionEvent) => void
-  readonly #held: [string, SessionEvent][] = []
+  readonly #follow: (session: Session, event: SessionEvent) => void
+  readonly #held: [Session, SessionEvent][] = []
   #timer: NodeJS.Timeout | undefined
 
-  constructor(follow: (sessionId: string, event: SessionEvent) => void) {
+  constructor(follow: (session: Session, event: SessionEvent) => void) {
     this.#follow = follow
     backlogs.add(this.#drain)
   }
 
-  add(sessionId: string, event: SessionEvent): void {
+  add(session: Session, event: SessionEvent): void {
     const isCall = event.type === 'tool/ptc-dispatch-start' || event.type === 'tool/ptc-dispatch'
-    if (this.#held.push([sessionId, event]) === MAX_EVENTS || !isCall) return this.#drain()
+    if (this.#held.push([session, event]) === MAX_EVENTS || !isCall) return this.#drain()
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined
       this.#drain()
@@ -34,6 +35,6 @@ export class Backlog {
   }
 
   readonly #drain = (): void => {
-    for (const [sessionId, event] of this.#held.splice(0)) this.#follow(sessionId, event)
+    for (const [session, event] of this.#held.splice(0)) withNoCaller(() => this.#follow(session, event))
   }
 }

@@ -1,11 +1,15 @@
 import { type Envelope, type Fields, SCHEMA, type TraceEvent } from './events.ts'
-import { fail, type Warn } from './failures.ts'
 import { Payload } from './payload.ts'
 
 /** What a framework says beyond the schema. */
 export type Extras = Record<string, unknown>
 
+export const NOT_CAPTURED = '[not captured]'
+
 const UNPREFIXED: readonly string[] = ['duration_ms', 'request_id', 'usage']
+const TRUNCATED = 'fw_truncated'
+/** Extras that hold one of Sluice's own words or ids. */
+const LABELS: readonly string[] = ['fw_outcome', 'fw_turn']
 /** Room for the envelope and the names of the declared fields. */
 const OVERHEAD = 2048
 
@@ -20,10 +24,9 @@ interface Content {
 export function buildEvent(
   envelope: Envelope,
   { fields, opening, extras }: Content,
-  { fieldLimit, warn }: { fieldLimit?: number | undefined; warn?: Warn | undefined },
+  fieldLimit: number | undefined,
 ): TraceEvent {
   const event = envelope as Envelope & Record<string, unknown>
-  const declared: readonly string[] = SCHEMA[envelope.type]
   const payload = new Payload(fieldLimit)
   const added: string[] = []
   const add = (name: string, value: unknown): void => {
@@ -38,16 +41,24 @@ export function buildEvent(
   for (const name in extras) {
     const value = extras[name]
     if (value === null || value === undefined) continue
-    if (UNPREFIXED.includes(name)) add(name, value)
-    else if (declared.includes(name) || name in envelope || name === 'truncated') {
-      fail(`The extra ${name} would shadow a field of ${envelope.type}, and is left out. Rename it.`, warn)
-    } else add(name.startsWith('fw_') ? name : `fw_${name}`, value)
+    const staysAtTop = UNPREFIXED.includes(name) && (!(name in event) || fields[name as keyof Fields] === value)
+    let key = staysAtTop || name.startsWith('fw_') ? name : `fw_${name}`
+    while (!staysAtTop && (key in event || key === TRUNCATED)) key = `fw_${key}`
+    add(key, value)
   }
   if (event.duration_ms !== undefined) event.duration_ms = Math.max(0, Math.round(Number(event.duration_ms))) || 0
 
   if (payload.isTruncated) event.fw_truncated = true
   if (extras || payload.sizeBound + OVERHEAD > payload.eventLimit) shed(event, added, payload.eventLimit)
   return event as TraceEvent
+}
+
+/** An error's text or an extra may quote an argument, so they go too. Counts and flags stay. */
+export function withoutContent({ input: _input, output: _output, ...event }: TraceEvent): TraceEvent {
+  if (event.error !== undefined) event.error = NOT_CAPTURED
+  const isContent = ([name, value]: [string, unknown]): boolean =>
+    name.startsWith('fw_') && !LABELS.includes(name) && typeof value !== 'boolean' && typeof value !== 'number'
+  return Object.fromEntries(Object.entries(event).filter((field) => !isContent(field))) as unknown as TraceEvent
 }
 
 function shed(event: Record<string, unknown>, names: string[], limit: number): void {

@@ -1,21 +1,33 @@
 import { z } from 'zod'
+import * as variables from './sinks/otel-variables.ts'
 
 const isWebAddress = (text: string): boolean => /^https?:$/.test(URL.parse(text)?.protocol ?? '')
 
 export const OtlpConfig = z.strictObject({
-  /** The whole address, such as `http://collector:4318/v1/traces`. There is no default. */
-  url: z.string().refine(isWebAddress, 'expected an http:// or https:// URL'),
+  /** The whole address, such as `http://collector:4318/v1/traces`. */
+  url: z
+    .string()
+    .refine(isWebAddress, 'expected an http:// or https:// URL, here or in OTEL_EXPORTER_OTLP_ENDPOINT')
+    .prefault(() => variables.endpoint() ?? ''),
   headers: z.record(z.string(), z.string()).default({}),
-  serviceName: z.string().min(1).default('sluice'),
+  serviceName: z
+    .string()
+    .min(1)
+    .default(() => variables.serviceName() || 'sluice'),
   /** Puts arguments, results and error messages into spans. */
   content: z.boolean().default(false),
-  timeoutMs: z.int().positive().default(3000),
+  timeoutMs: z
+    .int()
+    .positive()
+    .default(() => variables.timeoutMs() ?? 3000),
 })
 
 export const TelemetryConfig = z.strictObject({
   /** A JSON Lines file, which is appended to. */
   file: z.string().min(1).optional(),
   otlp: OtlpConfig.optional(),
+  /** With `false`, no sink gets an input, an output or the text of an error. */
+  captureContent: z.boolean().optional(),
 })
 
 export type OtlpConfig = z.output<typeof OtlpConfig>

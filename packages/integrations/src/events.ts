@@ -10,9 +10,16 @@ export interface Usage {
 
 type Status = 'ok' | 'failed' | 'cancelled'
 
+export interface SpanLink {
+  trace_id: string
+  span_id: string
+}
+
 /** What an event may say, besides where and when it happened. */
 export interface Fields {
   parent_id?: string | undefined
+  /** Spans of other traces that this agent continues. */
+  links?: SpanLink[] | undefined
   model?: string | undefined
   provider?: string | undefined
   request_id?: string | undefined
@@ -31,8 +38,8 @@ const ENDING = ['status', 'error', 'duration_ms'] as const
 
 /** The fields that each type of event declares. */
 export const SCHEMA = {
-  agent_start: ['parent_id', 'input'],
-  agent_end: ['parent_id', 'output', 'usage', ...ENDING],
+  agent_start: ['parent_id', 'input', 'links'],
+  agent_end: ['parent_id', 'output', 'usage', ...ENDING, 'links'],
   model_request: ['model', 'provider', 'request_id'],
   model_response: ['model', 'provider', 'request_id', 'usage', ...ENDING],
   tool_use: ['tool_name', 'tool_call_id', 'input'],
@@ -64,6 +71,7 @@ export interface Envelope {
   type: EventType
   session_id: string
   agent_id: string
+  user_id?: string | undefined
   trace_id: string
   /** The same on an opening event and its closing event. */
   span_id: string

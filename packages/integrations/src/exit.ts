@@ -1,4 +1,5 @@
 import type { Sink } from './events.ts'
+import { withNoCaller } from './failures.ts'
 
 /** What is under way, oldest first. Each entry ends one agent. */
 export const openAgents = new Set<() => void>()
@@ -11,8 +12,8 @@ const sinks = new Set<Sink>()
 /** A child starts after its parent, so the newest ends first. */
 function finish(): void {
   for (const drain of backlogs) drain()
-  for (const cancel of [...openAgents].reverse()) cancel()
-  for (const sink of sinks) void sink.flush?.()
+  for (const cancel of [...openAgents].reverse()) withNoCaller(cancel)
+  for (const sink of sinks) withNoCaller(() => sink.flush?.())
 }
 
 /** Until the returned function is called. Only `beforeExit` can wait for the network; `exit` serves the file. */

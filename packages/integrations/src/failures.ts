@@ -12,6 +12,11 @@ export function fail(message: string, tell = warn): void {
   tell(message)
 }
 
+/** Cancellation is no failure of tracing, so wherever tracing catches errors it lets this one through. */
+export function isAbort(error: unknown): boolean {
+  return (error as { name?: unknown } | null | undefined)?.name === 'AbortError'
+}
+
 export class CompatibilityError extends Error {
   override name = 'CompatibilityError'
 }
@@ -47,7 +52,7 @@ export function guard<Args extends unknown[], Result>(
 ): (...args: Args) => Result | undefined {
   let failures = 0
   const failed = (error: unknown): undefined => {
-    if (isStrict()) throw error
+    if (isStrict() || isAbort(error)) throw error
     const detail = (error instanceof Error && error.stack) || messageOf(error)
     if (++failures === 1) tell(`The tracing hook ${name} failed: ${detail}`)
     if (failures === MAX_FAILURES)
@@ -61,5 +66,18 @@ export function guard<Args extends unknown[], Result>(
     } catch (error) {
       return failed(error)
     }
+  }
+}
+
+/** For work that a timer or the exit started. Nobody could catch its cancellation, so that is reported instead. */
+export function withNoCaller(work: () => void | Promise<void>): void {
+  const failed = (error: unknown): void => {
+    if (!isAbort(error)) throw error
+    warn(`Tracing was cancelled: ${messageOf(error)}`)
+  }
+  try {
+    void work()?.catch(failed)
+  } catch (error) {
+    failed(error)
   }
 }

@@ -1,6 +1,9 @@
+import { isBoxedPrimitive, isRegExp, isTypedArray } from 'node:util/types'
+
 const FIELD_LIMIT = 8192
 const FIELDS_PER_EVENT = 16
 const MAX_DEPTH = 32
+const MAX_DESCRIPTION = 200
 const CUT = '…[cut]'
 
 /** Turns the values of one event into JSON of a bounded size. It reads no more of a value than the event can hold. */
@@ -36,11 +39,12 @@ export class Payload {
     return value
   }
 
-  #text(text: string): string {
-    this.#room -= Math.min(text.length, this.#limit) + 3
-    if (text.length <= this.#limit) return text
+  #text(text: string, most = Infinity): string {
+    const limit = Math.min(most, this.#limit)
+    this.#room -= Math.min(text.length, limit) + 3
+    if (text.length <= limit) return text
     this.isTruncated = true
-    return (text.slice(0, Math.max(0, this.#limit - CUT.length)).toWellFormed() + CUT).slice(0, this.#limit)
+    return (text.slice(0, Math.max(0, limit - CUT.length)).toWellFormed() + CUT).slice(0, limit)
   }
 
   #object(value: object): unknown {
@@ -61,10 +65,13 @@ export class Payload {
     if (value instanceof ArrayBuffer) return this.#contents(new Uint8Array(value))
     if (value instanceof Uint8Array) return this.#text(new TextDecoder().decode(value.subarray(0, this.#limit * 4 + 4)))
     if ('toJSON' in value && typeof value.toJSON === 'function') return this.#convert(value.toJSON())
-    if (Array.isArray(value) || value instanceof Set) return this.#list(value)
+    if (Array.isArray(value) || value instanceof Set || isTypedArray(value)) return this.#list(value)
     if (value instanceof Map) return this.#record(value)
     if (value instanceof Error) return this.#record(Object.entries({ name: value.name, message: value.message }))
-    return this.#record(Object.entries(value))
+    if (isBoxedPrimitive(value)) return this.#convert(value.valueOf())
+    const entries = Object.entries(value)
+    const description = entries.length ? undefined : describe(value)
+    return description === undefined ? this.#record(entries) : this.#text(description, MAX_DESCRIPTION)
   }
 
   #list(items: Iterable<unknown>): unknown[] {
@@ -92,4 +99,17 @@ export class Payload {
     this.isTruncated = true
     return this.#text(CUT)
   }
+}
+
+/** Stands in for an object that JSON would show as `{}`. Gives nothing for one that really is empty. */
+function describe(value: object): string | undefined {
+  if (isRegExp(value)) return String(value)
+  const tag = Object.prototype.toString.call(value).slice('[object '.length, -1)
+  const name = (Object.getPrototypeOf(value)?.constructor?.name as string | undefined) ?? tag
+  if (name === 'Object' && tag === 'Object') return undefined
+  const kind = name && name !== 'Object' ? name : tag
+  // Only the names, since the values are often credentials.
+  if (value instanceof Headers) return `[${kind}: ${[...value.keys()].join(', ')}]`
+  const text = typeof value.toString === 'function' ? String(value) : ''
+  return text && !text.startsWith('[object ') ? `[${kind}: ${text}]` : `[${kind}]`
 }

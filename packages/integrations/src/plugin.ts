@@ -1,20 +1,27 @@
 import type { Turn, TurnOutcome, Usage } from '@sluice/agent'
 import type {} from '@sluice/approval'
 import type { Dispatch } from '@sluice/runs'
-import type { SessionEvent } from '@sluice/session'
+import type { Session, SessionEvent } from '@sluice/session'
 import type { Context } from 'cordis'
 import { Backlog } from './backlog.ts'
 import type { TelemetryConfig } from './config.ts'
 import { parsedIfJson } from './ending.ts'
-import type { Fields } from './events.ts'
+import type { Fields, SpanLink } from './events.ts'
 import { guard, type Warn } from './failures.ts'
 import { surroundingPlace } from './surroundings.ts'
 import { openTrace, publishAs } from './tracing.ts'
 import { type Details, RunTracker } from './tracker.ts'
 
+declare module '@sluice/session' {
+  interface SessionEvents {
+    /** Where an attempt at a run was traced, so that one in another process can link to it. */
+    'trace/span': { trace_id: string; span_id: string }
+  }
+}
+
 const RUN_CODE = 'run_code'
 
-/** Traces Sluice's own turns and runs. It only listens. */
+/** Traces Sluice's own turns and runs. */
 export const Telemetry = {
   name: 'telemetry',
   async apply(ctx: Context, config: TelemetryConfig = {}): Promise<void> {
@@ -23,7 +30,11 @@ export const Telemetry = {
     const tracing = await openTrace({ ...config, onWarning: warn }, owner)
     const tracker = new RunTracker({ framework: 'sluice', write: publishAs(owner), warn })
     // A session has one turn or one attempt at a time, so its id is the key of that agent.
-    const follow = guard('session/event', (id: string, event: SessionEvent) => traceEvent(tracker, id, event), warn)
+    const follow = guard(
+      'session/event',
+      (session: Session, event: SessionEvent) => traceEvent(tracker, session, event),
+      warn,
+    )
     const backlog = new Backlog(follow)
     ctx.effect(() => () => {
       backlog.close()
@@ -31,11 +42,12 @@ export const Telemetry = {
       return tracing.close()
     })
 
-    ctx.on('session/event', (session, event) => backlog.add(session.header.id, event))
+    ctx.on('session/event', (session, event) => backlog.add(session, event))
     ctx.on('agent/turn-start', (turn) => {
       const sessionId = keyOf(turn)
       tracker.startAgent(sessionId, turn.agent.id, {
         sessionId,
+        user_id: userIdOf(turn.agent.session),
         input: textOf(turn.message),
         extras: { turn: turn.id },
       })
@@ -52,23 +64,20 @@ export const Telemetry = {
 }
 
 /** It follows the log, so a call is traced as it is logged: after redaction, and not again in a replay. */
-function traceEvent(tracker: RunTracker, sessionId: string, { type, data, time }: SessionEvent): void {
+function traceEvent(tracker: RunTracker, session: Session, { type, data, time }: SessionEvent): void {
+  const sessionId = session.header.id
   const key = (id: string): string => `${sessionId} ${id}`
   switch (type) {
     case 'run/requested':
     case 'run/resumed':
-      // Another framework's call to `run_code` is this very run, and is not shown twice.
-      if (surroundingPlace()?.opening?.tool_name !== RUN_CODE)
-        return tracker.startAgent(sessionId, 'program', { sessionId })
-      tracker.link(sessionId)
-      return tracker.link(key(sessionId), sessionId)
+      return startAttempt(tracker, session, type === 'run/resumed')
     case 'run/asked':
       for (const { id, ...question } of data.questions) {
-        const subject =
-          question.kind === 'plan'
-            ? { input: question.writes.map(({ name, arguments: args }) => ({ name, arguments: args })) }
-            : { tool_name: question.name }
-        const details = { ...subject, request_id: id, extras: { paused: true } }
+        const calls = question.kind === 'plan' ? question.writes : [question]
+        const tool_name = [...new Set(calls.map(({ name }) => name))].join(', ')
+        const input =
+          question.kind === 'plan' ? calls.map(({ name, arguments: args }) => ({ name, arguments: args })) : undefined
+        const details = { tool_name, input, request_id: id, extras: { paused: true } }
         if (tracker.placeOf(sessionId)) tracker.emit('human_wait', sessionId, details)
       }
       return
@@ -93,17 +102,39 @@ function traceEvent(tracker: RunTracker, sessionId: string, { type, data, time }
     case 'approval/asked': {
       const { id, callId, name, reason, arguments: input } = data
       const question = { request_id: id, tool_name: name, tool_call_id: callId, input, extras: { reason } }
-      if (tracker.placeOf(key(callId))) tracker.start('human_wait', key(id), { ...question, parent: key(callId) })
+      // The consent to an install belongs to no call.
+      const parent = [key(callId), sessionId].find((owner) => tracker.placeOf(owner))
+      if (parent) tracker.start('human_wait', key(id), { ...question, parent })
       return
     }
     case 'approval/decided': {
-      const { id, callId, outcome: output } = data
-      if (tracker.placeOf(key(id))) return tracker.end(key(id), { output })
+      const { id, callId, outcome } = data
+      const answer = { output: outcome, extras: { outcome } }
+      if (tracker.placeOf(key(id))) return tracker.end(key(id), answer)
       // The answer was recorded while the run was paused.
-      const answer = { request_id: id, tool_call_id: callId, output }
-      if (tracker.placeOf(key(callId))) tracker.emit('human_input', key(callId), answer)
+      const call = tracker.placeOf(key(callId))?.opening
+      const question = { request_id: id, tool_name: call?.tool_name, tool_call_id: callId }
+      if (call) tracker.emit('human_input', key(callId), { ...question, ...answer })
     }
   }
+}
+
+/** A later attempt links to the first that was traced. */
+function startAttempt(tracker: RunTracker, session: Session, isResumed: boolean): void {
+  const sessionId = session.header.id
+  const first: SpanLink | undefined = session.snapshotEvents().find((event) => event.type === 'trace/span')?.data
+  if (!isResumed && surroundingPlace()?.opening?.tool_name === RUN_CODE) {
+    // Another framework's call to `run_code` is this very run, and is not shown twice.
+    tracker.link(sessionId, undefined, userIdOf(session))
+    tracker.link(`${sessionId} ${sessionId}`, sessionId)
+  } else tracker.startAgent(sessionId, 'program', { sessionId, user_id: userIdOf(session), links: first && [first] })
+  const opening = tracker.placeOf(sessionId)?.opening
+  if (opening && !first) session.append('trace/span', { trace_id: opening.trace_id, span_id: opening.span_id })
+}
+
+/** Only the id, since other claims may be personal. The local user has none. */
+function userIdOf(session: Session): string | undefined {
+  return session.snapshotEvents()[0]?.type === 'session/user' ? session.user.id : undefined
 }
 
 function keyOf({ agent }: Turn): string {

@@ -1,9 +1,17 @@
-import { CompatibilityError, fail, incompatible, isStrict, messageOf, warn } from './failures.ts'
-import { alreadyLoaded, type Framework, installedVersion } from './frameworks.ts'
+import { z } from 'zod'
+import { CompatibilityError, fail, incompatible, isAbort, isStrict, messageOf, warn } from './failures.ts'
+import { alreadyLoaded, type Framework, installedVersion, outsideRange } from './frameworks.ts'
 import { Installation } from './installation.ts'
+import { hidingAdapters } from './surroundings.ts'
 import { RunTracker, type TrackerOptions } from './tracker.ts'
 
-export type InstrumentOptions = Pick<TrackerOptions, 'fieldLimit'>
+export type InstrumentOptions = Pick<TrackerOptions, 'fieldLimit' | 'sessionId' | 'captureContent'>
+
+const Options = z.object({
+  fieldLimit: z.custom<number>().optional(),
+  sessionId: z.string().min(1).max(256).optional(),
+  captureContent: z.boolean().optional(),
+})
 
 const normalize = (name: unknown): string => String(name).trim().toLowerCase().replace(/[-_]/g, '')
 
@@ -12,6 +20,7 @@ export class Registry {
   readonly #frameworks: readonly Framework[]
   readonly #installations = new Map<string, Installation>()
   readonly #installing = new Map<string, Promise<boolean>>()
+  readonly #options = new Map<string, InstrumentOptions>()
   readonly #untested = new Set<string>()
 
   constructor(frameworks: readonly Framework[]) {
@@ -23,7 +32,8 @@ export class Registry {
   readonly active = (): string[] => [...this.#installations.keys()]
 
   /** Traces one framework, or with no name each that is already loaded. Gives the names that it changed. */
-  readonly instrument = async (name?: string, options: InstrumentOptions = {}): Promise<string[]> => {
+  readonly instrument = async (name?: string, given: InstrumentOptions = {}): Promise<string[]> => {
+    const options = checkOptions(given)
     const changed: string[] = []
     for (const framework of name === undefined ? await this.#detect() : [this.#require(name)]) {
       if (await this.#installOnce(framework, options, name !== undefined)) changed.push(framework.name)
@@ -54,8 +64,15 @@ export class Registry {
   async #installOnce(framework: Framework, options: InstrumentOptions, isNamed: boolean): Promise<boolean> {
     const { name } = framework
     const underWay = this.#installing.get(name)
-    if (underWay) return underWay.then(() => false)
-    if (this.#installations.has(name)) return false
+    if (underWay || this.#installations.has(name)) {
+      const inForce: Record<string, unknown> = this.#options.get(name) ?? {}
+      if (Object.entries(options).some(([key, value]) => value !== undefined && value !== inForce[key])) {
+        warn(`${name} is already instrumented, so these options are ignored. Call uninstrument('${name}') first.`)
+      }
+      await underWay
+      return false
+    }
+    this.#options.set(name, options)
     const installing = this.#install(framework, options, isNamed).finally(() => this.#installing.delete(name))
     this.#installing.set(name, installing)
     return installing
@@ -67,8 +84,16 @@ export class Registry {
     try {
       const version = installedVersion(framework)
       installation = new Installation(name, new RunTracker({ ...options, framework: name, frameworkVersion: version }))
-      if (version && !version.startsWith(tested) && !this.#untested.has(name)) {
-        incompatible(`${framework.package} is ${version}, and its adapter is tested with ${tested}x.`)
+      if (options.captureContent === false) {
+        const token = {}
+        hidingAdapters.add(token)
+        installation.onRemove(() => hidingAdapters.delete(token))
+      }
+      const outside = version && outsideRange(version, tested)
+      if (outside && !this.#untested.has(name)) {
+        incompatible(
+          `${framework.package} is ${version}, which is ${outside} than its adapter's tested range, ^${tested}.`,
+        )
         this.#untested.add(name)
       }
       await (await framework.load()).install(installation)
@@ -77,7 +102,7 @@ export class Registry {
     } catch (error) {
       installation?.remove()
       const isMissing = !installation
-      if ((isMissing && isNamed) || isStrict() || error instanceof CompatibilityError) throw error
+      if ((isMissing && isNamed) || isStrict() || isAbort(error) || error instanceof CompatibilityError) throw error
       fail(`The ${name} adapter could not be installed, and is skipped: ${messageOf(error)}`)
       return false
     }
@@ -97,4 +122,13 @@ export class Registry {
   #unknown(name: string): string {
     return `There is no adapter named "${String(name)}". Use one of ${this.available().join(', ')}.`
   }
+}
+
+function checkOptions(given: InstrumentOptions): InstrumentOptions {
+  const { data, error } = Options.safeParse(given ?? {})
+  if (error) throw new TypeError(`The options of instrument are not valid. ${z.prettifyError(error)}`)
+  const known = Object.keys(Options.shape)
+  const unknown = Object.keys(given ?? {}).filter((key) => !known.includes(key))
+  if (unknown.length) warn(`instrument ignores ${unknown.join(', ')}. Its options are ${known.join(', ')}.`)
+  return data
 }

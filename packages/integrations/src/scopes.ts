@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
+import { NOT_CAPTURED } from './build-event.ts'
 import { endingOf } from './ending.ts'
 import { observe } from './patch.ts'
-import { newTraceId, nextOrder, scope } from './surroundings.ts'
+import { hidingAdapters, newTraceId, nextOrder, scope } from './surroundings.ts'
 import { RunTracker } from './tracker.ts'
 
 const tracker = new RunTracker()
@@ -17,6 +18,7 @@ export function agent<Result>(name: string, work: () => Result): Result {
   return observe(() => scope.run(tracker.placeOf(key), work), {
     before: () => tracker.startAgent(key, name),
     after: () => tracker.endAgent(key),
-    onError: (error) => tracker.endAgent(key, endingOf(error)),
+    onError: (error) =>
+      tracker.endAgent(key, { ...endingOf(error), ...(hidingAdapters.size > 0 && { error: NOT_CAPTURED }) }),
   })()
 }

@@ -9,6 +9,9 @@ export interface Place {
   /** It rises with each new place, so of several around one call the highest is the innermost. */
   readonly order: number
   readonly opening?: TraceEvent | undefined
+  readonly userId?: string | undefined
+  /** No input or output is recorded here or below, whichever framework runs there. */
+  readonly hidesContent?: boolean | undefined
 }
 
 /** The user's own `agent()` or `session()` scope. */
@@ -16,6 +19,9 @@ export const scope = new AsyncLocalStorage<Place | undefined>()
 
 /** Each adapter that can tell which of its framework's runs the current call is part of. */
 export const locators = new Set<() => Place | undefined>()
+
+/** The installed adapters that capture no content. An error that leaves one of their runs may quote it. */
+export const hidingAdapters = new Set<object>()
 
 /** The innermost place around the current call, in whichever framework. */
 export function surroundingPlace(): Place | undefined {

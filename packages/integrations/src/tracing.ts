@@ -1,9 +1,11 @@
+import { withoutContent } from './build-event.ts'
 import { TelemetryConfig } from './config.ts'
 import type { Sink } from './events.ts'
 import { flushAtExit } from './exit.ts'
-import { fail, messageOf, once, type Warn, warn } from './failures.ts'
+import { fail, isAbort, messageOf, once, type Warn, warn } from './failures.ts'
 import { FileSink } from './sinks/file.ts'
 import { loadOtlpSink } from './sinks/load-otlp.ts'
+import { isExportDisabled } from './sinks/otel-variables.ts'
 
 export interface TracingOptions extends TelemetryConfig {
   /** A sink of your own, besides the others. */
@@ -37,12 +39,17 @@ export function startTracing(options: TracingOptions): Promise<Tracing> {
 
 export async function openTrace(options: TracingOptions, owner: object | undefined): Promise<Tracing> {
   const { sink, onWarning = warn, ...config } = options
-  const { file, otlp } = TelemetryConfig.parse(config)
-  const sinks: Sink[] = sink ? [sink] : []
-  if (otlp) sinks.push(new (await loadOtlpSink())(otlp, once(onWarning)))
+  const { file, otlp, captureContent = true } = TelemetryConfig.parse(config)
+  const sinks: Sink[] = []
+  if (otlp && !isExportDisabled()) sinks.push(new (await loadOtlpSink())(otlp, once(onWarning)))
   if (file) sinks.push(new FileSink(file, once(onWarning)))
+  // Last, because only this one can be cancelled.
+  if (sink) sinks.push(sink)
 
   const trace = combine(sinks, once(onWarning))
+  const { write } = trace
+  if (!captureContent)
+    trace.write = (event, opening) => write(withoutContent(event), opening && withoutContent(opening))
   const forget = flushAtExit(trace)
   traces.set(trace, owner)
   const close = async (): Promise<void> => {
@@ -54,7 +61,10 @@ export async function openTrace(options: TracingOptions, owner: object | undefin
 
 /** One sink's failure does not reach the others. */
 function combine(sinks: Sink[], tell: Warn): Pick<Sink, 'write'> & Pick<Tracing, 'flush' | 'close'> {
-  const failed = (error: unknown): void => fail(`A trace sink failed: ${messageOf(error)}`, tell)
+  const failed = (error: unknown): void => {
+    if (isAbort(error)) throw error
+    fail(`A trace sink failed: ${messageOf(error)}`, tell)
+  }
   const each = (method: 'flush' | 'close') => async (): Promise<void> => {
     await Promise.all(sinks.map((sink) => Promise.try(() => sink[method]?.()).catch(failed)))
   }

@@ -36,6 +36,16 @@ describe.each([
     expect(events).toHaveLength(length)
   })
 
+  it('with capture off records no argument, result or error text, in a fixed session', async () => {
+    const events = await record()
+    await instrument(name, { captureContent: false, sessionId: 'fixed' })
+    await run()
+    expect(tree(events)).toEqual(expected)
+    await run({ ...ADD, execute: () => Promise.reject(new Error('secret')) })
+    expect(events.filter((event) => 'input' in event || 'output' in event || event.session_id !== 'fixed')).toEqual([])
+    expect(JSON.stringify(events)).not.toContain('secret')
+  })
+
   it('keeps interleaved runs apart, each in the scope that started it', async () => {
     const events = await record()
     await instrument(name)
@@ -49,6 +59,7 @@ it.each([
   ['ai-sdk', runAiSdk],
   ['langchain', runLangChain],
   ['openai-agents', runOpenAi],
+  ['mastra', runMastra],
   ['llamaindex', runLlamaIndex],
 ])('shows a tool of %s that throws as failed', async (name, run) => {
   const events = await record()
@@ -78,4 +89,15 @@ it('passes options to the adapter', async () => {
   await instrument('ai-sdk', { fieldLimit: 100 })
   await runAiSdk({ ...ADD, execute: () => 'x'.repeat(500) })
   expect(events.find(({ type }) => type === 'tool_result').output).toHaveLength(100)
+})
+
+it('with capture off hides what runs under a call, and an error that leaves it', async () => {
+  const events = await record()
+  await Promise.all([instrument('langchain', { captureContent: false }), instrument('ai-sdk')])
+  await runLangChain({ ...ADD, execute: () => runAiSdk() })
+  await agent('outer', () => Promise.reject(new Error('secret'))).catch(() => {})
+  expect(events.filter(({ type }) => type === 'tool_use')).toHaveLength(2)
+  expect(JSON.stringify(events)).not.toMatch(/"input"|"output"|secret/)
+  await runAiSdk()
+  expect(events.findLast(({ type }) => type === 'tool_use').input).toEqual({ a: 1 })
 })

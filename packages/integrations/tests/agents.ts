@@ -106,13 +106,13 @@ export async function runOpenAi(tool = ADD, args = { a: 1 }) {
   return (await new agents.Runner({ workflowName: 'task' }).run(helper, 'go')).finalOutput
 }
 
-export async function runMastra() {
+export async function runMastra(tool = ADD) {
   const { mastraExporter } = await import('../src/index.ts')
   const { Mastra } = await import('@mastra/core/mastra')
   const { Agent } = await import('@mastra/core/agent')
   const { createTool } = await import('@mastra/core/tools')
   const { Observability } = await import('@mastra/observability')
-  const tools = { add: createTool({ id: 'add', ...ADD }) }
+  const tools = { add: createTool({ id: 'add', ...tool }) }
   const model = await scriptedModel('add', { a: 1 })
   const helper = new Agent({ id: 'helper', name: 'helper', instructions: 'Help.', model, tools })
   const observability = new Observability({ configs: { main: { serviceName: 'app', exporters: [mastraExporter()] } } })

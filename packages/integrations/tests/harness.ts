@@ -3,6 +3,7 @@ import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
+import { createGunzip } from 'node:zlib'
 import { onTestFinished, vi } from 'vitest'
 import { startTracing, uninstrument } from '../src/index.ts'
 
@@ -23,8 +24,8 @@ export function warnings() {
   return messages
 }
 
-export function setEnv(name) {
-  vi.stubEnv(name, '1')
+export function setEnv(name, value = '1') {
+  vi.stubEnv(name, value)
   onTestFinished(() => void vi.unstubAllEnvs())
 }
 
@@ -54,17 +55,23 @@ export function tree(events, parent = undefined, indent = '') {
     ])
 }
 
+export const attributesOf = ({ attributes }) =>
+  Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]))
+
 /** An OTLP receiver on a free loopback port. */
 export async function startReceiver(answer = (response) => response.end('{}')) {
   const spans = []
   const headers = []
+  const resources = []
   const server = createServer(async (request, response) => {
-    const { resourceSpans = [] } = await json(request).catch(() => ({}))
+    const body = request.headers['content-encoding'] === 'gzip' ? request.pipe(createGunzip()) : request
+    const { resourceSpans = [] } = await json(body).catch(() => ({}))
     spans.push(...resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap((scope) => scope.spans)))
-    headers.push(request.headers)
+    headers.push({ ...request.headers, path: request.url })
+    resources.push(...resourceSpans.map(({ resource }) => attributesOf(resource)))
     answer(response)
   })
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
   onTestFinished(() => void server.close().closeAllConnections())
-  return { spans, headers, url: `http://127.0.0.1:${server.address().port}/v1/traces` }
+  return { spans, headers, resources, url: `http://127.0.0.1:${server.address().port}/v1/traces` }
 }

@@ -1,11 +1,12 @@
 import { expect, it, vi } from 'vitest'
+import { outsideRange } from '../src/frameworks.ts'
 import { active, available, instrument, uninstrument } from '../src/index.ts'
 import { ORIGINAL, observe, patch } from '../src/patch.ts'
 import { Registry } from '../src/registry.ts'
 import { setEnv, warnings } from './harness.ts'
 
 const fake = (name, install = () => {}, more = {}) => {
-  return { name, package: 'zod', tested: '4.', load: async () => ({ install }), ...more }
+  return { name, package: 'zod', tested: '4.0.0', load: async () => ({ install }), ...more }
 }
 const boom = () => {
   throw new Error('boom')
@@ -46,12 +47,12 @@ it('names the command that installs a missing framework', async () => {
 it('warns once of an untested version, and disables only the hook whose probe failed', async () => {
   const [told, found] = [warnings(), []]
   const install = (host) => found.push(host.probe('old', undefined), host.probe('new', boom))
-  const registry = new Registry([fake('next', undefined, { tested: '99.' }), fake('partial', install)])
+  const registry = new Registry([fake('next', undefined, { tested: '99.0.0' }), fake('partial', install)])
   await registry.instrument()
   registry.uninstrument('next')
   expect(await registry.instrument('next')).toEqual(['next'])
   expect(found).toEqual([false, true])
-  expect(told).toEqual([expect.stringContaining('tested with 99.x'), expect.stringContaining('has no old')])
+  expect(told).toEqual([expect.stringContaining('older than'), expect.stringContaining('has no old')])
 })
 
 it('throws for incompatibility alone under SLUICE_STRICT_INTEGRATIONS, and rolls back', async () => {
@@ -98,4 +99,32 @@ it('warns once of a failing hook with its stack, and switches it off after three
   expect(told).toEqual([expect.stringContaining('registry.test.ts'), expect.stringContaining('switched off')])
   setEnv('SLUICE_STRICT')
   expect(observe(() => 1, { before })).toThrow('boom')
+})
+
+it.each([
+  ['1.5.1', ['1.5.1', '1.10.0', '1.5.10', 'v1.6', '1.5.1+build-1', '1.6.0-rc.1', 'nightly'], undefined],
+  ['1.5.1', ['1.5.0', '1.4.99', '0.99.0', '1.5.1-rc.1', '1'], 'older'],
+  ['1.5.1', ['2.0.0', '10.5.1', '2.0.0-beta'], 'newer'],
+  ['0.12.1', ['0.12.10'], undefined],
+  ['0.12.1', ['0.9.0', '0.2.0'], 'older'],
+  ['0.12.1', ['0.13.0', '0.120.0', '1.12.1'], 'newer'],
+])('with %s tested, finds %j %s', (tested, versions, expected) => {
+  expect(versions.map((version) => outsideRange(version, tested))).toEqual(versions.map(() => expected))
+})
+
+it('warns of an unknown option and of options that come too late, and refuses a bad value', async () => {
+  const [told, registry] = [warnings(), new Registry([fake('one')])]
+  await expect(registry.instrument('one', { captureContent: 'false' })).rejects.toThrow('captureContent')
+  expect(await registry.instrument('one', { capture: false, sessionId: 's' })).toEqual(['one'])
+  await registry.instrument('one', { sessionId: 's' })
+  await registry.instrument('one', { captureContent: false })
+  expect(told).toEqual([expect.stringMatching(/ignores capture\..*captureContent/), expect.stringContaining('already')])
+})
+
+it("lets a hook's or an adapter's AbortError through, and never switches the hook off for it", async () => {
+  const abort = () => AbortSignal.abort().throwIfAborted()
+  const call = observe(() => 1, { before: abort })
+  for (let i = 0; i < 5; i++) expect(call).toThrow('aborted')
+  await expect(observe(async () => 1, { after: abort })()).rejects.toThrow('aborted')
+  await expect(new Registry([fake('one', abort)]).instrument()).rejects.toThrow('aborted')
 })

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
-import { expect, it } from 'vitest'
+import { describe, expect, it } from 'vitest'
 import { agent, RunTracker, startTracing } from '../src/index.ts'
-import { readTrace, startReceiver, tempFile } from './harness.ts'
+import { attributesOf, readTrace, setEnv, startReceiver, tempFile, warnings } from './harness.ts'
 
 function work() {
   const tracker = new RunTracker()
@@ -58,4 +58,86 @@ it('warns once of a file that cannot be written', async () => {
   writeFileSync(file, '')
   await using _ = await startTracing({ file: `${file}/below`, onWarning: (message) => told.push(message) })
   expect([work(), work(), told]).toEqual(['finished', 'finished', [expect.stringContaining('cannot be written')]])
+})
+
+it('with capture off gives no sink any content, whatever otlp.content says', async () => {
+  const [file, { url, spans }, heard] = [tempFile(), await startReceiver(), []]
+  const sink = { write: (...events) => heard.push(events) }
+  const tracing = await startTracing({ file, sink, otlp: { url, content: true }, captureContent: false })
+  work()
+  await tracing.close()
+  expect([spans.length, heard.length]).toEqual([2, 4])
+  expect(JSON.stringify([readTrace(file), spans, heard])).not.toContain('private')
+})
+
+describe("OpenTelemetry's variables", () => {
+  /** `BASE` in a variable stands for the receiver's origin. With `url: undefined`, the variables choose the receiver. */
+  async function exported(variables, otlp = {}) {
+    const [receiver, file] = [await startReceiver(), tempFile()]
+    for (const [name, value] of Object.entries(variables)) {
+      setEnv(`OTEL_${name.replace('*', 'EXPORTER_OTLP')}`, value.replace('BASE', new URL(receiver.url).origin))
+    }
+    const tracing = await startTracing({ file, otlp: { url: receiver.url, ...otlp } })
+    work()
+    await tracing.close()
+    return { ...receiver, events: readTrace(file) }
+  }
+
+  it.each([
+    ['no receiver is named', {}, undefined],
+    ['they name another path', { '*_ENDPOINT': 'BASE/other' }, undefined],
+    ['traces go elsewhere', { '*_ENDPOINT': 'BASE', '*_TRACES_ENDPOINT': 'BASE/other' }, undefined],
+    ['headers for traces have no receiver', { '*_TRACES_HEADERS': 'x-key=traces' }, undefined],
+    ['they name this receiver', { '*_ENDPOINT': 'BASE/' }, 'a b=='],
+    ['there are headers for traces', { '*_ENDPOINT': 'BASE', '*_TRACES_HEADERS': 'x-key=traces' }, 'traces'],
+    ['those for traces are empty', { '*_TRACES_ENDPOINT': 'BASE/v1/traces', '*_TRACES_HEADERS': '' }, 'a b=='],
+  ])('give headers only to their own receiver, when %s', async (_, variables, key) => {
+    const general = { '*_HEADERS': 'x-key = a%20b==,X-Own=theirs' }
+    const { headers } = await exported({ ...general, ...variables }, { headers: { 'x-own': 'ours' } })
+    expect([headers[0]['x-key'], headers[0]['x-own']]).toEqual([key, 'ours'])
+  })
+
+  it.each([
+    [{ '*_ENDPOINT': 'BASE/team' }, '/team/v1/traces'],
+    [{ '*_ENDPOINT': 'BASE/team', '*_TRACES_ENDPOINT': 'BASE' }, '/'],
+  ])('%j give the address that the config leaves out', async (variables, path) => {
+    expect((await exported(variables, { url: undefined })).headers[0].path).toBe(path)
+  })
+
+  it('are named when there is no address at all', async () => {
+    await expect(startTracing({ otlp: {} })).rejects.toThrow('OTEL_EXPORTER_OTLP_ENDPOINT')
+  })
+
+  it.each([
+    [{}, undefined, 'sluice'],
+    [{ RESOURCE_ATTRIBUTES: 'service.name=listed,team=a%2Cb' }, undefined, 'listed'],
+    [{ RESOURCE_ATTRIBUTES: 'service.name=listed,team=a%2Cb', SERVICE_NAME: 'named' }, undefined, 'named'],
+    [{ SERVICE_NAME: 'named' }, 'sluice', 'sluice'],
+  ])('%j with serviceName %s name the service %s', async (variables, serviceName, expected) => {
+    const { resources } = await exported(variables, { serviceName })
+    expect(resources).toEqual([{ 'service.name': expected, team: variables.RESOURCE_ATTRIBUTES && 'a,b' }])
+  })
+
+  it.each([
+    [{ SDK_DISABLED: 'TRUE' }, 0, 0],
+    [{ SDK_DISABLED: 'false' }, 2, 0],
+    [{ SDK_DISABLED: '1' }, 2, 1],
+    [{ TRACES_EXPORTER: 'none' }, 0, 0],
+    [{ TRACES_SAMPLER: 'parentbased_always_off' }, 0, 0],
+    [{ TRACES_SAMPLER: 'traceidratio', TRACES_SAMPLER_ARG: '0' }, 0, 0],
+    [{ TRACES_SAMPLER: 'traceidratio', TRACES_SAMPLER_ARG: 'half' }, 2, 1],
+    [{ '*_ENDPOINT': 'BASE', '*_HEADERS': 'secret', '*_PROTOCOL': 'grpc' }, 2, 2],
+  ])('%j export %i spans with %i warnings, and leave the file alone', async (variables, spanCount, warningCount) => {
+    const told = warnings()
+    const { spans, events } = await exported(variables)
+    expect([spans.length, told.length, events.length]).toEqual([spanCount, warningCount, 4])
+    expect(told.join()).not.toContain('secret')
+  })
+
+  it('set compression, batches and limits', async () => {
+    const limits = { ATTRIBUTE_VALUE_LENGTH_LIMIT: '2', SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT: '4' }
+    const { headers, spans } = await exported({ '*_COMPRESSION': 'gzip', BSP_MAX_EXPORT_BATCH_SIZE: '1', ...limits })
+    expect(headers.map((sent) => sent['content-encoding'])).toEqual(['gzip', 'gzip'])
+    expect(spans.map((span) => attributesOf(span)['gen_ai.operation.name']).sort()).toEqual(['exec', 'invo'])
+  })
 })

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { agentId } from '../src/agent-id.ts'
-import { agent, RunTracker, session } from '../src/index.ts'
+import { agent, RunTracker, session, startTracing } from '../src/index.ts'
 import { record, setEnv, tree, warnings } from './harness.ts'
 
 function emitted(details, options = {}) {
@@ -39,15 +39,60 @@ it.each([8192, 100])('holds an event to 16 limits of %i, leaving out the largest
   expect([event.output, event.fw_small, event.fw_truncated]).toEqual([undefined, 1, true])
 })
 
-it('prefixes extras, drops empty ones, and refuses one that would shadow a field', () => {
-  const told = warnings()
-  const extras = { node: 'a', none: null, request_id: 'r', duration_ms: -1.5, tool_name: 'x', session_id: 'y' }
-  const event = emitted({ tool_name: 'add', extras }, { framework: 'f', frameworkVersion: '1' })
-  expect(event).toMatchObject({ v: 1, request_id: 'r', duration_ms: 0, tool_name: 'add', session_id: 's' })
-  expect(event).toMatchObject({ framework: 'f', framework_version: '1', sluice_version: expect.any(String) })
-  expect([Object.keys(event).filter((key) => key.startsWith('fw_')), told.length]).toEqual([['fw_node'], 2])
+it('describes a value that has no JSON shape, briefly', () => {
+  class Account {
+    #key = 'secret'
+    static read = (account) => account.#key
+  }
+  const values = [/a+/g, new Headers({ authorization: 'secret' }), new Account(), Promise.resolve(), new WeakMap()]
+  const more = [new URLSearchParams('a=1'), Object(5), new Float64Array([1.5]), {}, Object.create(null)]
+  expect(emitted({ output: [...values, ...more] }).output).toEqual([
+    ...['/a+/g', '[Headers: authorization]', '[Account]', '[Promise]', '[WeakMap]'],
+    ...['[URLSearchParams: a=1]', 5, [1.5], {}, {}],
+  ])
+  expect(emitted({ output: new RegExp('a'.repeat(9000)) }).output).toHaveLength(200)
+})
+
+it('prefixes extras, drops empty ones, and keeps under a prefix one that collides, also when strict', () => {
   setEnv('SLUICE_STRICT')
-  expect(() => emitted({ extras })).toThrow('shadow')
+  const extras = { node: 'a', none: null, request_id: 'r', duration_ms: 1.6, tool_name: 'x', session_id: 'y' }
+  const event = emitted({ tool_name: 'add', extras }, { framework: 'f', frameworkVersion: '1' })
+  expect(event).toMatchObject({ v: 1, request_id: 'r', duration_ms: 2, tool_name: 'add', session_id: 's' })
+  expect(event).toMatchObject({ framework: 'f', framework_version: '1', sluice_version: expect.any(String) })
+  const prefixed = (fields) => Object.fromEntries(Object.entries(fields).filter(([key]) => key.startsWith('fw_')))
+  expect(prefixed(event)).toEqual({ fw_node: 'a', fw_tool_name: 'x', fw_session_id: 'y' })
+
+  const twice = emitted({ duration_ms: -1.5, extras: { duration_ms: 7, a: 1, fw_a: 2, truncated: 3 } })
+  expect([twice.duration_ms, prefixed(twice)]).toEqual([
+    0,
+    { fw_duration_ms: 7, fw_a: 1, fw_fw_a: 2, fw_fw_truncated: 3 },
+  ])
+})
+
+it.each([NaN, Infinity, 1e20, 'soon', null, 1n, Symbol(), {}])(
+  'takes the present for bad time %#, unless strict',
+  (time) => {
+    const [events, told, before] = [[], [], new Date().toISOString()]
+    const tracker = new RunTracker({ write: (event) => events.push(event), warn: (message) => told.push(message) })
+    tracker.startAgent('a', 'boss', { time })
+    tracker.emit('error', 'a', { time })
+    tracker.endAgent('a', { time })
+    expect([events.map(({ timestamp }) => timestamp >= before), told.length]).toEqual([[true, true, true], 1])
+    setEnv('SLUICE_STRICT')
+    expect(() => emitted({ time })).toThrow('time is not valid')
+  },
+)
+
+it('with capture off, keeps counts and flags, and no text that could quote an argument', () => {
+  const details = { output: 'secret', error: 'secret', extras: { tries: 2, note: 'secret', output: ['secret'] } }
+  const event = emitted({ ...details, tool_name: 'add' }, { captureContent: false })
+  expect(event).toMatchObject({ tool_name: 'add', error: '[not captured]', fw_tries: 2 })
+  expect(JSON.stringify(event)).not.toContain('secret')
+})
+
+it("lets a sink's AbortError through", async () => {
+  await using _ = await startTracing({ sink: { write: () => AbortSignal.abort().throwIfAborted() } })
+  expect(() => agent('boss', () => 1)).toThrow('aborted')
 })
 
 it('only warns of a failed emit, unless strict', () => {

@@ -1,6 +1,8 @@
+import { dirname } from 'node:path'
+import { agent } from '@sluice/integrations'
 import { expect, it } from 'vitest'
 import { scriptedModel } from '../../integrations/tests/agents.ts'
-import { readTrace, startReceiver, tempFile, tree } from '../../integrations/tests/harness.ts'
+import { attributesOf, readTrace, setEnv, startReceiver, tempFile, tree } from '../../integrations/tests/harness.ts'
 import { createSluice, defineTool, z } from '../src/index.ts'
 
 const tools = [defineTool({ name: 'save', description: 'Saves.', parameters: z.object({}), execute: () => 'saved' })]
@@ -60,4 +62,41 @@ it('listens to nothing unless configured, and names a bad key without its value'
   const { message } = await createSluice({ telemetry: { otlp: { url: 'secret' } } }).catch((error) => error)
   expect(message).toContain('telemetry.otlp.url')
   expect(message).not.toContain('secret')
+})
+
+it('links each later attempt to the first, in another instance too, and names the tool and only the id of the user', async () => {
+  const [file, { url, spans }] = [tempFile(), await startReceiver()]
+  setEnv('SLUICE_HOME', dirname(file))
+  const config = { tools, store: 'sqlite', policy: { ask: ['save'] }, telemetry: { file, otlp: { url } } }
+  const first = await createSluice(config)
+  const user = { id: 'ann', groups: ['claim'], email: 'claim' }
+  const { runId } = await agent('desk', () => first.run(`await tools.save({}); ${code}`, { user }))
+  await first.dispose()
+  const second = await createSluice(config)
+  for (const _ of [1, 2]) await second.approve(runId).then(() => second.resume(runId))
+  await second.dispose()
+
+  const [began, ...resumed] = spans.filter(({ name }) => name === 'invoke_agent program')
+  const link = { traceId: began.traceId, spanId: began.spanId }
+  expect([began.links, ...resumed.map(({ links }) => links)]).toMatchObject([undefined, [link], [link]])
+  const waits = readTrace(file).filter(({ type }) => type.startsWith('human_'))
+  expect(new Set(waits.map((event) => event.tool_name))).toEqual(new Set(['save']))
+  expect(spans.filter(({ name }) => name === 'await_approval save').length).toBeGreaterThan(1)
+  const own = spans.filter(({ name }) => name !== 'invoke_agent desk')
+  expect(new Set(own.map((span) => attributesOf(span)['user.id']))).toEqual(new Set(['ann']))
+  expect(JSON.stringify([spans, readTrace(file)])).not.toContain('claim')
+})
+
+it("with capture off records nothing that a turn's user, model or tools said", async () => {
+  const file = tempFile()
+  const model = await scriptedModel('run_code', { code: 'await tools.save({}); throw "secret"', description: 'Save' })
+  const policy = { ask: [{ tool: 'save', reason: 'secret' }] }
+  const sluice = await createSluice({ tools, model, policy, telemetry: { file, captureContent: false } })
+  sluice.ctx.on('approval/request', async () => 'allowed-once')
+  await (await sluice.ctx.agents.create({ scope: sluice.ctx, user: { id: 'ann' } })).send('secret')
+  await sluice.dispose()
+  const events = readTrace(file)
+  expect(events.find(({ type }) => type === 'human_input')).toMatchObject({ fw_outcome: 'allowed-once' })
+  expect(events.filter((event) => event.user_id !== 'ann')).toEqual([])
+  expect(JSON.stringify(events)).not.toMatch(/secret|saved|done/)
 })

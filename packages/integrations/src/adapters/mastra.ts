@@ -1,4 +1,5 @@
 import type { AnyExportedSpan, TracingEvent, UsageStats } from '@mastra/core/observability'
+import { endingOf } from '../ending.ts'
 import type { Installation } from '../installation.ts'
 import { mastraListeners } from '../mastra-exporter.ts'
 import type { RunTracker } from '../tracker.ts'
@@ -44,5 +45,5 @@ function end(tracker: RunTracker, { id, output, errorInfo, attributes }: AnyExpo
     output_tokens: counts.outputTokens,
     cached_input_tokens: counts.inputDetails?.cacheRead,
   }
-  tracker.end(id, { model, provider, usage, output, error: errorInfo?.message })
+  tracker.end(id, { model, provider, usage, output, ...(errorInfo && endingOf(errorInfo)) })
 }

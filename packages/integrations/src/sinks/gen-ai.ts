@@ -16,6 +16,9 @@ export function describeSpan(event: TraceEvent, input: unknown, withContent: boo
       'gen_ai.operation.name': operation,
       'gen_ai.conversation.id': event.session_id,
       'gen_ai.agent.name': event.agent_id,
+      // The conventions have both, and back ends differ in which they read.
+      'user.id': event.user_id,
+      'enduser.id': event.user_id,
       'gen_ai.usage.input_tokens': event.usage?.input_tokens,
       'gen_ai.usage.output_tokens': event.usage?.output_tokens,
       'gen_ai.usage.cache_read.input_tokens': event.usage?.cached_input_tokens,
@@ -39,7 +42,10 @@ export function describeSpan(event: TraceEvent, input: unknown, withContent: boo
         'gen_ai.tool.call.result': withContent ? asText(event.output) : undefined,
       })
     case 'human_input':
-      return span('await_approval', event.tool_name, { ...tool, 'sluice.approval.outcome': asText(event.output) })
+      return span('await_approval', event.tool_name, {
+        ...tool,
+        'sluice.approval.outcome': asText(event.fw_outcome ?? (withContent ? event.output : undefined)),
+      })
     default:
       return span('run_hook', event.hook_name, {})
   }

@@ -283,6 +283,6 @@ async function catalogParts({ config, folder, origin }: Source): Promise<Part[]>
 
 async function telemetryParts({ config: { telemetry }, folder, origin }: Source): Promise<Part[]> {
   const { Telemetry, TelemetryConfig } = await import('@sluice/integrations')
-  const { file, otlp } = parseOrThrow(TelemetryConfig, telemetry, origin, ['telemetry'])
-  return [{ plugin: Telemetry, config: { file: file && resolvePath(folder, file), otlp } }]
+  const { file, ...rest } = parseOrThrow(TelemetryConfig, telemetry, origin, ['telemetry'])
+  return [{ plugin: Telemetry, config: { ...rest, file: file && resolvePath(folder, file) } }]
 }
