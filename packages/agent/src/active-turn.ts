@@ -29,7 +29,8 @@ export class ActiveTurn implements Turn {
   readonly unattended: boolean
   /** Where the last turn stopped, if it waits. This one then takes its place. */
   readonly pause: Pause | undefined
-  readonly mayPause: boolean
+  /** Whose answer it waits for, if nobody gives one on the spot. Otherwise the call is refused. */
+  readonly pausesFor: 'anyone' | 'approvers' | 'nobody'
   /** Where in the log it began, or the first of the turns that it continues. */
   readonly since: number
   readonly environment: Environment
@@ -41,12 +42,13 @@ export class ActiveTurn implements Turn {
   cancelledBy: CancelCause | undefined
   readonly #controller = new AbortController()
 
-  constructor(parts: Pick<ActiveTurn, 'agent' | 'message' | 'unattended' | 'mayPause' | 'environment' | 'window'>) {
+  constructor(parts: Pick<ActiveTurn, 'agent' | 'message' | 'unattended' | 'pausesFor' | 'environment' | 'window'>) {
     this.agent = parts.agent
     this.run = new RunState({ session: parts.agent.session })
     const events = this.session.snapshotEvents()
     this.pause = findPause(events)
-    this.mayPause = parts.mayPause || this.pause !== undefined
+    this.pausesFor = this.pause ? 'anyone' : parts.pausesFor
+    this.run.pausesOnlyForApprovers = this.pausesFor === 'approvers'
     this.since = this.pause?.since ?? events.length
     restoreGate(this.run, events.slice(this.since))
     this.message = parts.message

@@ -52,7 +52,8 @@ export class ActiveAgent implements ModelAgent {
     const { unattended = false, pauseForApproval, signal, ...selection } = options
     const environment = this.#environment
     const mayPause = pauseForApproval ?? (unattended && environment.config.pauseForApproval)
-    const parts = { agent: this, message, unattended, mayPause, environment, window: this.#window }
+    const pausesFor = mayPause ? 'anyone' : pauseForApproval === false ? 'nobody' : 'approvers'
+    const parts = { agent: this, message, unattended, pausesFor, environment, window: this.#window } as const
     const turn = (this.#turn = new ActiveTurn(parts))
     const unlink = signal && onAbort(signal, () => turn.cancel('parent'))
     try {

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
-import { ScopedEvents, ScopeMap } from '@sluice/core/internal'
-import type { Session } from '@sluice/session'
+import { ScopedEvents, ScopeMap, scopeChain } from '@sluice/core/internal'
+import type { Session, StoredSession, UserInput } from '@sluice/session'
+import { accountIn, accountOf } from '@sluice/session/internal'
 import { type Context, Service } from 'cordis'
 import type { z } from 'zod'
 import type { Environment } from './active-turn.ts'
@@ -22,6 +23,11 @@ export interface CreateAgentOptions {
   scope: Context
   /** Continues this conversation, or starts it under this id. */
   sessionId?: string | undefined
+  /**
+   * Whom the agent works for. It is stored with the conversation, which no other user can open. Without it, a stored
+   * conversation keeps its user, and an agent within another's scope has that one's.
+   */
+  user?: UserInput | undefined
   /** For a new session. */
   title?: string | undefined
   cwd?: string | undefined
@@ -75,16 +81,19 @@ export class Agents extends Service {
   }
 
   /** The run at which a stored conversation waits, if it does, and the preset that it must go on under. */
-  async pauseOf(sessionId: string): Promise<{ runId: string; preset: string | undefined } | undefined> {
-    const pause = findPause((await this.sessions.read(sessionId))?.events ?? [])
+  async pauseOf(
+    sessionId: string,
+    { user }: Pick<CreateAgentOptions, 'user'> = {},
+  ): Promise<{ runId: string; preset: string | undefined } | undefined> {
+    const pause = findPause((await this.read(sessionId, user))?.events ?? [])
     return pause && { runId: pause.runId, preset: pause.preset }
   }
 
-  async create({ scope, ...options }: CreateAgentOptions): Promise<ModelAgent> {
+  async create({ scope, user, ...options }: CreateAgentOptions): Promise<ModelAgent> {
     const { live, environment } = this
     // Most commands mount this service and never make an agent.
     const { ActiveAgent } = await import('./agent.ts')
-    const session = await this.holdSession(options)
+    const session = await this.holdSession({ ...options, user: this.userIn(scope, user) })
     try {
       const agent = new ActiveAgent(scope, session, environment)
       agent.ctx.effect(() => {
@@ -103,14 +112,31 @@ export class Agents extends Service {
     await Promise.allSettled([...this.live].map((agent) => agent.dispose()))
   }
 
-  private async holdSession({ sessionId, title, cwd }: Omit<CreateAgentOptions, 'scope'>): Promise<Session> {
+  private async holdSession({ sessionId, user, title, cwd }: Omit<CreateAgentOptions, 'scope'>): Promise<Session> {
     const { sessions } = this
-    const stored = sessionId === undefined ? undefined : await sessions.read(sessionId)
+    const stored = sessionId === undefined ? undefined : await this.read(sessionId, user)
     if (!stored)
-      return sessions.create(sessionId ?? randomUUID(), { kind: KIND, cwd, title: title?.slice(0, MAX_TITLE) })
+      return sessions.create(sessionId ?? randomUUID(), { kind: KIND, user, cwd, title: title?.slice(0, MAX_TITLE) })
     const { id, kind } = stored.summary
     if (kind === KIND) return sessions.open(id)
     throw new SluiceError(`${id} is a ${kind ?? 'session'}, not a conversation. Give another id.`, 'BAD_USAGE')
+  }
+
+  /** With `user`, only if it is theirs. */
+  private async read(sessionId: string, user: UserInput | undefined): Promise<StoredSession | undefined> {
+    const stored = await this.sessions.read(sessionId)
+    if (!stored || user === undefined || accountIn(stored.summary.owner) === accountOf(user)) return stored
+    const problem = `This user has no conversation ${sessionId}, and the id is taken.`
+    throw new SluiceError(`${problem} Give another id.`, 'SESSION_NOT_FOUND')
+  }
+
+  /** An agent within another's scope has that one's tools and capabilities, so it must have its user too. */
+  private userIn(scope: Context, given: UserInput | undefined): UserInput | undefined {
+    const parent = scopeChain(scopeOf(scope)).find((key): key is ModelAgent => this.live.has(key as ModelAgent))
+    if (!parent) return given
+    if (given === undefined || accountOf(given) === accountOf(parent.session.user)) return parent.session.user
+    const problem = "An agent within another's scope works for that one's user."
+    throw new SluiceError(`${problem} Leave out user, or give another scope.`, 'BAD_USAGE')
   }
 
   private modelOf(scope: ScopeKey | undefined): ModelChoice {

@@ -3,7 +3,7 @@ import { untilAborted } from '@sluice/core/internal'
 import type { RunResult } from '@sluice/runs'
 import { renderPrompt } from '@sluice/system-prompt'
 import { RUN_CODE, type ToolSet } from '@sluice/tools'
-import { narrowToolSet } from '@sluice/tools/internal'
+import { narrowToolSet, policyOf } from '@sluice/tools/internal'
 import type { ActiveTurn } from './active-turn.ts'
 import { BREAKER_REASONS, Breaker } from './breaker.ts'
 import { inGroups, type TurnContract } from './contract.ts'
@@ -85,7 +85,8 @@ export async function resolveTools({ agent, environment, signal }: ActiveTurn): 
   signal.throwIfAborted()
   const model = await loadModel(environment.model(agent))
   const modelSelection = { provider: model.provider, name: model.name }
-  return [model, await untilAborted(agent.ctx.tools.resolve({ agent, modelSelection, signal }), signal)]
+  const request = { agent, user: agent.session.user, modelSelection, signal }
+  return [model, await untilAborted(agent.ctx.tools.resolve(request), signal)]
 }
 
 /** Everything is read anew, so that a reload takes effect on the next step, within the turn's contract. */
@@ -128,7 +129,7 @@ async function executeCalls(
   })
   try {
     let contexts: UserMessage[]
-    if (turn.mayPause) {
+    if (mayPause(turn, toolSet)) {
       const pausable = new PausableCalls(turn, toolSet, offered, pause)
       const waiting = await pausable.execute(calls)
       if (waiting) return { ...NOTHING, waiting }
@@ -144,6 +145,12 @@ async function executeCalls(
     stopListening()
     unsubscribe()
   }
+}
+
+/** Pausing makes each program a durable run, which is not worth it where no rule could call for approvers. */
+function mayPause({ pausesFor, agent }: ActiveTurn, { catalog }: ToolSet): boolean {
+  if (pausesFor !== 'approvers') return pausesFor === 'anyone'
+  return policyOf(catalog)?.namesApprovers === true && agent.ctx.get('runs') !== undefined
 }
 
 function paused({ runId, pending = [] }: RunResult, text: string): Ending {

@@ -59,7 +59,7 @@ export class PausableCalls {
     const runId = pause?.runId ?? randomUUID()
     const request = {
       caller: agent.ctx,
-      turn: { agent, toolSet: this.#toolSet },
+      turn: { agent, toolSet: this.#toolSet, pausesOnlyForApprovers: run.pausesOnlyForApprovers },
       owner: this.#owner,
       user: agent.session.user,
       signal,

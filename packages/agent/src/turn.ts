@@ -20,7 +20,10 @@ export type CancelCause = 'user' | 'parent' | 'hook' | 'disposed'
 export interface TurnOptions extends ToolSelection {
   /** Nobody is there to answer a question. */
   unattended?: boolean | undefined
-  /** A call that nobody is there to approve pauses the turn. By default, what the config says for an unattended turn. */
+  /**
+   * A call that nobody is there to approve pauses the turn. By default, what the config says for an unattended turn.
+   * A call that needs a rule's `approvers` pauses any turn, unless this is `false`.
+   */
   pauseForApproval?: boolean | undefined
   /** Cancels the turn, with the cause `parent`. */
   signal?: AbortSignal | undefined

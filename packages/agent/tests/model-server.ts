@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers'
 /**
  * A model on loopback that follows a script, in the wire format that the request's path asks for.
  * A reply is `{ text, calls: [[name, arguments, id?]], reasoning, finish, inputTokens }`, or a fault:
- * `{ status, message, headers }`, or `end: 'early' | 'reset' | 'never'` after its content. A string is text, and a
+ * `{ status, message or body, headers }`, or `end: 'early' | 'reset' | 'never'` after its content. A string is text, and a
  * function gets the request and returns a reply.
  */
 export async function startModelServer(script = []) {
@@ -21,7 +21,9 @@ export async function startModelServer(script = []) {
 
     if (reply.status) {
       response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers })
-      return response.end(JSON.stringify({ type: 'error', error: { type: 'error', message: reply.message } }))
+      return response.end(
+        JSON.stringify(reply.body ?? { type: 'error', error: { type: 'error', message: reply.message } }),
+      )
     }
     const calls = (reply.calls ?? []).map(([name, args = {}, id], index) => ({
       id: id ?? `call_${number}_${index}`,
@@ -95,7 +97,8 @@ const FORMATS = {
         ]),
       ]
       const stop_reason =
-        { length: 'max_tokens', filter: 'refusal' }[finish] ?? (calls.length ? 'tool_use' : 'end_turn')
+        { length: 'max_tokens', filter: 'refusal', full: 'model_context_window_exceeded' }[finish] ??
+        (calls.length ? 'tool_use' : 'end_turn')
       return {
         content: [
           { type: 'message_start', message: { id: 'r', role: 'assistant', usage: { input_tokens: inputTokens } } },

@@ -1,7 +1,8 @@
 import { codeOf, messageOf, untilAborted } from '@sluice/core/internal'
+import type { UserInput } from '@sluice/session'
 import type { Skipped } from './catalog/entry.ts'
 import { type Catalog, loadCatalog } from './catalog/load.ts'
-import type { Identity, Plan, Row } from './plan.ts'
+import type { Plan, Row } from './plan.ts'
 import { type Circumstances, degradedPlan, Planner } from './planner/planner.ts'
 import type { Store } from './store/store.ts'
 
@@ -18,19 +19,19 @@ interface LibraryOptions {
   warn(message: string): void
 }
 
-/** What the catalogs offer and what is installed. All conversations share it. */
+/** What the catalogs offer, which all conversations share, and what is installed for each user. */
 export class Library {
-  readonly store: Store
   readonly #options: LibraryOptions
   readonly #reported = new Set<string>()
   #cached: { catalog: Promise<Loaded>; expiresAt: number } | undefined
 
   constructor(options: LibraryOptions) {
     this.#options = options
-    this.store = options.store
   }
 
-  readonly isInstalled = (capability: Identity): boolean => this.store.open(capability) !== undefined
+  storeOf(user: UserInput | undefined): Store {
+    return this.#options.store.of(user)
+  }
 
   catalog(signal: AbortSignal): Promise<Loaded> {
     if (!this.#cached || this.#cached.expiresAt < Date.now()) {
@@ -45,11 +46,11 @@ export class Library {
   }
 
   /** Rejects only if it is aborted. Any other fault gives a degraded plan. */
-  async plan(task: string, host: Omit<Circumstances, 'isInstalled'>): Promise<Plan> {
+  async plan(task: string, store: Store, host: Omit<Circumstances, 'isInstalled'>): Promise<Plan> {
     try {
       const catalog = await this.catalog(host.signal)
       catalog.planner ??= new Planner(catalog.entries.values())
-      return await catalog.planner.plan(task, { ...host, isInstalled: this.isInstalled })
+      return await catalog.planner.plan(task, { ...host, isInstalled: store.has })
     } catch (error) {
       host.signal.throwIfAborted()
       const code = codeOf(error) === 'CATALOG_UNREACHABLE' ? 'catalog-unreachable' : 'planner-failed'
@@ -57,11 +58,11 @@ export class Library {
     }
   }
 
-  async install(row: Row, signal: AbortSignal): Promise<void> {
+  async install(row: Row, store: Store, signal: AbortSignal): Promise<void> {
     try {
       const entry = (await this.catalog(signal)).entries.get(row.id)
       if (entry?.catalog !== row.catalog) throw new Error('it is no longer in its catalog')
-      await this.store.install(row, await entry.read(signal), signal)
+      await store.install(row, await entry.read(signal), signal)
     } catch (error) {
       // The catalog may have changed since it was read.
       this.#cached = undefined

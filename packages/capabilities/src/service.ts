@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Turn } from '@sluice/agent'
 import { SluiceError } from '@sluice/core'
 import { messageOf, nearestName, scopeChain, sluiceHome } from '@sluice/core/internal'
+import type { UserInput } from '@sluice/session'
 import { type Context, Service } from 'cordis'
 import type { z } from 'zod'
 import { CatalogConfig } from './config.ts'
@@ -30,6 +31,8 @@ export interface Listing {
 }
 
 interface Options {
+  /** Whose installs count. By default the local user's, which serve everyone. */
+  user?: UserInput | undefined
   signal?: AbortSignal
 }
 
@@ -64,10 +67,10 @@ export class Capabilities extends Service {
   }
 
   /** What a turn with this message would be given. It changes nothing. */
-  plan(task: string, { signal = this.lifetime.signal }: Options = {}): Promise<Plan> {
+  plan(task: string, { user, signal = this.lifetime.signal }: Options = {}): Promise<Plan> {
     const { ctx, library } = this.deployment
     const canRunAgents = ctx.get('agents') !== undefined
-    return library.plan(task, {
+    return library.plan(task, library.storeOf(user), {
       search: ctx.toolSearch,
       signal,
       canRunAgents,
@@ -77,8 +80,8 @@ export class Capabilities extends Service {
   }
 
   /** What is installed, whether or not a catalog still has it. */
-  installed(): Listing[] {
-    const records = this.deployment.library.store.list()
+  installed({ user }: Pick<Options, 'user'> = {}): Listing[] {
+    const records = this.deployment.library.storeOf(user).list()
     return records.map(({ id, kind, description, source, version }) => ({
       id,
       kind,
@@ -90,8 +93,8 @@ export class Capabilities extends Service {
   }
 
   /** What is installed, and then the rest of the catalogs. */
-  async list({ signal = this.lifetime.signal }: Options = {}): Promise<Listing[]> {
-    const listed = new Map(this.installed().map((listing) => [listing.id, listing]))
+  async list({ user, signal = this.lifetime.signal }: Options = {}): Promise<Listing[]> {
+    const listed = new Map(this.installed({ user }).map((listing) => [listing.id, listing]))
     for (const { id, kind, description, source, disclosure } of (
       await this.deployment.library.catalog(signal)
     ).entries.values()) {
@@ -102,37 +105,38 @@ export class Capabilities extends Service {
   }
 
   /** Asks for consent through `approval`, and installs. It starts nothing. */
-  async install(id: string, { signal = this.lifetime.signal }: Options = {}): Promise<'installed' | 'present'> {
+  async install(id: string, { user, signal = this.lifetime.signal }: Options = {}): Promise<'installed' | 'present'> {
     const { library } = this.deployment
     const { entries } = await library.catalog(signal)
     const entry = entries.get(id)
     if (!entry) throw unknown(id, 'in the catalog', [...entries.keys()])
     const obstacle = entry.advice ?? (entry.distrust && `It is not trusted: ${entry.distrust}.`)
     if (obstacle) throw new SluiceError(`${id} was not installed. ${obstacle}`, 'NOT_INSTALLED')
-    const row = rowOf(entry, library.isInstalled)
+    const store = library.storeOf(user)
+    const row = rowOf(entry, store.has)
     if (row.actionability === 'load') return 'present'
 
-    const problem = await this.manage(row, signal, (runner) =>
+    const problem = await this.manage(row, { user, signal }, (runner) =>
       runner.dispatch({ type: 'ReassessmentRequested', owner: 'user', exposure: 'user', ids: [id] }),
     )
-    if (library.isInstalled(row)) return 'installed'
+    if (store.has(row)) return 'installed'
     if (problem && problem.code !== 'action-expired') throw new SluiceError(problem.message, 'NOT_INSTALLED')
     throw new SluiceError(`${id} was not installed, because nobody consented.`, 'NO_CONSENT')
   }
 
   /** Deletes an install, with the data that its server kept. */
-  async remove(id: string, { signal = this.lifetime.signal }: Options = {}): Promise<void> {
-    const records = this.deployment.library.store.list()
+  async remove(id: string, { user, signal = this.lifetime.signal }: Options = {}): Promise<void> {
+    const records = this.deployment.library.storeOf(user).own()
     const record = records.find((installed) => installed.id === id)
     if (!record)
       throw unknown(
         id,
-        'installed',
+        user ? 'installed for this user alone' : 'installed',
         records.map((installed) => installed.id),
       )
     const { description, source, version } = record
     const row: Row = { ...identityOf(record), actionability: 'load', description, disclosure: { source, version } }
-    const problem = await this.manage(row, signal, (runner) =>
+    const problem = await this.manage(row, { user, signal }, (runner) =>
       runner.dispatch({ type: 'UserDecision', decision: { kind: 'remove', capabilityId: id } }),
     )
     signal.throwIfAborted()
@@ -142,11 +146,11 @@ export class Capabilities extends Service {
   /** A person's own request goes through the reducer too, in a session of its own. Returns what went wrong. */
   private async manage(
     row: Row,
-    signal: AbortSignal,
+    { user, signal }: Options & { signal: AbortSignal },
     request: (runner: ActionRunner) => void,
   ): Promise<Diagnostic | undefined> {
     const { ctx, library } = this.deployment
-    const session = ctx.sessions.create(randomUUID(), { kind: 'capabilities', title: row.id.slice(0, 200) })
+    const session = ctx.sessions.create(randomUUID(), { kind: 'capabilities', user, title: row.id.slice(0, 200) })
     let problem: Diagnostic | undefined
     const runner = new ActionRunner({
       ctx,

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { sha256 } from '../src/digest.ts'
 import { launchOf } from '../src/formats/launch.ts'
 import { parseServer } from '../src/formats/server.ts'
@@ -139,12 +139,45 @@ describe('a server.json', () => {
     expect(launch.headers).toEqual({ Authorization: 'Bearer ${MCP_B_OPENAI_API_KEY}' })
   })
 
-  test('gives a package the arguments that have a value', () => {
+  const launch = (server, variables = {}) => {
+    for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value)
+    onTestFinished(() => void vi.unstubAllEnvs())
+    return launchOf(parseServer(server))
+  }
+
+  test.each([
+    [{ default: 'fast' }, undefined, ['--mode', 'fast']],
+    [{ default: 'fast', isRequired: true }, 'slow', ['--mode', '${MCP_B_MODE}']],
+    [{ value: 'fast' }, 'slow', ['--mode', 'fast']],
+    [{ value: '{mode}!', variables: { mode: { default: '{}' } } }, undefined, ['--mode', '{}!']],
+    [{ value: '{mode}!', variables: { mode: { default: '{}' } } }, 'slow', ['--mode', '${MCP_B_MODE}!']],
+    [{}, undefined, ['--mode']],
+    [{ value: '' }, undefined, ['--mode']],
+    [{ format: 'boolean', isRequired: true }, undefined, ['--mode']],
+    [{}, 'false', []],
+    [{ isRequired: true }, 'slow', ['--mode', '${MCP_B_MODE}']],
+    [{ format: 'number' }, undefined, []],
+    [{ format: 'number' }, '1', ['--mode', '${MCP_B_MODE}']],
+    [{ isSecret: true, isRequired: true }, undefined, ['--mode', '${MCP_B_MODE}']],
+  ])('passes the named argument %j, with its variable %s, as %j', (input, MCP_B_MODE, args) => {
     const packageArguments = [
-      { type: 'named', name: '--mode', default: 'fast' },
-      { type: 'named', name: '--unset' },
+      { type: 'named', name: '--mode', ...input },
       { type: 'positional', value: 'serve' },
     ]
-    expect(launchOf(parseServer(npm({ packageArguments }))).args).toEqual(['--mode', 'fast', 'serve'])
+    expect(launch(npm({ packageArguments }), { MCP_B_MODE }).args).toEqual([...args, 'serve'])
+  })
+
+  test('lets a variable override a default, and discloses it as optional', () => {
+    const environmentVariables = [
+      { name: 'B_SET', default: 'x' },
+      { name: 'B_UNSET', default: 'y' },
+      { name: 'B_NONE' },
+    ]
+    const { env, variables } = launch(npm({ environmentVariables }), { B_SET: 'z' })
+    expect(env).toEqual({ B_SET: '${B_SET}', B_UNSET: 'y' })
+    expect(variables).toEqual(environmentVariables.map(({ name }) => ({ name, isRequired: false })))
+    expect(launch(header({ default: 'x' }), { MCP_B_AUTHORIZATION: 'y' }).headers.Authorization).toBe(
+      '${MCP_B_AUTHORIZATION}',
+    )
   })
 })

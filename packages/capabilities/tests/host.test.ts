@@ -1,10 +1,11 @@
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { describe, expect, test } from 'vitest'
 import { call } from '../../agent/tests/harness.ts'
 import { sha256 } from '../src/digest.ts'
 import { replay } from '../src/index.ts'
+import { Store } from '../src/store/store.ts'
 import { registry, remote, serve, skill, stored, withCatalog } from './harness.ts'
 
 const NOTHING = { installed: [], staging: [] }
@@ -92,6 +93,23 @@ describe.each(Object.entries(KINDS))('%s', (id, filesOf) => {
     expect([await capabilities.install(id), asked.length]).toEqual(['installed', 2])
     await capabilities.remove(id)
     expect(stored(home)).toEqual(NOTHING)
+  })
+
+  test('is installed only for the user who consented, unless that is the local user', async () => {
+    const answer = ({ user }) => (user.id === 'bo' ? 'rejected' : 'allowed-once')
+    const { ctx, capabilities, asked, requests } = await withCatalog(await filesOf(), { script: done(4), answer })
+    const send = async (user) => (await ctx.agents.create({ scope: ctx, user: { id: user } })).send(TASK)
+    for (const user of ['ann', 'bo', 'ann']) await send(user)
+    expect([capabilities.installed(), capabilities.installed({ user: { id: 'ann' } })]).toMatchObject([[], [{ id }]])
+    await capabilities.install(id)
+    await send('bo')
+    expect([asked.map(({ user }) => user.id), requests.map(hasIt)]).toEqual([
+      ['ann', 'bo', 'local'],
+      [true, false, true, true],
+    ])
+    await expect(capabilities.remove(id, { user: { id: 'bo' } })).rejects.toThrow('not installed for this user')
+    await capabilities.remove(id, { user: { id: 'ann' } })
+    expect(capabilities.installed({ user: { id: 'ann' } })).toMatchObject([{ id }])
   })
 
   test('is deactivated with a receipt when its agent ends', async () => {
@@ -201,6 +219,25 @@ test.each([
   expect(JSON.stringify(requests.map(({ results }) => results))).toContain('it meets the rule')
 })
 
+test('each user of a shared install has their own data, which goes with it', async () => {
+  const { capabilities, home } = await withCatalog(await KINDS['skill:tides']())
+  await capabilities.install('skill:tides')
+  const store = new Store(join(home, 'capabilities'))
+  const users = [undefined, { id: 'ann' }, { id: 'ann', iss: 'https://id.example' }, { id: 'local' }]
+  const folders = users.map((user) => store.of(user).open(store.own()[0]).dataFolder)
+  for (const folder of folders) mkdirSync(folder, { recursive: true })
+  await capabilities.remove('skill:tides')
+  expect([new Set(folders).size, folders.filter(existsSync)]).toEqual([4, []])
+})
+
+test("an agent works for its caller's user", async () => {
+  const script = [call('agent__tides', { task: 'Look' }), call('whoami'), 'Seen.', 'Done.']
+  const { ctx, addTool, requests } = await withCatalog(await KINDS['agent:tides'](), { script })
+  addTool('whoami', (_, { user }) => `${user.id} of ${user.groups}`)
+  await (await ctx.agents.create({ scope: ctx, user: { id: 'ann', groups: ['crew'] } })).send(TASK)
+  expect(requests[2].results).toEqual(['ann of crew'])
+})
+
 test('an answer still counts when other events replaced its request', async () => {
   const answer = async () => {
     const signal = new AbortController().signal
@@ -227,8 +264,11 @@ test('a turn that is cancelled during the question installs nothing, and the nex
 
 test('a turn goes on without its catalog', async () => {
   const { agent, notices } = await withCatalog({}, { script: done(1), sources: (folder) => [join(folder, 'gone')] })
+  const heard = []
+  agent.ctx.on('capabilities/plan', (_, { status }) => heard.push(status))
   expect((await agent.send(TASK)).status).toBe('completed')
   expect(notices[0].message).toMatch(/gone cannot be read: it does not exist/)
+  expect([heard, replay(agent.id, eventsOf(agent)).plan.status]).toEqual([['degraded'], 'degraded'])
 })
 
 test.each([

@@ -10,7 +10,11 @@ describe('events', () => {
     ['an unknown type', { type: 'Nonsense' }, /rejected/],
     ['a plan of six rows', { type: 'IntentObserved', plan: plan([...'abcdef'].map((n) => row(`skill:${n}`))) }, /5/],
     ['a row of the wrong kind', { type: 'IntentObserved', plan: plan([{ ...row('skill:a'), kind: 'agent' }]) }, /kind/],
-    ['a call of what is not active', { type: 'ToolCallObserved', capabilityId: 'constructor', ok: true }, /not in/],
+    [
+      'a call of what is no capability',
+      { type: 'ToolCallObserved', capabilityId: 'constructor', ok: true },
+      /KIND:NAME/,
+    ],
   ])('an event with %s throws and changes nothing', (_, changes, message) => {
     const m = machine()
     const before = structuredClone(m.state)
@@ -49,7 +53,7 @@ describe('plans', () => {
     expect(() => m.lease(['skill:other'])).toThrow('not in the committed plan')
   })
 
-  test('a degraded plan clears the advice and leaves all else, an open question included', () => {
+  test('a degraded plan is committed, clears the advice and leaves all else, an open question included', () => {
     const m = machine()
     m.activate('skill:a')
     m.send({ type: 'ToolCallObserved', capabilityId: 'skill:a', ok: true })
@@ -61,8 +65,17 @@ describe('plans', () => {
       actions: [],
       diagnostics: [{ code: 'planner-failed' }],
     })
-    expect(m.state).toEqual({ ...before, advice: [], revision: before.revision + 1 })
+    expect(m.state).toEqual({ ...before, plan: DEGRADED, advice: [], revision: before.revision + 1 })
     expect(m.answer('grant').types).toEqual(['InstallCapability'])
+  })
+
+  test('after a degraded plan, leases can be renewed and a question keeps its policy', () => {
+    const m = machine()
+    m.plan(row('skill:a', 'install'))
+    const [question] = m.lease(['skill:a']).actions
+    m.send({ type: 'IntentObserved', plan: { ...DEGRADED, audit: { ...DEGRADED.audit, policy: sha256('other') } } })
+    expect(m.lease(['skill:a']).actions).toMatchObject([{ type: 'RequestConsent', policy: question.policy }])
+    expect(() => m.lease(['skill:b'])).toThrow('not in the committed plan')
   })
 
   test('a sixth waits until one of five has gone', () => {
@@ -128,6 +141,22 @@ describe.each(KINDS)('%s', (kind) => {
     advance(m)
     expect(m.expire().actions).toEqual([])
     expect(m.lease([id]).types).toEqual(['RequestConsent'])
+  })
+
+  test.each([
+    ['open', () => {}, ['RequestConsent']],
+    ['expired', (m) => m.expire(), ['RequestConsent']],
+    ['denied', (m) => m.answer('deny'), []],
+    ['gone from the plan', (m) => m.plan(), []],
+  ])('a call while it is inactive and its question is %s is accepted, and is no evidence', (_, advance, types) => {
+    const m = asking()
+    advance(m)
+    expect(m.send({ type: 'ToolCallObserved', capabilityId: id, ok: true }).types).toEqual(types)
+    expect([m.state.evidence, m.state.pending.length, m.state.capabilities[id]?.active]).toEqual([
+      {},
+      types.length,
+      undefined,
+    ])
   })
 
   test('any other event replaces the open question, and the old one cannot be answered', () => {

@@ -78,6 +78,7 @@ export function compileRules(given: PolicyRules | undefined): CompiledRules {
 export class Policy {
   readonly marksReadOnly: (name: string) => boolean
   readonly usesSeen: boolean
+  readonly namesApprovers: boolean
   readonly #rules: Rule[]
   readonly #readOnly: string[]
   readonly #rulesByTool = new Map<string, Rule[]>()
@@ -90,6 +91,7 @@ export class Policy {
     this.#readOnly = deployment.flatMap(({ readOnly }) => readOnly)
     this.marksReadOnly = matcher(this.#readOnly)
     this.usesSeen = all.some(({ when }) => when?.usesSeen)
+    this.namesApprovers = all.some(({ verdict }) => verdict.approvers)
   }
 
   /** What can be said before the arguments are known. It is `ask` wherever they matter. */

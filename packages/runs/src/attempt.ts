@@ -41,7 +41,7 @@ export interface AttemptRequest {
   /** What `seen` covers besides the run itself. */
   conversation?: Conversation | undefined
   /** For an agent's run: the agent, and the tools of its turn. Without them, such a run only takes answers. */
-  turn?: { agent: Agent; toolSet: ToolSet } | undefined
+  turn?: { agent: Agent; toolSet: ToolSet; pausesOnlyForApprovers?: boolean } | undefined
   /** Hears each event of the run's log as it is written. */
   onEvent?: ((event: SessionEvent) => void) | undefined
   /** Awaited before each write is sent. If it rejects, the write is not. */
@@ -240,6 +240,7 @@ export class Attempt {
     const options = { session, id: history.runId, isProgram: true, description, approvalMs, answers: history.answers }
     // What a dry run only plans has not been called in its conversation.
     const run = (this.#run = new RunState({ ...options, conversation: history.isDryRun ? new Set(seen) : seen }))
+    run.pausesOnlyForApprovers = this.#request.turn?.pausesOnlyForApprovers ?? false
     const wasStarted = history.start !== undefined
     const journal = new Journal({ session, history, run, controller, beforeWrite })
     const call = {

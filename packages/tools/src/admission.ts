@@ -298,7 +298,8 @@ async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promi
     const approval = first.kind === 'approval' && !first.approvers ? gate.approval() : undefined
     const asked = { callId, name, arguments: first.arguments, reason, agent, session, user: run.user, signal }
     const { outcome, answer, shown } = await requestAnswer(approval, asked, question)
-    if (outcome === 'unavailable') await request.journal?.pause(together, signal)
+    const mayPause = first.approvers || !run.pausesOnlyForApprovers
+    if (outcome === 'unavailable' && mayPause) await request.journal?.pause(together, signal)
     if (!answer) return { kind: 'consent', outcome, basis: outcome === 'unavailable' ? {} : { via: 'listener' } }
 
     const covered = (answer.all && (shown ?? (await question())).calls) || [first]

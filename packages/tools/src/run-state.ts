@@ -50,6 +50,8 @@ export class RunState {
   marks: ReadOnlyMarks | undefined
   /** For a run that can pause: its part in each direct call, such as the one that starts its program. */
   entrance: CallJournal | undefined
+  /** Any other question that nobody answers is then refused. */
+  pausesOnlyForApprovers = false
   /** Ends the run, because a person has stopped it. */
   onStop: ((answer: RecordedAnswer) => void) | undefined
   /** Awaited before a write is asked about or sent. False means that the run is ending, and the write must not be. */

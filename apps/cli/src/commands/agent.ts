@@ -10,7 +10,7 @@ export function addAgentCommand(program: Command): void {
     .option('--preset <name>', 'the preset that the agent runs under')
     .option('--watch', 'load edits to the config and its plugins; for development')
     .option('--session <id>', 'continue this conversation, or start it under this id')
-    .option('--yes', 'approve every call that needs it; a deny rule still holds')
+    .option('--yes', "approve every call that needs it; a deny rule or a rule's approvers still hold")
     .option('--pause-for-approval', 'let a call that nobody is there to approve wait for `sluice approve` or the inbox')
     .option('--web', 'offer the web tools, whatever the message says')
     .option('--no-web', 'withhold the web tools')

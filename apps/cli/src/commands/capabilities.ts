@@ -10,6 +10,11 @@ import { isInteractive, oneLine, printJson, printNote, printResult } from '../te
 import { type GlobalOptions, withSluice } from '../with-sluice.ts'
 
 const NO_CATALOG = 'No catalog is configured. Add one to sluice.yml, such as: catalog: [./skills]'
+const USER_OPTION = ['--user <id>', 'act for this user of an agent; otherwise an install serves everyone'] as const
+
+type Flags = GlobalOptions & { user?: string }
+
+const userOf = ({ user }: Flags): { id: string } | undefined => (user === undefined ? undefined : { id: user })
 
 export function addCapabilitiesCommand(program: Command): void {
   const command = program.command('capabilities').description('choose and install skills, agents and MCP servers')
@@ -17,22 +22,26 @@ export function addCapabilitiesCommand(program: Command): void {
     .command('plan')
     .description('show what would be picked for a task, and why')
     .argument('<task...>', 'the task')
+    .option(...USER_OPTION)
     .action(action(plan))
   command
     .command('list')
     .description('list what is installed, and what the catalogs offer')
     .option('--installed', 'only what is installed')
+    .option(...USER_OPTION)
     .action(action(list))
   command
     .command('install')
     .description('install a capability, after asking')
     .argument('<id>', 'its id, such as skill:release-notes')
     .option('--yes', 'consent without being asked')
+    .option(...USER_OPTION)
     .action(action(install))
   command
     .command('remove')
     .description('delete an installed capability, with its data')
     .argument('<id>', 'its id')
+    .option(...USER_OPTION)
     .action(action(remove))
 }
 
@@ -48,10 +57,10 @@ function withCatalog<T>(flags: GlobalOptions, use: (ctx: Context) => Promise<T>)
   )
 }
 
-async function plan(words: string[], flags: GlobalOptions): Promise<number> {
+async function plan(words: string[], flags: Flags): Promise<number> {
   const task = words.join(' ').trim()
   if (!task) throw new SluiceError('The task is empty. Say what you want to do.', 'BAD_USAGE')
-  const result = await withCatalog(flags, (ctx) => ctx.capabilities.plan(task, { signal }))
+  const result = await withCatalog(flags, (ctx) => ctx.capabilities.plan(task, { user: userOf(flags), signal }))
   if (flags.json) printJson(JSON.stringify(result))
   else printPlan(result)
   if (result.status === 'degraded') printNote(`sluice: ${result.reason}`, 'yellow')
@@ -79,14 +88,14 @@ function printPlan({ status, code, reason, capabilities, audit }: CapabilityPlan
   if (status !== 'degraded') printNote(`${audit.poolSize} ranked, ${audit.evaluations} evaluations`)
 }
 
-function list(flags: GlobalOptions & { installed?: boolean }): Promise<void> {
+function list(flags: Flags & { installed?: boolean }): Promise<void> {
   return withCatalog(flags, async ({ capabilities }) => {
     const listings = flags.installed
-      ? capabilities.installed()
-      : await capabilities.list({ signal }).catch((error: unknown) => {
+      ? capabilities.installed({ user: userOf(flags) })
+      : await capabilities.list({ user: userOf(flags), signal }).catch((error: unknown) => {
           if (codeOf(error) !== 'CATALOG_UNREACHABLE') throw error
           printNote(`sluice: ${messageOf(error)} Only what is installed is listed.`, 'yellow')
-          return capabilities.installed()
+          return capabilities.installed({ user: userOf(flags) })
         })
     if (flags.json) return printJson(JSON.stringify(listings))
     if (!listings.length) return printNote('There is nothing to list.')
@@ -97,10 +106,10 @@ function list(flags: GlobalOptions & { installed?: boolean }): Promise<void> {
   })
 }
 
-function install(id: string, flags: GlobalOptions & { yes?: boolean }): Promise<void> {
+function install(id: string, flags: Flags & { yes?: boolean }): Promise<void> {
   return withCatalog(flags, async (ctx) => {
     answerApprovals(ctx, flags)
-    const outcome = await ctx.capabilities.install(id, { signal }).catch((error: unknown) => {
+    const outcome = await ctx.capabilities.install(id, { user: userOf(flags), signal }).catch((error: unknown) => {
       if (codeOf(error) !== 'NO_CONSENT' || isInteractive()) throw error
       throw new SluiceError(`${messageOf(error)} Run it at a terminal, or pass --yes.`, 'NO_CONSENT')
     })
@@ -109,9 +118,9 @@ function install(id: string, flags: GlobalOptions & { yes?: boolean }): Promise<
   })
 }
 
-function remove(id: string, flags: GlobalOptions): Promise<void> {
+function remove(id: string, flags: Flags): Promise<void> {
   return withCatalog(flags, async ({ capabilities }) => {
-    await capabilities.remove(id, { signal })
+    await capabilities.remove(id, { user: userOf(flags), signal })
     if (flags.json) printJson(JSON.stringify({ id, installed: false }))
     else printResult(`Removed ${id}.`)
   })

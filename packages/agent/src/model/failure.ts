@@ -1,5 +1,6 @@
 import type { APICallError } from '@ai-sdk/provider'
 import { codeOf, messageOf } from '@sluice/core/internal'
+import { limitIn } from './limits.ts'
 import type { Model } from './load.ts'
 
 /** Why a request failed. */
@@ -15,17 +16,24 @@ export interface Failure {
 }
 
 const MAX_DETAIL = 500
-/** No code is common to providers. These are the words of Anthropic, OpenAI, llama.cpp and vLLM. */
-const OVERFLOW = /prompt is too long|context[ _](length|window|size|limit)|maximum (model )?length|too many tokens/i
+const MAX_BODY = 20_000
+/** Where providers put their words. Other fields may echo the request, which can say anything. */
+const ERROR_FIELDS = ['error', 'message', 'detail', 'code', 'metadata', 'raw', 'response']
 
 const NEVER_SENT = /^AI_(InvalidArgument|InvalidPrompt|UnsupportedFunctionality|LoadAPIKey|LoadSetting)Error$/
 
 export function diagnose(error: unknown, { name, keyVariable }: Model): Failure {
   // By shape: a model that was passed in code may come with its own copy of the SDK.
-  const { statusCode: status = 0, url, isRetryable, responseHeaders, cause } = Object(error) as Partial<APICallError>
+  const fields = Object(error) as Partial<APICallError>
+  const { statusCode: status = 0, url, isRetryable, responseHeaders, responseBody, cause } = fields
   const key = keyVariable && process.env[keyVariable]?.trim()
   const said = `${messageOf(error)}${cause && status < 300 && status > 0 ? `: ${messageOf(cause)}` : ''}`
-  const detail = (key ? said.replaceAll(key, '[key]') : said).slice(0, MAX_DETAIL).replace(/[.\s]+$/, '')
+  // The SDK gives only the HTTP status for a body that it does not know, such as Gemini's list of errors.
+  const words = [said, ...wordsIn(status >= 300 ? parseBody(responseBody) : error)]
+  const limit = limitIn(words.map((text) => text.slice(0, MAX_BODY)).join('\n'))
+  const shown =
+    (limit && words.find((text) => limitIn(text.slice(0, MAX_BODY)) === limit && text.includes(' '))) || said
+  const detail = (key ? shown.replaceAll(key, '[key]') : shown).slice(0, MAX_DETAIL).replace(/[.\s]+$/, '')
   const failure = (code: string, what: string, remedy: string, retry = false): Failure => {
     return { code, message: `${what}: ${detail}.`, remedy, isRetryable: retry, waitMs: retryAfter(responseHeaders) }
   }
@@ -40,8 +48,16 @@ export function diagnose(error: unknown, { name, keyVariable }: Model): Failure 
       : 'Name the variable with the key in model.apiKeyEnv.'
     return failure('MODEL_UNAUTHORIZED', `The provider of ${name} refused access (${status})`, remedy)
   }
+  if (status === 413 && limit === 'rate') {
+    const remedy = "Lower model.contextTokens or model.maxOutputTokens, or raise the provider's limit."
+    return failure('RATE_LIMITED', `One request is more than the rate limit of ${name} allows`, remedy)
+  }
   if (status === 429) return failure('RATE_LIMITED', `${name} is rate limited`, 'Try again later.', isRetryable ?? true)
-  if (status === 413 || OVERFLOW.test(detail)) {
+  if (limit === 'rate') return failure('RATE_LIMITED', `${name} is rate limited`, 'Try again later.', true)
+  if (limit === 'output') {
+    return failure('MODEL_FAILED', `${name} cannot give so long a reply`, 'Lower model.maxOutputTokens.')
+  }
+  if (status === 413 || limit === 'context') {
     const remedy = 'Shorten the message, offer fewer tools, or use a model with a larger context.'
     return failure('CONTEXT_OVERFLOW', `The request does not fit the context of ${name}`, remedy)
   }
@@ -54,6 +70,21 @@ export function diagnose(error: unknown, { name, keyVariable }: Model): Failure 
     return failure('MODEL_UNREACHABLE', `Cannot reach ${URL.parse(url)?.origin}`, remedy, isRetryable)
   }
   return failure('STREAM_CUT', `The reply of ${name} was cut off`, 'Send the message again.', true)
+}
+
+function parseBody(body = ''): unknown {
+  try {
+    return JSON.parse(body)
+  } catch {
+    return body
+  }
+}
+
+function wordsIn(value: unknown, depth = 5): string[] {
+  if (typeof value === 'string') return [value]
+  if (typeof value !== 'object' || value === null || !depth) return []
+  const parts = Array.isArray(value) ? value.slice(0, 3) : ERROR_FIELDS.map((field) => Reflect.get(value, field))
+  return parts.flatMap((part) => wordsIn(part, depth - 1))
 }
 
 /** `Retry-After` is in seconds or a date. OpenAI adds a header in milliseconds. */

@@ -20,6 +20,8 @@ type ProseBlock = Exclude<ReplyBlock, { type: 'tool-call' }>
 
 /** Far past any model's output limit. */
 const MAX_REPLY_CHARS = 4_000_000
+/** Anthropic's and Mistral's reasons. The SDK reports them as it does the output limit. */
+const CONTEXT_IS_FULL = ['model_context_window_exceeded', 'model_length']
 
 /** One whole reply. Rejects if the stream fails, stalls or ends early, so that half a call never runs. */
 export async function streamReply(
@@ -65,6 +67,7 @@ export async function streamReply(
           throw part.error
         case 'finish': {
           const { unified: finishReason, raw } = part.finishReason
+          if (raw && CONTEXT_IS_FULL.includes(raw)) throw new Error('the reply ran into the end of the context window')
           // `other` with no reason of the provider's own means that none ever came.
           if (['error', 'interrupted'].includes(finishReason) || (finishReason === 'other' && !raw)) throw endedEarly()
           const { inputTokens: input, outputTokens: output } = part.usage

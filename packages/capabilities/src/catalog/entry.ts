@@ -1,7 +1,7 @@
 import { messageOf } from '@sluice/core/internal'
 import type { Files } from '../files.ts'
 import type { AgentPreset } from '../formats/agent.ts'
-import { isSecureUrl, launchOf } from '../formats/launch.ts'
+import { isSecureUrl, launchOf, withVariables } from '../formats/launch.ts'
 import { type ServerJson, shortName } from '../formats/server.ts'
 import type { Disclosure, Kind } from '../plan.ts'
 import { installArguments } from '../store/npm.ts'
@@ -82,7 +82,7 @@ export function summariseServer(server: ServerJson): Summary {
       processes: launch.type === 'npm' ? 1 : 0,
     },
     requiredVariables,
-    distrust: url === undefined || isSecureUrl(url) ? undefined : `${url} is not an https URL`,
+    distrust: url === undefined || isSecureUrl(withVariables(url)) ? undefined : `${url} is not an https URL`,
   }
 }
 

@@ -24,6 +24,11 @@ export function isSecureUrl(url: string): boolean {
   return protocol === 'https:' || (protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname))
 }
 
+/** The URL that would be used, as far as its variables are set. */
+export function withVariables(url: string): string {
+  return url.replace(/\$\{(\w+)\}/g, (reference, name: string) => process.env[name] || reference)
+}
+
 /** The first way of running a server that Sluice supports, or else advice on doing it by hand. */
 export function launchOf(server: ServerJson): Launch | { type: 'manual'; advice: string } {
   const obstacles: string[] = []
@@ -47,16 +52,30 @@ function npmWay(source: Package, inputs: Inputs): Way {
   if (!NPM_NAME.test(name)) throw new Error(`${name} is not the name of an npm package`)
   if (!EXACT_VERSION.test(version)) throw new Error(`${name} has no exact version`)
 
-  const args = source.packageArguments.flatMap((argument) => {
-    const value = inputs.valueOf(argument)
-    if (value === undefined) return []
-    return argument.type === 'named' ? [inputs.literal(argument.name ?? ''), value] : [value]
-  })
+  const args = source.packageArguments.flatMap((argument) => wordsOf(argument, inputs))
   const env = source.environmentVariables.map((variable) => {
     if (!/^[A-Za-z_]\w*$/.test(variable.name ?? '')) throw new Error(`${variable.name} is not the name of a variable`)
     return [variable.name, inputs.valueOf(variable, variable.name)]
   })
   return { type: 'npm', package: { name, version, registry, sha256: fileSha256 }, args, env: defined(env) }
+}
+
+function wordsOf(argument: Input, inputs: Inputs): string[] {
+  const name = argument.type === 'named' ? [inputs.literal(argument.name ?? '')] : []
+  if (name.length && argument.value === '') return name
+  if (name.length && isFlag(argument)) {
+    const setting = inputs.settingOf(argument)
+    if (setting === 'false') return []
+    if (setting === undefined || setting === 'true') return name
+  }
+  const value = inputs.valueOf(argument)
+  return value === undefined ? [] : [...name, value]
+}
+
+/** The format has no word for a flag, so it is a named argument with no value and no sign that it takes one. */
+function isFlag({ value, default: fallback, format, valueHint, placeholder, choices, isSecret }: Input): boolean {
+  if (value !== undefined || fallback !== undefined) return false
+  return format === 'boolean' || !(format || valueHint || placeholder || choices || isSecret)
 }
 
 function remoteWay({ type, url, headers, variables }: Remote, inputs: Inputs): Way {
@@ -84,21 +103,26 @@ class Inputs {
   }
 
   /** Only a local server names its own variables. Any other input reads one that is set for this server alone. */
-  valueOf(input: Input, variable?: string): string | undefined {
-    if (input.value !== undefined) return this.fill(input.value, input.variables)
-    if (input.default !== undefined) return this.literal(input.default)
-    if (!variable && !input.isRequired) return undefined
-    return this.#reference(variable ?? this.#ownVariable(input.name ?? input.valueHint ?? 'argument'), input.isRequired)
+  valueOf(input: Input, variable = this.#variableOf(input)): string | undefined {
+    return input.value === undefined ? this.#choose(variable, input) : this.fill(input.value, input.variables)
+  }
+
+  /** What the user has set for an input that needs no setting. */
+  settingOf(input: Input): string | undefined {
+    const name = this.#variableOf(input)
+    this.#note(name, false)
+    return process.env[name] || undefined
   }
 
   fill(template: string, variables: Input['variables']): string {
     const references: string[] = []
     const filled = this.literal(template).replace(/\{([\w-]+)\}/g, (whole, key: string) => {
       if (!Object.hasOwn(variables, key)) return whole
-      const given = variables[key]?.value ?? variables[key]?.default
-      if (given !== undefined) return given
-      references.push(this.#reference(this.#ownVariable(key), true))
-      return references.at(-1) as string
+      const { value, default: fallback } = variables[key] ?? {}
+      if (value !== undefined) return value
+      const chosen = this.#choose(this.#ownVariable(key), { default: fallback, isRequired: true }) as string
+      if (chosen !== fallback) references.push(chosen)
+      return chosen
     })
     // Pieces that are harmless alone can spell a reference together.
     this.literal(references.reduce((rest, reference) => rest.replace(reference, '_'), filled))
@@ -110,12 +134,23 @@ class Inputs {
     return text
   }
 
+  /** The variable if it is set, and otherwise the default. With neither, a required input still names the variable. */
+  #choose(name: string, { default: fallback, isRequired }: Pick<Input, 'default' | 'isRequired'>): string | undefined {
+    const isNeeded = isRequired && fallback === undefined
+    const literal = fallback && this.literal(fallback)
+    this.#note(name, isNeeded)
+    return isNeeded || process.env[name] ? `\${${name}}` : literal
+  }
+
+  #variableOf({ name, valueHint }: Input): string {
+    return this.#ownVariable(name ?? valueHint ?? 'argument')
+  }
+
   #ownVariable(key: string): string {
     return `MCP_${this.#server}_${key}`.toUpperCase().replace(/[^A-Z0-9]+/g, '_')
   }
 
-  #reference(name: string, isRequired: boolean): string {
+  #note(name: string, isRequired: boolean): void {
     this.variables.set(name, isRequired || this.variables.get(name) === true)
-    return `\${${name}}`
   }
 }

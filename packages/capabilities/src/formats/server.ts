@@ -13,6 +13,11 @@ const Input = Variable.extend({
   type: z.string().optional(),
   name: z.string().optional(),
   valueHint: z.string().optional(),
+  // These only tell an option that takes a value from a flag.
+  format: z.unknown().optional(),
+  placeholder: z.unknown().optional(),
+  choices: z.unknown().optional(),
+  isSecret: z.unknown().optional(),
   variables: Variables,
 })
 export type Input = z.output<typeof Input>

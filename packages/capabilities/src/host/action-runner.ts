@@ -7,7 +7,7 @@ import type { Identity, Plan, Row } from '../plan.ts'
 import type { CapabilityEvent, EventBody, HostLevel, Receipt } from '../reducer/events.ts'
 import { type Reduction, reduce, replay } from '../reducer/reduce.ts'
 import { type Diagnostic, openQuestion, type Pending, type State } from '../reducer/state.ts'
-import type { Installed } from '../store/store.ts'
+import type { Installed, Store } from '../store/store.ts'
 import { skillText } from './mount-skill.ts'
 import type { Mounts } from './mounts.ts'
 
@@ -32,10 +32,12 @@ export interface RunnerOptions {
 export class ActionRunner {
   readonly #options: RunnerOptions
   readonly #journal: Journal
+  readonly #store: Store
 
   constructor(options: RunnerOptions) {
     this.#options = options
     this.#journal = new Journal(options.session)
+    this.#store = options.library.storeOf(options.session.user)
     this.dispatch({ type: 'SessionStarted', level: options.level })
   }
 
@@ -71,6 +73,7 @@ export class ActionRunner {
       reason: `${id} is in your catalog, and is not installed`,
       agent,
       session,
+      user: session.user,
       signal,
     })
     // Other events may have replaced the request meanwhile. The answer holds if it is still the same question.
@@ -111,7 +114,11 @@ export class ActionRunner {
       case 'InstallCapability':
         // The consent is on record before anything is written.
         await session.flush()
-        await library.install({ ...this.#rowOf(capability.id), ...capability, disclosure: action.disclosure }, signal)
+        await library.install(
+          { ...this.#rowOf(capability.id), ...capability, disclosure: action.disclosure },
+          this.#store,
+          signal,
+        )
         return { capabilities: [this.#open(capability).identity] }
       case 'ActivateCapability':
         return { capabilities: [await this.#mounts.activate(this.#open(capability), signal)] }
@@ -120,8 +127,8 @@ export class ActionRunner {
       case 'DeactivateCapability':
         return { capabilities: [await this.#mounts.deactivate(capability.id)] }
       case 'UninstallCapability':
-        await library.store.remove(capability.id)
-        if (library.store.open(capability)) throw new Error('it is still on disk')
+        await this.#store.remove(capability.id)
+        if (this.#store.own().some(({ id }) => id === capability.id)) throw new Error('it is still on disk')
         return { capabilities: [capability] }
     }
   }
@@ -138,7 +145,7 @@ export class ActionRunner {
   }
 
   #open(capability: Identity): Installed {
-    const installed = this.#options.library.store.open(capability)
+    const installed = this.#store.open(capability)
     if (!installed) throw new Error('its files are missing or were changed. Install it again')
     return installed
   }

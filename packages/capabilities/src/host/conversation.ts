@@ -83,7 +83,8 @@ export class Conversation {
     if (message.source) return
     const plan = await this.#planFor(textOf(message.content), signal)
     runner.dispatch({ type: 'IntentObserved', plan })
-    if (plan.status !== 'degraded' && this.#deployment.level === 'managing') {
+    if (plan.status === 'degraded') this.#present(plan)
+    else if (this.#deployment.level === 'managing') {
       const ids = plan.capabilities.flatMap(({ id, actionability }) => (actionability === 'manual' ? [] : id))
       runner.dispatch({ type: 'ReassessmentRequested', owner: exposure, exposure, ids })
     }
@@ -99,12 +100,13 @@ export class Conversation {
     const { evidence, capabilities } = this.#runner.state
     const activeRow = (id: string): Row | undefined => capabilities[id]?.active && capabilities[id].wanted
     const circumstances = { search: ctx.toolSearch, signal, canRunAgents: true, evidence, activeRow }
-    const plan = await library.plan(task, circumstances)
+    const store = library.storeOf(this.#agent.session.user)
+    const plan = await library.plan(task, store, circumstances)
     if (plan.status !== 'abstained') return plan
 
     const previous = this.#agent.session.deriveMessages().findLast((said) => said.role === 'user' && !said.source)
     if (previous?.role !== 'user') return plan
-    const earlier = await library.plan(textOf(previous.content), circumstances)
+    const earlier = await library.plan(textOf(previous.content), store, circumstances)
     // A follow-up keeps what is there, and raises no question again.
     const present = earlier.capabilities.filter(({ actionability }) => actionability === 'load')
     return present.length ? { ...earlier, capabilities: present } : plan

@@ -12,7 +12,7 @@ import { parseYaml } from '../formats/common.ts'
 import { definitionOf, type Installed } from '../store/store.ts'
 import { addSection } from './mount-skill.ts'
 
-/** A tool that gives a task to a new agent. That agent's scope is inside its caller's, so every rule there binds it. */
+/** A tool that gives a task to a new agent. That agent's scope is inside its caller's, so it has the same user and rules. */
 export function mountAgent(ctx: Context, { files }: Installed, claim: (name: string) => string): void {
   const preset = parseAgent(parseYaml(decode(definitionOf('agent', files))))
   const contracts = new WeakMap<object, TurnContract>()

@@ -53,7 +53,6 @@ export function nameTaken(name: string): Error {
 
 function serverConfig(launch: Launch, { program = '', dataFolder }: Installed): object {
   if (launch.type === 'remote') return { type: launch.transport, url: launch.url, headers: launch.headers }
-  const unset = launch.variables.flatMap(({ name, isRequired }) => (isRequired || process.env[name] ? [] : name))
-  const env = Object.fromEntries(Object.entries(launch.env).filter(([name]) => !unset.includes(name)))
-  return { command: process.execPath, args: [program, ...launch.args], env, cwd: ensurePrivateFolder(dataFolder) }
+  const { args, env } = launch
+  return { command: process.execPath, args: [program, ...args], env, cwd: ensurePrivateFolder(dataFolder) }
 }

@@ -25,7 +25,9 @@ export function reconcile(next: Transition): void {
   const askable = needConsent.filter((row) => !next.isBlocked(installOf(row)))
   const row = askable.find(({ id }) => id === superseded?.capability.id) ?? askable[0]
   if (!row || !state.plan) return
-  const binding = { install: digestOf(installOf(row)), policy: state.plan.audit.policy }
+  // A degraded plan chose nothing, so it does not change what an open question is bound to.
+  const { policy } = (state.plan.status === 'degraded' && superseded) || state.plan.audit
+  const binding = { install: digestOf(installOf(row)), policy }
   next.issue({ type: 'RequestConsent', capability: identityOf(row), disclosure: row.disclosure, ...binding })
 }
 

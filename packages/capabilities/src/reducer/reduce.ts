@@ -1,6 +1,6 @@
 import { SluiceError } from '@sluice/core'
 import { z } from 'zod'
-import { identityOf, type Plan, type Row } from '../plan.ts'
+import { identityOf, Kind, type Plan, type Row } from '../plan.ts'
 import { CapabilityEvent, type EventBody, type HostLevel } from './events.ts'
 import { abandon, applyDecision, applyReceipt } from './outcomes.ts'
 import { installOf, reconcile } from './reconcile.ts'
@@ -36,6 +36,7 @@ export function reduce(state: State, given: CapabilityEvent): Reduction {
 
   const next = new Transition(state)
   if (event.type === 'IntentObserved' && event.plan.status === 'degraded') {
+    next.state.plan = event.plan
     next.state.advice = []
     next.note('planner-failed', event.plan.reason ?? 'The planner failed.')
   } else {
@@ -64,7 +65,7 @@ function apply(next: Transition, event: EventBody): void {
     case 'ProviderSubmissionObserved':
       return noteSubmission(next, event.exposure)
     case 'ToolCallObserved':
-      return recordEvidence(next, event.capabilityId, event.ok)
+      return observeCall(next, event.capabilityId, event.ok)
     case 'UserDecision':
       return applyDecision(next, event.decision)
     case 'ActionApplied':
@@ -97,8 +98,11 @@ function end({ state }: Transition): void {
 function setLeases(next: Transition, lease: Lease, ids: string[]): void {
   const { level, plan, capabilities } = next.state
   if (ids.length && level !== 'managing') reject(`a ${level} host leases nothing`)
+  // A degraded plan has no rows of its own, and leaves those of the last one in force.
+  const rows =
+    plan?.status === 'degraded' ? Object.values(capabilities).flatMap(({ wanted }) => wanted ?? []) : plan?.capabilities
   for (const id of ids) {
-    const row = plan?.capabilities.find((listed) => listed.id === id) ?? reject(`${id} is not in the committed plan`)
+    const row = rows?.find((listed) => listed.id === id) ?? reject(`${id} is not in the committed plan`)
     if (row.actionability === 'manual') reject(`${id} is advice, and cannot be leased`)
     const { installed, isToBeRemoved } = next.capability(id)
     if (isToBeRemoved) reject(`${id} is being removed`)
@@ -130,10 +134,14 @@ function noteSubmission({ state }: Transition, name: string): void {
   }
 }
 
-function recordEvidence(next: Transition, id: string, ok: boolean): void {
-  if (!next.capability(id).active) reject(`${id} is not active`)
-  const evidence = (next.state.evidence[id] ??= { successes: 0, failures: 0 })
-  evidence[ok ? 'successes' : 'failures']++
+/** A call on what is not active is no evidence. It shows a need, so a question that came to nothing is asked again. */
+function observeCall({ state }: Transition, id: string, ok: boolean): void {
+  if (!Kind.options.some((kind) => id.startsWith(`${kind}:`))) reject(`${id} is not in the form KIND:NAME`)
+  const capability = state.capabilities[id]
+  if (capability?.active) {
+    const evidence = (state.evidence[id] ??= { successes: 0, failures: 0 })
+    evidence[ok ? 'successes' : 'failures']++
+  } else if (capability && !capability.installed) delete capability.isHalted
 }
 
 /** Makes a ready or abstained plan the committed one, and presents it. */

@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSy
 import { rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { codeOf, ensurePrivateFolder } from '@sluice/core/internal'
+import type { UserInput } from '@sluice/session'
+import { accountOf, LOCAL_USER } from '@sluice/session/internal'
 import { z } from 'zod'
 import { sha256 } from '../digest.ts'
 import { contentOf, decode, type Files, readFolder } from '../files.ts'
@@ -11,6 +13,7 @@ import { parseServer } from '../formats/server.ts'
 import { Identity, type Kind, type Row } from '../plan.ts'
 import { installPackage, programOf } from './npm.ts'
 
+const USERS = 'users'
 const RECORD_FILE = 'install.json'
 const InstallRecord = Identity.extend({
   format: z.literal(1),
@@ -38,26 +41,52 @@ export function definitionOf(kind: Kind, files: Files): Uint8Array {
   return bytes
 }
 
-/** What is installed. A folder enters and leaves `installed` by one rename, so it is there whole or not at all. */
+/**
+ * What is installed for one user. The local user's installs serve everyone, but each user's data is their own.
+ * A folder enters and leaves `installed` by one rename, so it is there whole or not at all.
+ */
 export class Store {
+  readonly #root: string
   readonly #installed: string
   readonly #staging: string
   readonly #data: string
+  /** The local user's, unless this is that one. */
+  readonly #shared: Store | undefined
 
-  constructor(root: string) {
-    this.#installed = join(root, 'installed')
+  /** `userFolder` names the folder of a user other than the local one. */
+  constructor(root: string, userFolder?: string) {
+    const own = userFolder ? join(root, USERS, userFolder) : root
+    this.#root = root
+    this.#installed = join(own, 'installed')
     this.#staging = join(root, 'staging')
-    this.#data = join(root, 'data')
+    this.#data = join(own, 'data')
+    this.#shared = userFolder ? new Store(root) : undefined
   }
 
-  /** Those of a later format are left out, and left alone. */
-  list(): InstallRecord[] {
+  of(user: UserInput | undefined): Store {
+    const account = accountOf(user)
+    return new Store(this.#root, account === LOCAL_USER ? undefined : sha256(account).slice(0, 32))
+  }
+
+  /** The user's own installs. Those of a later format are left out, and left alone. */
+  own(): InstallRecord[] {
     return namesIn(this.#installed).flatMap((name) => readRecord(join(this.#installed, name)) ?? [])
   }
 
+  list(): InstallRecord[] {
+    const own = this.own()
+    return [...own, ...(this.#shared?.own() ?? []).filter(({ id }) => !own.some((record) => record.id === id))]
+  }
+
+  readonly has = (capability: Identity): boolean => this.open(capability) !== undefined
+
   /** Gives nothing if the install is missing or damaged. */
-  open({ id, catalog, content }: Identity): Installed | undefined {
-    const folder = this.#folderOf(id, content)
+  open(capability: Identity): Installed | undefined {
+    return this.#openIn(this, capability) ?? (this.#shared && this.#openIn(this.#shared, capability))
+  }
+
+  #openIn(store: Store, { id, catalog, content }: Identity): Installed | undefined {
+    const folder = store.#folderOf(id, content)
     const record = readRecord(folder)
     // Consent was for one source. The same bytes from another are asked about again.
     if (record?.catalog !== catalog) return undefined
@@ -100,7 +129,7 @@ export class Store {
       signal.throwIfAborted()
       const target = this.#folderOf(id, content)
       // Another process may have got there first, and be using it.
-      if (!this.open(row)) {
+      if (!this.#openIn(this, row)) {
         ensurePrivateFolder(this.#installed)
         this.#retire(target)
         renameSync(stage, target)
@@ -112,9 +141,11 @@ export class Store {
     }
   }
 
-  /** With its data. */
+  /** With its data, and the data of each user who had only this install of it. */
   async remove(id: string): Promise<void> {
-    for (const folder of [...this.#versionsOf(id), join(this.#data, slugOf(id))]) this.#retire(folder)
+    for (const folder of this.#versionsOf(id)) this.#retire(folder)
+    const users = this.#shared ? [] : namesIn(join(this.#root, USERS)).map((name) => new Store(this.#root, name))
+    for (const store of [this, ...users]) if (!store.#versionsOf(id).length) this.#retire(join(store.#data, slugOf(id)))
     await this.sweep()
   }
 
