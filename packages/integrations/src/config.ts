@@ -3,12 +3,14 @@ import * as variables from './sinks/otel-variables.ts'
 
 const isWebAddress = (text: string): boolean => /^https?:$/.test(URL.parse(text)?.protocol ?? '')
 
+const Address = z
+  .string()
+  .refine(isWebAddress, 'expected an http:// or https:// URL, here or in OTEL_EXPORTER_OTLP_ENDPOINT')
+
 export const OtlpConfig = z.strictObject({
-  /** The whole address, such as `http://collector:4318/v1/traces`. */
-  url: z
-    .string()
-    .refine(isWebAddress, 'expected an http:// or https:// URL, here or in OTEL_EXPORTER_OTLP_ENDPOINT')
-    .prefault(() => variables.endpoint() ?? ''),
+  /** The whole address, such as `http://collector:4318/v1/traces`. A config file may leave it to the environment. */
+  // Its released type is that of a required key, which code that reads a config relies on.
+  url: Address.prefault(() => variables.endpoint() ?? '') as unknown as typeof Address,
   headers: z.record(z.string(), z.string()).default({}),
   serviceName: z
     .string()
