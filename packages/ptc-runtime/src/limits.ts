@@ -150,7 +150,7 @@ export class LogBuffer {
 
   /** The entries, and a last one that says what was left out. The guest counts those that it never sent. */
   close(droppedByGuest = 0): string[] {
-    if (!this.#isCut && !droppedByGuest) return this.#entries
+    if (!this.#isCut && !droppedByGuest) return [...this.#entries]
     const dropped = this.#dropped + droppedByGuest
     const leftOut = dropped ? `${dropped} more entries were` : 'The rest was'
     return [...this.#entries, `[Logs reached limits.outputBytes. ${leftOut} left out.]`]

@@ -58,6 +58,15 @@ export class EnginePool {
     return this.#all.size >= this.#size.max && !this.#idle.length && this.#firstUnserved() !== undefined
   }
 
+  get hasIdle(): boolean {
+    return this.#idle.length > 0
+  }
+
+  /** Whether an engine should come back at once: someone waits for one, or the pool is closing. */
+  get isWanted(): boolean {
+    return this.#waiters.size > 0 || this.#isClosed
+  }
+
   /** Rejects with the signal's reason, or with why an engine would not start. */
   acquire(kind: EngineKind, signal?: AbortSignal, account?: string): PooledEngine | Promise<PooledEngine> {
     this.#latest = kind

@@ -26,6 +26,11 @@ export class Replay {
     return this.#steps[this.#position++]
   }
 
+  /** For a guest that has taken every step already. */
+  skipToEnd(): void {
+    this.#position = this.#steps.length
+  }
+
   hasResultOf(id: number): boolean {
     return id < this.last.settled
   }

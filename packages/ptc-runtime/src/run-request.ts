@@ -71,6 +71,8 @@ export interface StepJournal {
    * never goes back, and timers and deadlines take real time throughout.
    */
   readonly dryRunSteps?: readonly RecordedStep[]
+  /** The run was aborted to wait for a person, so its engine is worth keeping for a while. */
+  readonly isPaused?: boolean
   /** The replay is over, and the program has made this many calls. */
   caughtUp(made: number): void
   /** In place of `caughtUp`: the program ended in the last recorded step, with these calls made and not run. */

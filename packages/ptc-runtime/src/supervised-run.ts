@@ -33,7 +33,17 @@ export interface PreparedProgram {
   explain(error: GuestError): RunError
 }
 
+/** What a resumable run's guest has been given, and what it has sent. */
+export interface Guest {
+  readonly inputs: string[]
+  readonly calls: GuestCall[]
+  readonly logs: LogBuffer
+  wakeAt?: number | undefined
+}
+
 export interface RunEnd {
+  /** Set if the run has paused, and its guest could go on from here. */
+  paused?: Guest | undefined
   outcome: RunOutcome
   /** False if the engine was inside a step, or broke the protocol. Then it must be killed. */
   isEngineSound: boolean
@@ -45,7 +55,7 @@ export class SupervisedRun {
   readonly #spec: RunSpec
   readonly #program: PreparedProgram
   readonly #limits: RunLimits
-  readonly #logs: LogBuffer
+  readonly #guest: Guest
   readonly #deadlines: Deadlines
   readonly #end = Promise.withResolvers<RunEnd>()
   readonly #clock: GuestClock
@@ -62,7 +72,8 @@ export class SupervisedRun {
   #stopListening: (() => void) | undefined
   #isOver = false
 
-  constructor(pooled: PooledEngine, spec: RunSpec, program: PreparedProgram, limits: RunLimits) {
+  /** `parked` is the engine's guest, if that has taken the recorded steps already. */
+  constructor(pooled: PooledEngine, spec: RunSpec, program: PreparedProgram, limits: RunLimits, parked?: Guest) {
     const wallMs = spec.timeoutMs ?? limits.timeoutMs
     this.#pooled = pooled
     this.#spec = spec
@@ -70,7 +81,7 @@ export class SupervisedRun {
     this.#limits = limits
     this.#replay = spec.journal?.replay.length ? new Replay(spec.journal.replay) : undefined
     this.#clock = new GuestClock(spec.journal?.dryRunSteps)
-    this.#logs = new LogBuffer(limits.outputBytes)
+    this.#guest = parked ?? { inputs: [], calls: [], logs: new LogBuffer(limits.outputBytes) }
     const stepMs = pooled.engine.limitsCpu ? Number.POSITIVE_INFINITY : limits.cpuMs
     this.#deadlines = new Deadlines(wallMs, stepMs, (clock) =>
       this.#fail(clock === 'wall' ? failures.wallTime(wallMs) : failures.cpuTime(limits)),
@@ -97,6 +108,7 @@ export class SupervisedRun {
     }
     const abort = (): void => this.#fail(failures.aborted(signal.reason))
     if (signal.aborted) abort()
+    else if (this.#replay && this.#guest.inputs.length) this.#skipReplay(this.#replay)
     else if (this.#replay) this.#continueReplay(this.#replay)
     else this.#step(JSON.stringify({ ...start, bindings: bindings.map(describeBinding) }))
     // A short program has ended by now, and needs no timer.
@@ -106,7 +118,7 @@ export class SupervisedRun {
   }
 
   log(text: string): void {
-    this.#logs.add(text)
+    this.#guest.logs.add(text)
   }
 
   output(text: string): void {
@@ -122,15 +134,27 @@ export class SupervisedRun {
     }
     if (!this.#countTransfer(text)) return
     for (const call of this.#early.splice(0).concat(output.calls)) if (!this.#isOver) this.#accept(call, replay)
-    if (replay && this.#continueReplay(replay)) return
-    if (this.#isOver) return
-    this.#setWake(output.wakeAt)
-    if (this.#settled.length) this.#stepSoon()
-    else if (!this.#unsettled && output.wakeAt === undefined) this.#fail(failures.stalled())
+    this.#guest.wakeAt = output.wakeAt
+    if (!replay || !this.#continueReplay(replay)) this.#awaitNextStep()
   }
 
   exit(exit: EngineExit): void {
     this.#fail(failures.engineExit(exit, this.#limits), false)
+  }
+
+  #awaitNextStep(): void {
+    if (this.#isOver) return
+    const { wakeAt } = this.#guest
+    this.#setWake(wakeAt)
+    if (this.#settled.length) this.#stepSoon()
+    else if (!this.#unsettled && wakeAt === undefined) this.#fail(failures.stalled())
+  }
+
+  /** The host hears the guest's calls again, as in a replay, and the guest does nothing. */
+  #skipReplay(replay: Replay): void {
+    for (const call of this.#guest.calls.splice(0)) if (!this.#isOver) this.#accept(call, replay)
+    replay.skipToEnd()
+    if (!this.#isOver && !this.#continueReplay(replay)) this.#awaitNextStep()
   }
 
   #step(start?: string): void {
@@ -156,6 +180,7 @@ export class SupervisedRun {
     stepping++
     // A host that polls does nothing else, so it would hold up the calls that are still out.
     engine.step(input, !this.#unsettled && stepping < PROCESSORS)
+    if (this.#spec.journal) this.#guest.inputs.push(input)
     if (record) this.#spec.journal?.record(record)
     engine.poll?.()
   }
@@ -219,6 +244,7 @@ export class SupervisedRun {
     const isFair = id === this.#made && binding < this.#spec.bindings.length && this.#unsettled < MAX_UNSETTLED_CALLS
     if (!isFair) return this.#fail(failures.protocol(), false)
     if (++this.#made > this.#limits.maxCalls) return this.#fail(failures.callCount(this.#limits))
+    if (this.#spec.journal) this.#guest.calls.push(call)
     if (replay?.hasResultOf(id)) return void this.#invoke(call, true)
     this.#unsettled++
     if (replay) replay.held.push(call)
@@ -258,7 +284,7 @@ export class SupervisedRun {
   }
 
   #conclude({ value, error, droppedLogs, usedPlanned }: NonNullable<StepOutput['end']>): void {
-    const outcome: RunOutcome = { logs: this.#logs.close(droppedLogs) }
+    const outcome: RunOutcome = { logs: this.#guest.logs.close(droppedLogs) }
     if (error) outcome.error = this.#explain(error)
     else if (value !== undefined) outcome.value = value
     if (usedPlanned) outcome.usedPlanned = true
@@ -273,7 +299,7 @@ export class SupervisedRun {
   }
 
   #fail(error: RunError, isEngineSound = !this.#deadlines.isStepping): void {
-    this.#finish({ logs: this.#logs.close(), error }, isEngineSound)
+    this.#finish({ logs: this.#guest.logs.close(), error }, isEngineSound)
   }
 
   #finish(outcome: RunOutcome, isEngineSound: boolean): void {
@@ -285,6 +311,7 @@ export class SupervisedRun {
     this.#deadlines.cancel()
     clearTimeout(this.#wakeTimer)
     clearImmediate(this.#nextStep)
-    this.#end.resolve({ outcome, isEngineSound })
+    const isPaused = isEngineSound && outcome.error?.kind === 'abort' && this.#spec.journal?.isPaused
+    this.#end.resolve({ outcome, isEngineSound, paused: isPaused ? this.#guest : undefined })
   }
 }

@@ -6,10 +6,11 @@ import { type RunLimits, RuntimeConfig, type RuntimeOptions } from './config.ts'
 import type { Engine, EngineEvents, EngineKind, EngineSite } from './engine.ts'
 import { KeptEngines } from './kept-engines.ts'
 import { failures } from './limits.ts'
+import { ParkedEngines } from './parked-engines.ts'
 import { EnginePool, type PooledEngine } from './pool.ts'
 import type { RunError, RunOutcome, RunSpec } from './run-request.ts'
 import { type ProgramFormat, PtcRuntime } from './runtime.ts'
-import { type PreparedProgram, SupervisedRun } from './supervised-run.ts'
+import { type Guest, type PreparedProgram, type RunEnd, SupervisedRun } from './supervised-run.ts'
 
 const STATE_LOST = '[The engine was replaced, so the variables of earlier runs are gone.]'
 
@@ -23,6 +24,7 @@ export abstract class SupervisedRuntime extends PtcRuntime {
 
   private readonly pool: EnginePool
   private readonly kept: KeptEngines
+  private readonly parked: ParkedEngines
   private isUnloaded = false
 
   constructor(ctx: Context, options?: RuntimeOptions) {
@@ -33,9 +35,11 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     this.timeout = { defaultMs: limits.timeoutMs, maxMs: Math.max(limits.timeoutMs, limits.maxTimeoutMs ?? 0) }
     this.pool = new EnginePool(pool)
     this.kept = new KeptEngines(this.pool)
+    this.parked = new ParkedEngines(this.pool)
     ctx.effect(() => () => {
       this.isUnloaded = true
       this.kept.releaseAll()
+      this.parked.releaseAll()
       return this.pool.close()
     })
   }
@@ -64,7 +68,7 @@ export abstract class SupervisedRuntime extends PtcRuntime {
   }
 
   async run(spec: RunSpec): Promise<RunOutcome> {
-    const { limits, kept, pool } = this
+    const { limits, kept, parked, pool } = this
     const { signal, stateOwner } = spec
     if (this.isUnloaded)
       throw new SluiceError('This runtime was unloaded, and takes no new runs.', 'RUNTIME_UNAVAILABLE')
@@ -73,19 +77,28 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     if ('kind' in program) return { logs: [], error: program }
     const kind = this.engineKind(spec)
 
-    const runOn = async (pooled: PooledEngine, isStateLost = false): Promise<RunOutcome> => {
-      const run = new SupervisedRun(pooled, spec, program, limits)
+    const runOn = async (pooled: PooledEngine, isStateLost = false, guest?: Guest): Promise<RunEnd> => {
+      const run = new SupervisedRun(pooled, spec, program, limits, guest)
       if (isStateLost) run.log(STATE_LOST)
-      const { outcome, isEngineSound } = await run.start()
-      const concluded = pooled.engine.conclude?.(outcome) ?? outcome
-      if (!isEngineSound) pool.discard(pooled)
-      return concluded
+      const end = await run.start()
+      const outcome = pooled.engine.conclude?.(end.outcome) ?? end.outcome
+      if (!end.isEngineSound) pool.discard(pooled)
+      return { ...end, outcome }
     }
     try {
       const isRepl = this.programFormat === 'repl'
-      if (isRepl && stateOwner) return await kept.use(stateOwner, kind, signal, runOn)
-      const pooled = await (isRepl ? kept.acquire(kind, signal) : pool.acquire(kind, signal, spec.account))
-      return await runOn(pooled).finally(() => pool.release(pooled))
+      if (isRepl && stateOwner) return (await kept.use(stateOwner, kind, signal, runOn)).outcome
+      const own = spec.journal && parked.take(kind, spec.journal.replay)
+      const pooled =
+        own?.pooled ?? (await (isRepl ? kept.acquire(kind, signal) : parked.acquire(kind, signal, spec.account)))
+      let end: RunEnd | undefined
+      try {
+        end = await runOn(pooled, false, own?.guest)
+        return end.outcome
+      } finally {
+        if (end?.paused) parked.park(pooled, end.paused)
+        else pool.release(pooled)
+      }
     } catch (error) {
       if (signal.aborted) return { logs: [], error: failures.aborted(signal.reason) }
       return { logs: [], error: { kind: 'worker-exit', message: `No engine could be started: ${messageOf(error)}` } }

@@ -115,6 +115,10 @@ export class Journal implements StepJournal {
     return this.#written.has(name) || this.#plan?.has(name) === true
   }
 
+  get isPaused(): boolean {
+    return this.halt?.kind === 'paused'
+  }
+
   /** Whether an earlier attempt sent a write. */
   get hasWritten(): boolean {
     return this.#written.size > 0
