@@ -3,9 +3,9 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 /** Packages from the bottom up. Each may import only from the rows before its own. */
 const ROWS = [
   ['core'],
-  ['policy', 'session', 'system-prompt', 'ptc-runtime', 'upstream'],
-  ['approval', 'auth', 'session-postgres', 'tool-search'],
-  ['tools', 'sandbox-policy', 'ptc-javascript'],
+  ['policy', 'session', 'system-prompt', 'ptc-runtime'],
+  ['approval', 'upstream', 'session-postgres', 'tool-search'],
+  ['tools', 'auth', 'sandbox-policy', 'ptc-javascript'],
   [
     'runs',
     'sdk',

@@ -764,6 +764,9 @@ importers:
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
+      '@sluice/session':
+        specifier: workspace:*
+        version: link:../session
       '@sluice/tools':
         specifier: workspace:*
         version: link:../tools
@@ -798,6 +801,9 @@ importers:
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
+      '@sluice/session':
+        specifier: workspace:*
+        version: link:../session
       '@sluice/tools':
         specifier: workspace:*
         version: link:../tools
@@ -1215,6 +1221,12 @@ importers:
       '@sluice/core':
         specifier: workspace:*
         version: link:../core
+      '@sluice/session':
+        specifier: workspace:*
+        version: link:../session
+      cordis:
+        specifier: 4.0.0-rc.11
+        version: 4.0.0-rc.11
       undici:
         specifier: 7.30.4
         version: 7.30.4

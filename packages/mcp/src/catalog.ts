@@ -86,8 +86,8 @@ export interface Offer {
 }
 
 interface CatalogHost {
-  /** What to register for a server's list. */
-  offers(listing: Listing): Offer[]
+  /** What to register for the list that the catalog now has. */
+  offers(): Offer[]
   warn(problem: string): void
 }
 
@@ -114,7 +114,7 @@ export class Catalog {
     this.listing = listing
     this.tools = parseEntries(ListedTool, 'tool', listing.tools, problems)
     this.prompts = parseEntries(ListedPrompt, 'prompt', listing.prompts, problems)
-    const offers = this.#host.offers(listing)
+    const offers = this.#host.offers()
     const wanted = new Map(offers.map((offer) => [offer.name, { ...offer, signature: stringifyJson(offer.version) }]))
 
     for (const [name, { signature, unregister }] of this.#registered) {

@@ -1,4 +1,4 @@
-import { Milliseconds, SHARED_SETTINGS, Text, TextMap } from '@sluice/upstream/internal'
+import { SHARED_SETTINGS, Text, TextMap, userSettings } from '@sluice/upstream/internal'
 import { z } from 'zod'
 
 const TRANSPORTS = {
@@ -31,8 +31,6 @@ const Entry = z.object(
     ...SHARED_SETTINGS,
     enabled: z.boolean().optional(),
     lazy: z.boolean().optional(),
-    idleMs: Milliseconds.optional(),
-    isolation: z.enum(['shared', 'connection'], { error: 'expected "shared" or "connection"' }).optional(),
     protocol: z.literal([2025, 2026], { error: 'expected 2025 or 2026' }).optional(),
     elicitation: z.boolean().optional(),
   },
@@ -50,7 +48,13 @@ export const ServerConfig = Entry.transform(({ transport, serverUrl, httpUrl, en
   else if (type === 'stdio' && !entry.command) expect('expected the program to start, as the type is stdio', 'command')
   else if (type !== 'stdio' && !/^https?:\/\/|^\$\{/i.test(url ?? '')) expect('expected an http or https URL', 'url')
 
-  return { ...entry, type, url, disabled: entry.disabled || enabled === false }
+  return {
+    ...entry,
+    ...userSettings({ ...entry, url }, context),
+    type,
+    url,
+    disabled: entry.disabled || enabled === false,
+  }
 })
 
 export type ServerConfig = z.output<typeof ServerConfig>

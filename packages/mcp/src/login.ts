@@ -1,5 +1,5 @@
 import { SluiceError } from '@sluice/core'
-import { type Fetch, Redactor, reasonOf } from '@sluice/upstream/internal'
+import { type Fetch, Redactor, reasonOf, type SignInService, withoutClaims } from '@sluice/upstream/internal'
 import type { z } from 'zod'
 import { ServerConfig } from './config.ts'
 import { type RemoteTarget, resolveTarget } from './target.ts'
@@ -21,18 +21,26 @@ export async function login(name: string, server: z.input<typeof ServerConfig>, 
     const target = resolveTarget(ServerConfig.parse(server), redactor)
     if (target.kind === 'local') throw new Error('it is a local command. Only a server with a url has a sign-in')
     const { signIn } = await import('@sluice/upstream/internal/sign-in')
-    await signIn(target, { openUrl: options.openUrl, knock: (fetch) => knock(target, fetch), signal })
+    await signIn({ remote: target, knock: (fetch) => knock(target, fetch) }, options.openUrl, signal)
   } catch (error) {
     const reason = deadline.aborted ? `it was not finished within ${TIMEOUT_MINUTES} minutes.` : reasonOf(error)
     throw new SluiceError(redactor.printable(`Could not sign in to MCP server "${name}": ${reason}`), 'LOGIN_FAILED')
   }
 }
 
+export function signInOf(target: RemoteTarget): SignInService {
+  return { remote: target, locate: async () => ({ knock: (fetch) => knock(target, fetch) }) }
+}
+
 async function knock({ url, headers, transport }: RemoteTarget, fetch: Fetch): Promise<Response> {
   const ping = { method: 'POST', body: JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' }) }
   const response = await fetch(url, {
     ...(transport !== 'sse' && ping),
-    headers: { ...headers, accept: 'application/json, text/event-stream', 'content-type': 'application/json' },
+    headers: {
+      ...withoutClaims(headers),
+      accept: 'application/json, text/event-stream',
+      'content-type': 'application/json',
+    },
     redirect: 'manual',
   })
   await response.body?.cancel()

@@ -1,17 +1,18 @@
 import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '@sluice/core/internal'
-import { Redactor, Status, toolFilter } from '@sluice/upstream/internal'
+import { type Person, Redactor, Status } from '@sluice/upstream/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
-import { Catalog, type ListedTool, type Listing, ListingFile, type Offer } from './catalog.ts'
+import { Catalog, type Listing, ListingFile } from './catalog.ts'
 import { ServerConfig } from './config.ts'
 import { Copies } from './copies.ts'
 import { lineageEnv } from './lineage.ts'
+import { offersOf } from './offers.ts'
 import { promptsOf } from './prompts.ts'
-import { resourceTools } from './resources.ts'
 import { type Entry, Server } from './server.ts'
-import { identityOf, resolveTarget } from './target.ts'
-import { type Mounted, toTool } from './tool.ts'
+import { identityOf, resolveTarget, type Target } from './target.ts'
+import type { Mounted } from './tool.ts'
+import { UserMount } from './user-mount.ts'
 
 const FIRST_RETRY_MS = 1000
 const LONGEST_RETRY_MS = 300_000
@@ -37,19 +38,29 @@ function apply(ctx: Context, config: z.input<typeof Config>): void {
     })
 
   if (server.disabled) return listAsDisabled()
+  const withLineage = (target: Target): Target =>
+    target.kind === 'local' ? { ...target, env: { ...target.env, ...lineageEnv(server, ctx.mcp.configFile) } } : target
   let entry: Entry
   let file: ListingFile | undefined
   try {
     const target = resolveTarget(server, redactor, workspaceFolder)
     if (server.lazy ?? server.idleMs !== undefined) file = new ListingFile(target)
-    if (target.kind === 'local') Object.assign(target.env, lineageEnv(server, ctx.mcp.configFile))
-    entry = { name, server, target, redactor, identity: identityOf(server, target, workspaceFolder) }
+    entry = {
+      name,
+      server,
+      target: withLineage(target),
+      redactor,
+      identity: identityOf(server, target, workspaceFolder),
+    }
   } catch (error) {
     status.report('disabled', `is disabled: ${messageOf(error)}`)
     ctx.tools.markUnavailable({ name, reason: status.headline as string })
     return listAsDisabled()
   }
-  new Mount(ctx, entry, status, file).begin()
+  if (server.isolation !== 'user') return new Mount(ctx, entry, status, file).begin()
+  const targetOf = (person: Person, own: Redactor): Target =>
+    withLineage(resolveTarget(server, own, workspaceFolder, person))
+  new UserMount(ctx, entry, status, targetOf).begin()
 }
 
 /** Connects to one MCP server in the background, and registers its tools as `NAME.TOOL`. */
@@ -62,6 +73,7 @@ function statusOf(ctx: Context, name: string, redactor: Redactor): Status {
 /** Keeps what a context knows of one server in step with that server: its tools, its prompts, or why it has none. */
 class Mount {
   readonly #ctx: Context
+  readonly #entry: Entry
   readonly #status: Status
   readonly #file: ListingFile | undefined
   readonly #mounted: Mounted
@@ -75,10 +87,11 @@ class Mount {
   constructor(ctx: Context, entry: Entry, status: Status, file: ListingFile | undefined) {
     const { name, server, redactor, identity } = entry
     this.#ctx = ctx
+    this.#entry = entry
     this.#status = status
     this.#file = file
-    const catalog = (this.#catalog = new Catalog({
-      offers: (listing) => this.#offers(listing),
+    const catalog: Catalog = (this.#catalog = new Catalog({
+      offers: () => offersOf(this.#mounted, catalog, (tool) => ctx.tools.register(tool)),
       warn: (problem) => ctx.logger.warn('%s', redactor.printable(`MCP server "${name}": ${problem}`)),
     }))
     const first = (this.#server = new Server(entry, {
@@ -90,10 +103,15 @@ class Mount {
     const another = (): Server => new Server(entry, { status: statusOf(ctx, name, redactor) })
     const copies = server.isolation === 'connection' ? new Copies(name, first, another) : undefined
     this.#mounted = {
-      ...entry,
+      name,
+      server,
       source: { name, identity, instructions: () => catalog.listing?.instructions },
-      listed: (tool) => catalog.tools.get(tool),
-      call: async (caller, call) => (copies?.of(caller) ?? first).call(call),
+      use: ({ caller }, work) =>
+        work({
+          redactor,
+          listed: (tool) => catalog.tools.get(tool),
+          call: async (call) => (copies?.of(caller) ?? first).call(call),
+        }),
     }
     ctx.effect(() => async () => {
       clearTimeout(this.#retry)
@@ -124,19 +142,6 @@ class Mount {
     this.#ctx.tools.expect(work, { prefix: `${this.#mounted.name}.` })
   }
 
-  #offers({ hasResources }: Listing): Offer[] {
-    const [{ tools }, mounted, catalog] = [this.#ctx, this.#mounted, this.#catalog]
-    const forModels = (): ListedTool[] => [...catalog.tools.values()].filter(({ isAppOnly }) => !isAppOnly)
-    const own = forModels().map((listed): Offer => {
-      return { name: listed.name, version: listed, register: () => tools.register(toTool(listed, mounted)) }
-    })
-    const added = Object.entries(hasResources ? resourceTools(mounted, forModels) : {})
-      .filter(([name]) => !catalog.tools.has(name))
-      .map(([name, tool]): Offer => ({ name, version: null, register: () => tools.register(tool) }))
-    const isOffered = toolFilter(mounted.server)
-    return [...own, ...added].filter(({ name }) => isOffered(name))
-  }
-
   /** Returns whether it differs from the last one. */
   #take(listing: Listing): boolean {
     const last = this.#catalog.listing
@@ -153,7 +158,7 @@ class Mount {
 
   /** Once a server has listed its tools, a call to one starts it. Until then, nothing would. */
   #followHealth(): void {
-    const { name, target } = this.#mounted
+    const { name, target } = this.#entry
     const reason = this.#catalog.listing ? undefined : this.#status.headline
     const retry = this.#status.health.status === 'failed' ? (): Promise<void> => this.#server.start() : undefined
     if (reason !== this.#absence?.reason) {

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@sluice/core'
+import type { User } from '@sluice/session'
 import type { Context } from 'cordis'
 import type { Catalog, ListedPrompt } from './catalog.ts'
 import type { Mounted } from './tool.ts'
@@ -6,7 +7,7 @@ import type { Mounted } from './tool.ts'
 declare module 'cordis' {
   interface Events {
     /** Answered by each server that is mounted. */
-    'mcp/prompts'(): ServedPrompt[]
+    'mcp/prompts'(user?: User): ServedPrompt[]
     'mcp/prompts-change'(): void
   }
 }
@@ -20,12 +21,14 @@ export interface ServedPrompt {
   complete?(params: JsonObject, caller: Context, signal: AbortSignal): Promise<JsonObject>
 }
 
-export function promptsOf(mounted: Mounted, { prompts, listing }: Catalog): ServedPrompt[] {
+export function promptsOf(mounted: Mounted, { prompts, listing }: Catalog, user?: User): ServedPrompt[] {
   return [...prompts.values()].map(({ name, ...rest }) => {
     const forward =
       (method: string, which: JsonObject): ServedPrompt['get'] =>
       (params, caller, signal) =>
-        mounted.call(caller, { method, params: { ...params, ...which }, isRead: true, signal, owner: caller })
+        mounted.use({ caller, user, signal }, (copy) =>
+          copy.call({ method, params: { ...params, ...which }, isRead: true, signal, owner: caller }),
+        )
     return {
       listed: { name: `${mounted.name}.${name}`, ...rest },
       get: forward('prompts/get', { name }),

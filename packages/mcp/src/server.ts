@@ -3,7 +3,7 @@ import type { Elicitation, ElicitationReply } from '@sluice/approval'
 import { type JsonObject, type JsonValue, SluiceError } from '@sluice/core'
 import { codeOf, messageOf, stringifyJson, untilAborted } from '@sluice/core/internal'
 import type { ToolProgress } from '@sluice/tools'
-import { closeQuote, type Redactor, reasonOf, type Status } from '@sluice/upstream/internal'
+import { closeQuote, type Redactor, reasonOf, type Status, type TokenStore } from '@sluice/upstream/internal'
 import type { ListedTool, Listing } from './catalog.ts'
 import type { ServerConfig } from './config.ts'
 import type { Connection } from './connection.ts'
@@ -28,6 +28,8 @@ export interface Entry {
   target: Target
   redactor: Redactor
   identity: JsonObject
+  /** One user's sign-in, in place of the token file. */
+  tokens?: TokenStore | undefined
 }
 
 export interface Call {
@@ -73,7 +75,12 @@ export class Server {
 
   /** Never rejects: a failure is in the status, and has been reported. */
   async start(): Promise<void> {
-    await this.#connection().catch(() => {})
+    await this.connect().catch(() => {})
+  }
+
+  /** Rejects as a call would. */
+  async connect(): Promise<void> {
+    await this.#connection()
   }
 
   async call(call: Call): Promise<JsonObject> {
@@ -183,14 +190,14 @@ export class Server {
   }
 
   async #openLink(signal: AbortSignal): Promise<Link> {
-    const { name, server, target, redactor } = this.#entry
+    const { name, server, target, redactor, tokens } = this.#entry
     let create: () => Link
     if (target.kind === 'local') {
       const { StdioLink } = await import('./link/stdio.ts')
       create = () => new StdioLink(target)
     } else {
       const { HttpLink } = await import('./link/http.ts')
-      create = () => new HttpLink(name, target, redactor, server.startupTimeoutMs)
+      create = () => new HttpLink({ name, remote: target, redactor, store: tokens }, server.startupTimeoutMs)
     }
     // What is left of the last process may still hold a port or a lock.
     await Promise.all([...this.#links].filter((old) => old.ended.aborted).map((old) => old.close()))

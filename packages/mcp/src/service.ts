@@ -9,7 +9,9 @@ declare module 'cordis' {
 export interface ServerState {
   name: string
   status: 'starting' | 'ready' | 'failed' | 'disabled'
+  /** If each user has their own copy, it counts the local user's tools. */
   toolCount: number
+  isPerUser?: boolean
   /** What is wrong, as a whole message that is safe to print. */
   problem?: string
 }

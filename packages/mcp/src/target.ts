@@ -10,6 +10,7 @@ import {
   expandHome,
   expandValues,
   isSecretName,
+  type Person,
   type Redactor,
   type Remote,
   resolveRemote,
@@ -36,10 +37,15 @@ export interface RemoteTarget extends Remote {
 export type Target = LocalTarget | RemoteTarget
 
 /** Expands the entry's variables and teaches `redactor` its secrets. Throws a SluiceError that names what is missing. */
-export function resolveTarget(server: ServerConfig, redactor: Redactor, workspaceFolder?: string): Target {
-  const expand = expander({ workspaceFolder, redactor })
+export function resolveTarget(
+  server: ServerConfig,
+  redactor: Redactor,
+  workspaceFolder?: string,
+  person?: Person,
+): Target {
+  const expand = expander({ workspaceFolder, redactor, claims: person?.claims })
   if (server.type === 'stdio') return localTarget(server, expand, redactor)
-  return { kind: 'remote', transport: server.type, ...resolveRemote(server, expand, redactor) }
+  return { kind: 'remote', transport: server.type, ...resolveRemote(server, expand, redactor, person?.headers) }
 }
 
 /** What makes it that very server. It holds no secret, and stays the same when only a token changes. */

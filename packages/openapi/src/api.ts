@@ -1,7 +1,7 @@
 import { messageOf, nearestName } from '@sluice/core/internal'
-import { unresolved } from '@sluice/upstream/internal'
+import { isHeader, unresolved } from '@sluice/upstream/internal'
 import type { Description, Operation, Place, Scheme, Server } from './description/model.ts'
-import { base64, isHeader, type Target, webAddress } from './target.ts'
+import { base64, type Target, webAddress } from './target.ts'
 
 /** A value that the config puts in a request. */
 export interface Supplied {
@@ -18,6 +18,8 @@ export interface Route {
   parameters: Map<string, string>
   /** Whether an OAuth token goes with it, if there is one. */
   takesToken: boolean
+  /** Whether it is known to be refused without one. */
+  needsToken: boolean
 }
 
 /** A description together with its entry: where requests go, and which credentials go with them. */
@@ -71,20 +73,24 @@ export class Api {
 
   /** Throws if the operation has a server of its own that cannot be used. */
   route(operation: Operation): Route {
-    const { baseUrl, parameters, secrets } = this.target
+    const { baseUrl, oauth, parameters, secrets } = this.target
     const server = baseUrl ?? (operation.server ? this.#addressOf(operation.server, this.home) : this.home)
     const isHome = server.origin === this.home.origin
     const supplied = [...queryOf(server), ...(isHome ? this.#headers : [])]
     const credentials = isHome ? this.#credentialsFor(operation) : []
     supplied.push(...credentials.filter((credential) => !supplied.some((other) => isSame(other, credential))))
     const isAuthorized = supplied.some((one) => isSame(one, { in: 'header', name: 'authorization' }))
+    const takesToken = isHome && !isAuthorized && operation.security?.length !== 0
+    const isToken = (name: string): boolean => this.description.schemes[name]?.kind !== 'key'
     return {
       server,
       supplied,
       parameters: new Map(
         Object.entries(parameters).filter(([name, value]) => isHome || !secrets.isParameter(name, value)),
       ),
-      takesToken: isHome && !isAuthorized && operation.security?.length !== 0,
+      takesToken,
+      needsToken:
+        takesToken && (operation.security?.every((names) => names.some(isToken)) ?? Boolean(oauth.authorizationUrl)),
     }
   }
 

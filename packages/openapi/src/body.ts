@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { type JsonObject, type JsonValue, SluiceError } from '@sluice/core'
 import { isJsonObject, stringifyJson } from '@sluice/core/internal'
+import { isHeader } from '@sluice/upstream/internal'
 import type { Body, FormField } from './description/model.ts'
 import { joinPairs, type Pair, serializePairs, textOf } from './styles.ts'
-import { isHeader } from './target.ts'
 
 export interface Payload {
   mediaType: string

@@ -28,6 +28,8 @@ export interface Service {
   timeoutMs: number
   /** What to do about a 401, where the config sends no Authorization header. */
   remedy: string
+  /** It serves one user. An error's data is then redacted as its message is. */
+  isPersonal?: boolean
 }
 
 interface CallOptions {
@@ -160,9 +162,10 @@ export class Call {
 
   #refused(answer: Answer): SluiceError {
     const { id, isRead, route } = this.#options
-    const { secrets, remedy } = this.#service
+    const { secrets, remedy, isPersonal } = this.#service
     const { status, statusText, headers } = answer
-    const { value: data } = readBody(answer, true, secrets)
+    const { value } = readBody(answer, true, secrets)
+    const data = isPersonal ? secrets.inMessages.redactJson(value) : value
     const said = typeof data === 'string' ? data.replace(/\s+/g, ' ').trim() : data === null ? '' : stringifyJson(data)
     const location = REDIRECTS.includes(status) && URL.parse(headers.get('location') ?? '', answer.url.href)
     const wait = headers.get('retry-after')

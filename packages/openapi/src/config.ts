@@ -1,4 +1,4 @@
-import { SHARED_SETTINGS, Text, TextMap } from '@sluice/upstream/internal'
+import { SHARED_SETTINGS, Text, TextMap, userSettings } from '@sluice/upstream/internal'
 import { z } from 'zod'
 
 const WebAddress = z.string().regex(/^https?:\/\/|^\$\{/i, 'expected an http or https URL')
@@ -16,24 +16,17 @@ const Credential = z.union([Text, z.strictObject({ username: Text, password: Tex
   error: 'expected a key, a token, or { username, password }',
 })
 
-const { headers, includeTools, excludeTools, disabled, trustAnnotations, startupTimeoutMs, callTimeoutMs } =
-  SHARED_SETTINGS
-
-/** One entry under `apis`. */
-export const ApiConfig = z.strictObject({
+const Entry = z.strictObject({
   spec: z.string({ error: 'expected the file or URL of an OpenAPI description' }).min(1),
   baseUrl: WebAddress.optional(),
   serverVariables: TextMap.default({}),
-  headers,
   credentials: z.record(z.string(), Credential).default({}),
-  oauth: OAuth.optional(),
   parameters: TextMap.default({}),
-  includeTools,
-  excludeTools,
-  disabled,
-  trustAnnotations,
-  startupTimeoutMs,
-  callTimeoutMs,
+  ...SHARED_SETTINGS,
+  oauth: OAuth.optional(),
 })
+
+/** One entry under `apis`. */
+export const ApiConfig = Entry.transform((entry, context) => ({ ...entry, ...userSettings(entry, context) }))
 
 export type ApiConfig = z.output<typeof ApiConfig>

@@ -1,6 +1,7 @@
 import { SluiceError } from '@sluice/core'
 import { isJsonObject } from '@sluice/core/internal'
-import { boundedBody, proxiedFetch, reasonOf, storedTokens } from '@sluice/upstream/internal'
+import { boundedBody, proxiedFetch, reasonOf, type SignInService, storedTokens } from '@sluice/upstream/internal'
+import type { Endpoints } from '@sluice/upstream/internal/sign-in'
 import { z } from 'zod'
 import { Api } from './api.ts'
 import { ApiConfig } from './config.ts'
@@ -25,10 +26,22 @@ export interface Tokens {
 export function tokensOf(api: Api): Tokens {
   const { oauth, secrets } = api.target
   const signedIn = storedTokens({ url: api.home, oauth }, secrets)
+  const own = clientTokens(api)
+  if (!own) return signedIn
+  return {
+    current: () => signedIn.current() ?? own.current(),
+    // A sign-in that has ended must not turn into the client's own, wider, rights.
+    replace: (refused) => (signedIn.current() ? signedIn : own).replace(refused),
+  }
+}
+
+/** The tokens that the configured client gets for itself, if it can. */
+export function clientTokens(api: Api): Tokens | undefined {
+  const { oauth } = api.target
   const hasFlow = oauth.tokenUrl
     ? !oauth.authorizationUrl
     : schemesOf(api).some((scheme) => scheme.tokenUrl || scheme.discoveryUrl)
-  if (!oauth.clientId || !oauth.clientSecret || !hasFlow) return signedIn
+  if (!oauth.clientId || !oauth.clientSecret || !hasFlow) return undefined
 
   let granted: Promise<Grant> | undefined
   /** Calls that were refused together share one new token. */
@@ -39,11 +52,7 @@ export function tokensOf(api: Api): Tokens {
     if (!granted || granted === earlier) granted = requestToken(api)
     return (await granted).token
   }
-  return {
-    current: () => signedIn.current() ?? ownToken(),
-    // A sign-in that has ended must not turn into the client's own, wider, rights.
-    replace: (refused) => (signedIn.current() ? signedIn.replace(refused) : ownToken(refused)),
-  }
+  return { current: () => ownToken(), replace: ownToken }
 }
 
 export function offersSignIn(api: Api): boolean {
@@ -116,31 +125,42 @@ export async function login(name: string, entry: unknown, options: LoginOptions)
     const { description, problem } = await describe(target, signal)
     if (!description) throw new Error(`its description cannot be read: ${problem}`)
     const api = new Api(target, description)
-    const { oauth } = target
-    if (!offersSignIn(api)) {
-      throw new Error(
-        'its description names no sign-in. Set oauth.authorizationUrl and oauth.tokenUrl, or give it a key under headers',
-      )
-    }
-    const described = schemesOf(api).find((scheme) => scheme.signIn)?.signIn
-    const discovered = described || oauth.authorizationUrl ? undefined : await discover(api, signal)
-    if (!oauth.clientId && !discovered?.registration_endpoint) {
-      throw new Error(
-        'it needs a client. Register one with the redirect http://localhost:PORT/callback, and set oauth.clientId and oauth.callbackPort',
-      )
-    }
-    const page = oauth.authorizationUrl ?? described?.authorizationUrl ?? discovered?.authorization_endpoint
-    const endpoints = {
-      issuer: discovered?.issuer,
-      registration_endpoint: discovered?.registration_endpoint,
-      authorization_endpoint: webAddress(page ?? '', 'authorizationUrl', api.home).href,
-      token_endpoint: tokenUrlOf(api, oauth.tokenUrl ?? described?.tokenUrl ?? discovered?.token_endpoint).href,
-    }
+    const { remote, locate } = signInOf(api)
     const { signIn } = await import('@sluice/upstream/internal/sign-in')
-    await signIn({ url: api.home, headers: {}, oauth }, { openUrl: options.openUrl, endpoints, signal })
+    await signIn({ remote, ...(await locate(signal)) }, options.openUrl, signal)
   } catch (error) {
     const reason = deadline.aborted ? `it was not finished within ${LOGIN_MINUTES} minutes.` : reasonOf(error)
     throw new SluiceError(secrets.inMessages.printable(`Could not sign in to API "${name}": ${reason}`), 'LOGIN_FAILED')
+  }
+}
+
+export function signInOf(api: Api): SignInService {
+  return {
+    remote: { url: api.home, oauth: api.target.oauth },
+    locate: async (signal) => ({ endpoints: await endpointsOf(api, signal) }),
+  }
+}
+
+async function endpointsOf(api: Api, signal: AbortSignal): Promise<Endpoints> {
+  const { oauth } = api.target
+  if (!offersSignIn(api)) {
+    throw new Error(
+      'its description names no sign-in. Set oauth.authorizationUrl and oauth.tokenUrl, or give it a key under headers',
+    )
+  }
+  const described = schemesOf(api).find((scheme) => scheme.signIn)?.signIn
+  const discovered = described || oauth.authorizationUrl ? undefined : await discover(api, signal)
+  if (!oauth.clientId && !discovered?.registration_endpoint) {
+    throw new Error(
+      'it needs a client. Register one, and set oauth.clientId. Its redirect is http://localhost:PORT/callback for `sluice login`, with PORT in oauth.callbackPort, and /connect/NAME/callback on a gateway',
+    )
+  }
+  const page = oauth.authorizationUrl ?? described?.authorizationUrl ?? discovered?.authorization_endpoint
+  return {
+    issuer: discovered?.issuer,
+    registration_endpoint: discovered?.registration_endpoint,
+    authorization_endpoint: webAddress(page ?? '', 'authorizationUrl', api.home).href,
+    token_endpoint: tokenUrlOf(api, oauth.tokenUrl ?? described?.tokenUrl ?? discovered?.token_endpoint).href,
   }
 }
 

@@ -3,13 +3,12 @@ import { messageOf } from '@sluice/core/internal'
 import { expander, type Health, Status, toolFilter } from '@sluice/upstream/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
+import { accessTo } from './access.ts'
 import { Api } from './api.ts'
-import { CHECK_CREDENTIALS } from './call.ts'
 import { ApiConfig } from './config.ts'
 import { type Loaded, loadDescription } from './description/load.ts'
-import { offersSignIn, tokensOf } from './oauth.ts'
 import { describe, fileOf, resolveTarget, Secrets } from './target.ts'
-import { toTools } from './tools.ts'
+import { type Access, toTools } from './tools.ts'
 
 const MAX_LISTED_FAULTS = 5
 
@@ -54,7 +53,8 @@ function apply(ctx: Context, config: z.input<typeof Config>): void {
     if (disposal.signal.aborted) return
     if (!description) return status.report('failed', `did not start: cannot read ${entry.spec}: ${problem}`)
     if (problem) status.warn(`uses the last copy of its description, as ${entry.spec} cannot be read: ${problem}`)
-    toolCount = registerTools(ctx, name, entry, new Api(target, description), status)
+    const api = new Api(target, description)
+    toolCount = registerTools(ctx, name, entry, api, status, accessTo(ctx, { name, entry, folder, api, status }))
     status.health = { status: 'ready' }
   }
 
@@ -85,8 +85,15 @@ function apply(ctx: Context, config: z.input<typeof Config>): void {
 export const OpenApi = { name: 'openapi', inject: ['tools'], apply }
 
 /** Returns how many there are. */
-function registerTools({ tools }: Context, name: string, entry: ApiConfig, api: Api, status: Status): number {
-  const { description, target } = api
+function registerTools(
+  { tools }: Context,
+  name: string,
+  entry: ApiConfig,
+  api: Api,
+  status: Status,
+  access: Access,
+): number {
+  const { description } = api
   const offers = toolFilter(entry)
   const leftOut = description.leftOut.filter(({ id }) => offers(id)).map(({ id, reason }) => `${id} (${reason})`)
   const attempt = <T>(id: string, work: () => T): T[] => {
@@ -100,11 +107,7 @@ function registerTools({ tools }: Context, name: string, entry: ApiConfig, api: 
   const endpoints = description.operations
     .filter(({ id }) => offers(id))
     .flatMap((operation) => attempt(operation.id, () => ({ operation, route: api.route(operation) })))
-  const remedy = offersSignIn(api)
-    ? `Give it credentials in its config, or run \`sluice login ${name}\`.`
-    : CHECK_CREDENTIALS
-  const service = { status, secrets: target.secrets, tokens: tokensOf(api), timeoutMs: entry.callTimeoutMs, remedy }
-  const { length } = toTools(name, api, endpoints, service, entry.trustAnnotations).flatMap((tool) =>
+  const { length } = toTools(name, api, endpoints, access, entry.trustAnnotations).flatMap((tool) =>
     attempt(tool.name, () => tools.register(tool)),
   )
 

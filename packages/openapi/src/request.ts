@@ -1,12 +1,11 @@
 import { unescape as decodePercent } from 'node:querystring'
 import type { JsonObject, JsonValue } from '@sluice/core'
 import { stringifyJson } from '@sluice/core/internal'
-import { withIntegers } from '@sluice/upstream/internal'
+import { isHeader, withIntegers } from '@sluice/upstream/internal'
 import { isSame, type Route } from './api.ts'
 import { badArgument, encodeBody } from './body.ts'
 import type { Operation, Parameter } from './description/model.ts'
 import { joinPairs, type Pair, percentEncode, serializePairs, serializeText } from './styles.ts'
-import { isHeader } from './target.ts'
 
 export interface ApiRequest {
   method: string

@@ -5,10 +5,13 @@ import {
   expander,
   expandHome,
   expandValues,
+  isHeader,
   isSecretName,
+  type Person,
   Redactor,
   replaceVariables,
   unresolved,
+  withoutClaims,
 } from '@sluice/upstream/internal'
 import type { ApiConfig } from './config.ts'
 import { type Loaded, loadDescription } from './description/load.ts'
@@ -54,12 +57,12 @@ export class Secrets {
 }
 
 /** Throws a SluiceError that names what is wrong. A path is relative to `folder`. */
-export function resolveTarget(api: ApiConfig, folder: string, secrets = new Secrets()): Target {
-  const fill = expander({ workspaceFolder: folder, redactor: secrets.inMessages })
+export function resolveTarget(api: ApiConfig, folder: string, secrets = new Secrets(), person?: Person): Target {
+  const fill = expander({ workspaceFolder: folder, redactor: secrets.inMessages, claims: person?.claims })
   const expand: Expand = (text) =>
     replaceVariables(text, (variable) => {
       const value = fill(variable.text)
-      if (SECRET_PARAMETER.test(variable.name)) secrets.add(variable.name, value.trim())
+      if (SECRET_PARAMETER.test(variable.name) && value !== variable.text) secrets.add(variable.name, value.trim())
       return value
     })
 
@@ -73,7 +76,8 @@ export function resolveTarget(api: ApiConfig, folder: string, secrets = new Secr
     if (SECRET_PARAMETER.test(name)) secrets.add(name, value)
   }
 
-  const headers = expandValues(api.headers, (value) => expand(value).trim())
+  const headers = { ...expandValues(api.headers, (value) => expand(value).trim()), ...person?.headers }
+  for (const [name, value] of Object.entries(person?.headers ?? {})) secrets.inMessages.add(name, value)
   for (const [name, value] of Object.entries(headers)) {
     if (!isHeader(name, value)) throw unresolved(`its header ${name} has a character that a header cannot hold.`)
     if (/^cookie$/i.test(name)) for (const pair of value.split(';')) secrets.add(name, pair.replace(/^[^=]*=/, ''))
@@ -116,7 +120,7 @@ export function describe({ spec, baseUrl, headers, startupTimeoutMs }: Target, s
   const late = new AbortController()
   const reason = new Error(`it took more than ${startupTimeoutMs} ms. Raise startupTimeoutMs if it needs longer`)
   const timer = setTimeout(() => late.abort(reason), startupTimeoutMs)
-  const access = { headers, origin: (baseUrl ?? spec).origin, isEager: baseUrl !== undefined }
+  const access = { headers: withoutClaims(headers), origin: (baseUrl ?? spec).origin, isEager: baseUrl !== undefined }
   const ended = AbortSignal.any(signal ? [signal, late.signal] : [late.signal])
   return loadDescription(spec, { ...access, signal: ended }).finally(() => clearTimeout(timer))
 }
@@ -128,11 +132,6 @@ export function webAddress(text: string, key: string, base?: URL): URL {
     throw unresolved(`its ${key} holds a password. Put that under headers or credentials.`)
   url.hash = ''
   return url
-}
-
-/** `Headers` would refuse the same, with a message that quotes the value. */
-export function isHeader(name: string, value: string): boolean {
-  return /^[\w!#$%&'*+.^`|~-]+$/.test(name) && /^[\t -~\u0080-\u00ff]*$/.test(value)
 }
 
 export function base64(text: string): string {

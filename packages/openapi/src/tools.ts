@@ -1,5 +1,5 @@
 import type { JsonObject } from '@sluice/core'
-import { defineTool, type Tool, type ToolSource } from '@sluice/tools'
+import { defineTool, type Tool, type ToolContext, type ToolSource } from '@sluice/tools'
 import type { TransportContext } from '@sluice/tools/internal'
 import { urlIdentity } from '@sluice/upstream/internal'
 import type { Api, Route } from './api.ts'
@@ -11,14 +11,15 @@ import { readBody, readHeaders } from './response.ts'
 import type { Secrets } from './target.ts'
 import { argumentsOf, withDefinitions } from './tool-schemas.ts'
 
+/** Does `work` with the credentials that this caller has for an endpoint. */
+export type Access = <T>(
+  endpoint: Endpoint,
+  context: ToolContext,
+  work: (endpoint: Endpoint, service: Service) => Promise<T>,
+) => Promise<T>
+
 /** One tool for each endpoint. Without `trustsMethods`, all of them are writes. */
-export function toTools(
-  name: string,
-  api: Api,
-  endpoints: Endpoint[],
-  service: Service,
-  trustsMethods: boolean,
-): Tool[] {
+export function toTools(name: string, api: Api, endpoints: Endpoint[], access: Access, trustsMethods: boolean): Tool[] {
   const { request, response } = api.description.definitions
   const takes = withDefinitions(
     endpoints.map((endpoint) => argumentsOf(endpoint, request)),
@@ -36,7 +37,7 @@ export function toTools(
     const { id, method, summary, result, produces } = operation
     const declaresJson = result !== undefined && result.type !== 'string' && produces.some(isJsonType)
     const parameters = takes[index] as JsonObject
-    if (!sources.has(route.server)) sources.set(route.server, sourceOf(name, route, service.secrets))
+    if (!sources.has(route.server)) sources.set(route.server, sourceOf(name, route, api.target.secrets))
 
     return defineTool({
       name: `${name}.${id}`,
@@ -47,17 +48,18 @@ export function toTools(
       declaresWrite: /^(put|patch|delete)$/i.test(method),
       source: sources.get(route.server),
       ...(result && { output: { schema: gives[index] } }),
-      async execute(args: JsonObject, context) {
-        const { secrets } = service
-        // The catalog also knows what a person has marked as read-only.
-        const isRead = (context as TransportContext).toolSet?.catalog.entries.get(`${name}.${id}`)?.isWrite === false
-        const sent = buildRequest(endpoint, args, parameters, context.idempotencyKey)
-        const answer = await new Call(service, { id, route, isRead, signal: context.signal }).send(sent)
-        const { value, image } = readBody(answer, declaresJson, secrets)
-        if (image) context.addContent(image)
-        const body = method === 'HEAD' ? null : value
-        return args[WITH_HEADERS] ? { status: answer.status, headers: readHeaders(answer, secrets), body } : body
-      },
+      execute: (args: JsonObject, context) =>
+        access(endpoint, context, async (own, service) => {
+          const { secrets } = service
+          // The catalog also knows what a person has marked as read-only.
+          const isRead = (context as TransportContext).toolSet?.catalog.entries.get(`${name}.${id}`)?.isWrite === false
+          const sent = buildRequest(own, args, parameters, context.idempotencyKey)
+          const answer = await new Call(service, { id, route: own.route, isRead, signal: context.signal }).send(sent)
+          const { value, image } = readBody(answer, declaresJson, secrets)
+          if (image) context.addContent(image)
+          const body = method === 'HEAD' ? null : value
+          return args[WITH_HEADERS] ? { status: answer.status, headers: readHeaders(answer, secrets), body } : body
+        }),
     })
   })
 }

@@ -96,12 +96,17 @@ export class Layers {
     return views
   }
 
+  /** Whether a restriction hides from `scope` every name that starts so. */
+  hidesAll(scope: ScopeKey | undefined, prefix: string): boolean {
+    return this.#layers.visible(scope).some(({ restrictions }) => restrictions.some(({ hidesAll }) => hidesAll(prefix)))
+  }
+
   /** What `scope` waits for: the arrivals of tools that it will be able to see. */
   arrivals(scope: ScopeKey | undefined): Promise<unknown>[] {
     const layers = this.#layers.visible(scope)
-    const isHidden = (prefix: string): boolean =>
-      layers.some(({ restrictions }) => restrictions.some((restriction) => restriction.hidesAll(prefix)))
-    return layers.flatMap(({ arrivals }) => arrivals.flatMap(({ prefix, done }) => (isHidden(prefix) ? [] : done)))
+    return layers.flatMap(({ arrivals }) =>
+      arrivals.flatMap(({ prefix, done }) => (this.hidesAll(scope, prefix) ? [] : done)),
+    )
   }
 }
 

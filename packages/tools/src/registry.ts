@@ -13,6 +13,7 @@ import { createEntry, type ToolEntry } from './entry.ts'
 import type { ToolExecutor } from './executor.ts'
 import type { HotReload } from './hot-reload.ts'
 import { compileRestriction, type Layer, Layers } from './layers.ts'
+import { prepareFor, withUnavailable } from './personal.ts'
 import { RunState } from './run-state.ts'
 import { describeSources, retryWanted, wantedBy } from './sources.ts'
 import type { RegisterOptions, Tool, ToolRequest } from './tool.ts'
@@ -178,9 +179,16 @@ export class ToolRegistry extends Service {
     const unavailable = wanted && layers.view(scope).catalog.unavailable
     if (unavailable) await retryWanted(unavailable, wanted, signal)
     const expected = layers.arrivals(scope)
+    const personal = this.gate.events
+      .listeners('tools/personal', scope)
+      .map((source) => source())
+      .filter(({ name }) => !layers.hidesAll(scope, `${name}.`))
+    let absent: UnavailableSource[] = []
+    if (personal.length) expected.push(prepareFor(user, personal, wanted).then((sources) => (absent = sources)))
     if (expected.length) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
     this.gate.events.notify('tools/resolve', scope, user)
-    const { catalog, policy, isConditional } = layers.view(scope, accountOf(user))
+    const { catalog: known, policy, isConditional } = layers.view(scope, accountOf(user))
+    const catalog = withUnavailable(known, absent)
     if (!isConditional) return { scope, catalog }
     const entries = [...catalog.entries.values()]
     const holds = await Promise.all(entries.map(async ({ when }) => !when || when({ ...request, user })))

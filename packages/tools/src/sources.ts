@@ -13,16 +13,17 @@ export function wantedBy(calls: readonly ToolCall[]): string {
   return calls.reduce((text, call) => `${text} ${call.name} ${call.arguments}`, '')
 }
 
+export function isNamedIn(wanted: string, source: string): boolean {
+  return new RegExp(`(?<![\\w-])${source.split(/[-_]/).map(RegExp.escape).join('[-_]')}(?![\\w-])`, 'i').test(wanted)
+}
+
 /** Gives each source that `wanted` names another chance, so that its tools are found if it is back. */
 export async function retryWanted(
   sources: readonly UnavailableSource[],
   wanted: string,
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  const retries = sources.flatMap(({ name, retry }) => {
-    const word = new RegExp(`(?<![\\w-])${name.split(/[-_]/).map(RegExp.escape).join('[-_]')}(?![\\w-])`, 'i')
-    return retry && word.test(wanted) ? retry() : []
-  })
+  const retries = sources.flatMap(({ name, retry }) => (retry && isNamedIn(wanted, name) ? retry() : []))
   if (!retries.length) return
   const waited = Promise.race([Promise.allSettled(retries), sleep(RETRY_WAIT_MS, undefined, { ref: false })])
   await (signal ? untilAborted(waited, signal).catch(() => {}) : waited)

@@ -1,3 +1,4 @@
+export { isHeader, userSettings, withoutClaims } from './claims.ts'
 export {
   boundedBody,
   causesOf,
@@ -9,6 +10,7 @@ export {
 } from './fetch.ts'
 export { argumentIdentities, urlIdentity } from './identity.ts'
 export { parseJson, withIntegers } from './integers.ts'
+export { type Person, PerUser } from './per-user.ts'
 export { networkVariables, proxiedFetch, proxyFor } from './proxy.ts'
 export { isSecretName, Redactor } from './secrets.ts'
 export {
@@ -21,8 +23,9 @@ export {
   TextMap,
   toolFilter,
 } from './settings.ts'
+export type { SignInService } from './sign-in-links.ts'
 export { closeQuote, type Health, Status } from './status.ts'
-export { authorizedFetch, storedTokens } from './tokens.ts'
+export { authorizedFetch, removeTokenFile, removeTokenRecords, storedTokens, type TokenStore } from './tokens.ts'
 export {
   builtInValue,
   type Expand,
@@ -33,3 +36,4 @@ export {
   unresolved,
   type Variable,
 } from './variables.ts'
+export { secretKeyProblem, Vault } from './vault.ts'

@@ -1,3 +1,4 @@
+import type { User } from '@sluice/session'
 import { z } from 'zod'
 import type { Redactor } from './secrets.ts'
 import { type Expand, expandValues, unresolved } from './variables.ts'
@@ -27,9 +28,24 @@ const OAuthSettings = z.object({
 
 export type OAuthSettings = z.output<typeof OAuthSettings>
 
+/** Gives the headers for one user's requests. It is called before each call. */
+const HeadersFunction = z.custom<(user: User) => Record<string, string> | Promise<Record<string, string>>>(
+  (value) => typeof value === 'function',
+  'expected a function of the user',
+)
+
+export type UserHeaders = z.output<typeof HeadersFunction>
+
 /** The keys that mean the same in the entry of any outside service. */
 export const SHARED_SETTINGS = {
-  headers: TextMap.default({}),
+  headers: z.union([TextMap, HeadersFunction], { error: 'expected a map from names to strings' }).default({}),
+  /** Where a parsed entry keeps a function that was given as `headers`. */
+  userHeaders: HeadersFunction.optional(),
+  isolation: z
+    .enum(['shared', 'connection', 'user'], { error: 'expected "shared", "connection" or "user"' })
+    .optional(),
+  idleMs: Milliseconds.optional(),
+  maxUsers: z.int({ error: 'expected a whole number' }).min(1, 'expected at least 1').optional(),
   oauth: z.preprocess((value) => (typeof value === 'boolean' ? undefined : value), OAuthSettings.optional()).optional(),
   includeTools: ToolNames.optional(),
   excludeTools: ToolNames.optional(),
@@ -61,14 +77,15 @@ export interface Remote {
 
 /** Expands the entry's variables and teaches `redactor` its secrets. Throws a SluiceError that names what is wrong. */
 export function resolveRemote(
-  entry: Pick<SharedSettings, 'headers' | 'oauth'> & { url?: string },
+  entry: Pick<SharedSettings, 'oauth'> & { url?: string; headers: Record<string, string> },
   expand: Expand,
   redactor: Redactor,
+  userHeaders?: Record<string, string>,
 ): Remote {
   const url = URL.parse(expand(entry.url ?? ''))
   if (!url || !/^https?:$/.test(url.protocol)) throw unresolved('its url is not an http or https URL.')
   if (url.username || url.password) throw unresolved('its url holds a password. Send it in an Authorization header.')
-  const headers = expandValues(entry.headers, expand)
+  const headers = { ...expandValues(entry.headers, expand), ...userHeaders }
   const { clientId, clientSecret } = entry.oauth ?? {}
   const oauth = {
     ...entry.oauth,

@@ -1,10 +1,11 @@
 import { homedir } from 'node:os'
 import { basename, sep } from 'node:path'
 import { SluiceError } from '@sluice/core'
+import { SECRET_KEY_VARIABLE } from '@sluice/core/internal'
 import type { Redactor } from './secrets.ts'
 
 /** Other uses of `${…}`, such as a shell's `${1}` or `${file%.txt}`, are left alone. */
-const VARIABLE = /\$\{(?:(env|input|command|config):(?!-))?([A-Za-z_][\w.-]*|\/)(?::-([^}]*))?\}/g
+const VARIABLE = /\$\{(?:(env|input|command|config):(?!-))?(user\.[^{}]+?|[A-Za-z_][\w.-]*|\/)(?::-([^}]*))?\}/g
 
 /** One `${source:name:-fallback}` in a config value. */
 export interface Variable {
@@ -24,6 +25,8 @@ interface ExpandOptions {
   env?: NodeJS.Dict<string>
   /** Is told each value that came from `env`. */
   redactor?: Redactor
+  /** The text of each `${user.CLAIM}`, by how it is written. Without these, a claim stays as it is written. */
+  claims?: Record<string, string> | undefined
   /** Gives the text for a variable that has no value. By default, such a variable throws a SluiceError that names it. */
   missing?(variable: Variable): string
 }
@@ -35,10 +38,11 @@ export function replaceVariables(text: string, valueOf: (variable: Variable) => 
 
 /** Returns the function that fills in built-in and environment variables. */
 export function expander(options: ExpandOptions = {}): Expand {
-  const { workspaceFolder = process.cwd(), env = process.env, redactor, missing = refuse } = options
+  const { workspaceFolder = process.cwd(), env = process.env, redactor, claims, missing = refuse } = options
   const valueOf = (variable: Variable): string => {
     const { source = 'env', name, fallback } = variable
-    if (source !== 'env') return missing(variable)
+    if (isClaim(variable)) return claims?.[variable.text] ?? variable.text
+    if (source !== 'env' || name.toUpperCase() === SECRET_KEY_VARIABLE) return missing(variable)
     const builtIn = builtInValue(variable, workspaceFolder)
     if (builtIn !== undefined) return builtIn
     const value = Object.hasOwn(env, name) ? env[name] : undefined
@@ -46,6 +50,10 @@ export function expander(options: ExpandOptions = {}): Expand {
     return value || (fallback ?? value ?? missing(variable))
   }
   return (text) => replaceVariables(text, valueOf)
+}
+
+export function isClaim({ source, name }: Variable): boolean {
+  return !source && name.startsWith('user.')
 }
 
 /** The value of a variable that editors define, such as `${userHome}`. */
@@ -73,6 +81,7 @@ export function unresolved(problem: string): SluiceError {
 }
 
 function refuse({ text, source = 'env', name }: Variable): never {
+  if (name.toUpperCase() === SECRET_KEY_VARIABLE) throw unresolved(`${name} is Sluice's own. Use another variable.`)
   if (source === 'env') throw unresolved(`the environment variable ${name} is not set.`)
   throw unresolved(`only an editor can fill in ${text}. Use an environment variable, as \${NAME}, in its place.`)
 }

@@ -23,6 +23,9 @@ function killAll(): void {
   for (const kill of killers) kill()
 }
 
+/** Holds the key that encrypts users' sign-ins. No child process gets it. */
+export const SECRET_KEY_VARIABLE = 'SLUICE_SECRET_KEY'
+
 /**
  * Starts a process in a group of its own, and records that this Sluice owns it. The group is killed when this
  * process exits, or else by the next `sweepOrphans`. `launch` can stand in for Node's `spawn`.
@@ -34,7 +37,7 @@ export function spawnOwned(
   launch: (command: string, args: readonly string[], options: SpawnOptions) => ChildProcess = spawn,
 ): OwnedProcess {
   const token = crypto.randomUUID().replaceAll('-', '')
-  const env = { ...(options.env ?? process.env), [TOKEN_VARIABLE]: token }
+  const env = { ...(options.env ?? process.env), [SECRET_KEY_VARIABLE]: undefined, [TOKEN_VARIABLE]: token }
   const child = launch(command, args, { windowsHide: true, ...options, env, detached: HAS_PROCESS_GROUPS })
   const { pid } = child
   if (pid === undefined) return { child, end: async () => {}, kill: async () => {} }

@@ -12,14 +12,7 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
 import { codeOf, stringifyJson } from '@sluice/core/internal'
-import {
-  authorizedFetch,
-  boundedBody,
-  type Fetch,
-  proxiedFetch,
-  type Redactor,
-  waitOutRateLimit,
-} from '@sluice/upstream/internal'
+import { authorizedFetch, boundedBody, type Fetch, proxiedFetch, waitOutRateLimit } from '@sluice/upstream/internal'
 import type { RemoteTarget } from '../target.ts'
 import { currentCall, type Handshake, type Link, type Protocol } from './link.ts'
 import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE, MessageText, noAnswer, readMessage } from './messages.ts'
@@ -46,8 +39,9 @@ export class HttpLink implements Link {
   readonly #options: { fetch: FetchLike; requestInit: RequestInit }
   #transport: StreamableTransport | SSEClientTransport | undefined
 
-  constructor(name: string, target: RemoteTarget, redactor: Redactor, startupTimeoutMs: number) {
-    const authorized = authorizedFetch(proxiedFetch, { name, remote: target, redactor })
+  constructor(service: Parameters<typeof authorizedFetch>[1] & { remote: RemoteTarget }, startupTimeoutMs: number) {
+    const target: RemoteTarget = service.remote
+    const authorized = authorizedFetch(proxiedFetch, service)
     const outsideCalls = { signal: this.ended, maxWaitMs: startupTimeoutMs }
     const patient: Fetch = (url, init) =>
       waitOutRateLimit(() => authorized(url, init), currentCall.getStore() ?? outsideCalls)

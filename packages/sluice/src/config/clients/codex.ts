@@ -89,7 +89,10 @@ export function withPassedVariables(entry: JsonObject, file: string, at: string[
   return {
     ...entry,
     env: { ...passed(env_vars.map((name) => [name, name])), ...(entry.env as JsonObject | undefined) },
-    headers: { ...(entry.headers as JsonObject | undefined), ...passed(Object.entries(env_http_headers)) },
+    // In the library, they may be a function.
+    ...(typeof entry.headers !== 'function' && {
+      headers: { ...(entry.headers as JsonObject | undefined), ...passed(Object.entries(env_http_headers)) },
+    }),
   }
 }
 
