@@ -7,20 +7,22 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server'
 import { type JsonObject, scopeOf } from '@sluice/core'
-import { messageOf, ScopedEvents } from '@sluice/core/internal'
+import { messageOf, Recent, ScopedEvents } from '@sluice/core/internal'
 import type { ServedPrompt } from '@sluice/mcp/internal'
 import type { User } from '@sluice/session'
+import { accountOf } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 
 const DEBOUNCE_MS = 100
+const MAX_USERS = 1000
 
 /** Passes on the prompts of the servers that the gateway's scope can see, as `SERVER.NAME`. */
 export class Prompts {
   readonly #ctx: Context
   readonly #events: ScopedEvents
   readonly #listWaitMs: number
-  /** What a client was last given, as JSON. */
-  #given: string | undefined
+  /** What each user's client was last given, as JSON. */
+  readonly #given = new Recent<string, { user: User; text: string }>(MAX_USERS)
 
   constructor(ctx: Context, listWaitMs: number, notify: () => void) {
     this.#ctx = ctx
@@ -29,9 +31,9 @@ export class Prompts {
     let timer: NodeJS.Timeout | undefined
     const check = (): void => {
       timer = undefined
-      if (JSON.stringify(this.#visible()) !== this.#given) notify()
+      if ([...this.#given.values()].some(({ user, text }) => JSON.stringify(this.#visible(user)) !== text)) notify()
     }
-    const checkSoon = (): void => void (this.#given !== undefined && (timer ??= setTimeout(check, DEBOUNCE_MS)))
+    const checkSoon = (): void => void (timer ??= setTimeout(check, DEBOUNCE_MS))
     ctx.on('mcp/prompts-change', checkSoon, { global: true })
     ctx.effect(() => () => clearTimeout(timer))
   }
@@ -39,11 +41,11 @@ export class Prompts {
   /** `caller` gives the context of the client's own scope, and `userOf` the sender of a request. */
   serve(server: Server, caller: () => Context, userOf: (request: ServerContext) => User): void {
     server.setRequestHandler('prompts/list', async (_, request) => {
-      await this.#ctx.tools
-        .resolve({ user: userOf(request), signal: AbortSignal.timeout(this.#listWaitMs) })
-        .catch(() => {})
-      const prompts = this.#visible()
-      this.#given = JSON.stringify(prompts)
+      const user = userOf(request)
+      await this.#ctx.tools.resolve({ user, signal: AbortSignal.timeout(this.#listWaitMs) }).catch(() => {})
+      const prompts = this.#visible(user)
+      const given = this.#given.obtain(accountOf(user), () => ({ user, text: '' }))
+      given.text = JSON.stringify(prompts)
       return { prompts: prompts.map(({ listed }) => listed) }
     })
     server.setRequestHandler('prompts/get', async ({ params }, request) => {
@@ -61,9 +63,9 @@ export class Prompts {
     })
   }
 
-  #visible(): ServedPrompt[] {
+  #visible(user: User): ServedPrompt[] {
     const { tools } = this.#ctx
-    const all = this.#events.listeners('mcp/prompts', scopeOf(this.#ctx)).flatMap((list) => list())
+    const all = this.#events.listeners('mcp/prompts', scopeOf(this.#ctx)).flatMap((list) => list(user))
     return all
       .filter(({ listed }) => tools.permits(listed.name))
       .sort((a, b) => (a.listed.name < b.listed.name ? -1 : 1))
@@ -71,7 +73,7 @@ export class Prompts {
 
   async #find(name: string, user: User, signal: AbortSignal): Promise<ServedPrompt> {
     await this.#ctx.tools.resolve({ user, signal })
-    const prompt = this.#visible().find(({ listed }) => listed.name === name)
+    const prompt = this.#visible(user).find(({ listed }) => listed.name === name)
     if (prompt) return prompt
     const message = `Unknown prompt: ${name.slice(0, 200)}. Take a name from prompts/list.`
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, message)
