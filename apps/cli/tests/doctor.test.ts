@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { startProvider } from '../../../packages/auth/tests/provider.ts'
 import { realServer, user } from './serve-harness.ts'
 
 async function doctor({ start }, env) {
@@ -60,6 +61,27 @@ test('it names each rule that matches no tool, and none whose tool is only out o
     '"memory.serach_*" in policy.readOnly matches no tool. Did you mean "memory.search_*"?',
     '"mail.send" in presets.desk.policy.deny matches no tool. `sluice tools` lists the names.',
     '"own.tol" in presets.desk.tools.deny matches no tool. Did you mean "own.tool"?',
+  ])
+})
+
+test('it checks the tokens and the issuer of auth', async () => {
+  await using provider = await startProvider({ features: { registration: { enabled: false } } })
+  const auth = { oidc: { issuer: `\${ISSUER}`, audience: 'sluice' }, users: { ci: { token: `\${CI_TOKEN}` } } }
+  const person = user({ 'sluice.yml': { auth } })
+  const [usable, misspelled] = await Promise.all(
+    ['', '/'].map((end) => doctor(person, { ISSUER: provider.issuer + end, CI_TOKEN: 'hunter2' })),
+  )
+  expect(usable).toMatchObject({
+    code: 0,
+    checks: {
+      'auth tokens': { status: 'warning', message: expect.stringContaining('the token of ci is short') },
+      'auth issuer': { status: 'warning', message: expect.stringContaining('1 key, but browsers cannot sign in') },
+    },
+  })
+  expect(JSON.stringify(usable)).not.toContain('hunter2')
+  expect([misspelled.code, misspelled.checks['auth issuer'].message]).toEqual([
+    1,
+    expect.stringContaining(`calls itself ${provider.issuer}.`),
   ])
 })
 

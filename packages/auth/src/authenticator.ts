@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto'
 import type { User } from '@sluice/session'
 import { accountOf, LOCAL, LOCAL_USER } from '@sluice/session/internal'
+import type { OidcConfig } from './config.ts'
 import type { Issuer } from './issuer.ts'
 import { Refusal } from './refusal.ts'
 import type { Settings } from './settings.ts'
@@ -48,10 +49,9 @@ export class Authenticator {
     return this.#holders.size > 0
   }
 
-  /** Its libraries load only if there is one. */
   get issuer(): Promise<Issuer> | undefined {
     const oidc = this.#settings?.oidc
-    return oidc && (this.#issuer ??= import('./issuer.ts').then(({ Issuer }) => new Issuer(oidc, this.#warn)))
+    return oidc && (this.#issuer ??= loadIssuer(oidc, this.#warn))
   }
 
   /** Rejects with a `Refusal`. */
@@ -85,6 +85,11 @@ export class Authenticator {
     const preset = Object.entries(presets).find(([group]) => isIn(group))?.[1] ?? this.#preset
     return { user, account: accountOf(user), isAdmin: admins.some(isIn), preset }
   }
+}
+
+/** Its libraries load only for a config that has one. */
+export async function loadIssuer(oidc: OidcConfig, warn: (message: string) => void): Promise<Issuer> {
+  return new (await import('./issuer.ts')).Issuer(oidc, warn)
 }
 
 export function digest(key: string | Buffer, text: string): string {

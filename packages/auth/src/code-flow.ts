@@ -76,9 +76,10 @@ export class CodeFlow {
 
   async #register(redirectUri: string): Promise<string> {
     const remedy = `Register a client with the redirect URI ${redirectUri}, and set auth.oidc.clientId.`
+    const canRegister = (await this.#metadata()).registration_endpoint !== undefined
     const known = this.#registered.get(redirectUri)
     if (known) return known
-    if (!(await this.#metadata()).registration_endpoint || this.#registered.size >= MAX_REGISTRATIONS) {
+    if (!canRegister || this.#registered.size >= MAX_REGISTRATIONS) {
       throw new Refusal(501, `Sign-in from a browser is not set up. ${remedy}`)
     }
     const { config, requestOptions } = this.#issuer

@@ -73,7 +73,9 @@ export class Issuer {
   userOf(claims: Record<string, unknown>): User {
     const { issuer, groupsClaim } = this.config
     const listed = claims[groupsClaim] ?? groupsClaim.split('.').reduce(memberOf, claims)
-    const groups = [listed].flat().filter((group) => typeof group === 'string')
+    const groups = [listed]
+      .flat()
+      .flatMap((group) => (['string', 'number'].includes(typeof group) ? String(group) : []))
     const lasting = Object.entries(claims).filter(([name]) => !TOKEN_CLAIMS.has(name))
     try {
       return checkUser({ ...Object.fromEntries(lasting), id: claims.sub as string, groups, iss: issuer })

@@ -1,12 +1,12 @@
 import { messageOf } from '@sluice/core/internal'
 import type { Context } from 'cordis'
-import { Authenticator, BAD_TOKEN, type Defaults } from './authenticator.ts'
+import { Authenticator, BAD_TOKEN, type Defaults, loadIssuer } from './authenticator.ts'
 import { BrowserSignIn, CROSS_ORIGIN, isCrossOrigin, redirect } from './browser.ts'
 import { Refusal } from './refusal.ts'
 import { isLoopback, resolveAuth, type Settings } from './settings.ts'
 import type { Site, Visitor } from './site.ts'
 
-export { Refusal }
+export { loadIssuer, Refusal, resolveAuth, type Settings }
 
 const METADATA = '/.well-known/oauth-protected-resource'
 const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-forwarded-proto']

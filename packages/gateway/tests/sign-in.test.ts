@@ -170,7 +170,7 @@ describe('as a resource server', () => {
     onTestFinished(() => gateway[Symbol.asyncDispose]())
     const userWith = async (claims) => (await (await me(gateway, await gateway.mint('root', claims))).json()).user
     expect(await userWith({ id: 'bob' })).toMatchObject({ id: 'root', groups: [] })
-    expect((await userWith({ realm: { roles: ['a', 1, 'b'] } })).groups).toEqual(['a', 'b'])
+    expect((await userWith({ realm: { roles: ['a', 1, null, {}] } })).groups).toEqual(['a', '1'])
     expect((await userWith({ 'realm.roles': 'one' })).groups).toEqual(['one'])
   })
 

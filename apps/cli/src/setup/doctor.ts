@@ -1,6 +1,7 @@
 import { messageOf, untilAborted } from '@sluice/core/internal'
 import { createSluice, loadConfig, type Sluice } from 'sluice'
 import { interrupted } from '../interrupts.ts'
+import { checkAuth } from './auth-checks.ts'
 import { checkImports, checkServers, checkTokens } from './config-checks.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
 import { checkEngine, checkHome, checkNode } from './machine-checks.ts'
@@ -21,6 +22,7 @@ const MACHINE_CHECKS: Record<string, Check<void>> = {
 /** These run once the config has loaded. */
 const CONFIG_CHECKS: Record<string, Check<Subject>> = {
   config: ({ config }) => ({ status: 'ok', message: config.configFile ?? 'there is none, so the defaults apply' }),
+  auth: checkAuth,
   sandbox: checkSandbox,
   'engine python': checkPython,
   imports: checkImports,

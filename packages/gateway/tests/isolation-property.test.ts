@@ -1,0 +1,204 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { SiteServer } from '@sluice/auth/internal/server'
+import { accountOf, checkUser } from '@sluice/session/internal'
+import fc from 'fast-check'
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
+import { startProvider } from '../../auth/tests/provider.ts'
+import { bearer, connect, overStdio, startTeam, tool } from './harness.ts'
+
+const folder = mkdtempSync(join(tmpdir(), 'sluice-isolation-'))
+const wrote = new Set()
+const writer = (name) => tool(name, async ({ secret }) => void wrote.add(secret), { readOnly: false })
+const accept = (content) => ({ action: 'accept', content })
+let provider
+let team
+/** By name. The local user comes by stdio, and has none. */
+let tokens
+let secrets = 0
+
+beforeAll(async () => {
+  provider = await startProvider()
+  const question = { mode: 'form', message: 'Which?', requestedSchema: { type: 'object', properties: {} } }
+  const config = {
+    tools: [
+      writer('note'),
+      writer('send'),
+      tool('guarded'),
+      tool('ask', async ({ secret }, { elicit }) => [await elicit(question), secret]),
+    ],
+    programs: folder,
+    policy: {
+      allow: ['save_program'],
+      ask: ['send'],
+      deny: [{ tool: 'guarded', when: 'seen(args.after)' }],
+    },
+    auth: { users: { alice: { token: 'a' }, local: { token: 'l' } }, admins: ['platform'] },
+  }
+  team = await startTeam(provider, config, { token: 'shared' })
+  tokens = { 'named alice': 'a', 'named local': 'l', 'shared token': 'shared', local: undefined }
+  for (const name of ['alice', 'local', 'maria', 'root']) tokens[`issuer's ${name}`] = await team.mint(name)
+})
+afterAll(async () => {
+  for (const each of [team, provider]) await each[Symbol.asyncDispose]()
+  rmSync(folder, { recursive: true })
+})
+
+/** Each client connects on first use, and lasts for the test. None answers a form unless it is told to. */
+function people() {
+  const clients = new Map()
+  return (name, era) => {
+    const open = async (wanted) =>
+      connect(tokens[name] ? team : await overStdio(team.ctx), wanted, bearer(tokens[name]), () => ({
+        action: 'cancel',
+      }))
+    const client = (wanted = era) =>
+      clients.get(name + wanted) ?? clients.set(name + wanted, open(wanted)).get(name + wanted)
+    return {
+      name,
+      client,
+      run: async (code) => (await (await client()).run(code)).text,
+      call: async (...args) => (await (await client()).call(...args)).text,
+      /** One round of 2026-07-28. */
+      send: async (code, reply) => {
+        const params = { name: 'run_code', arguments: { code }, ...reply }
+        return (await client('modern')).client.callTool(params, { allowInputRequired: true }).catch(String)
+      },
+      http: (path, init = {}) =>
+        fetch(new URL(path, team.url), {
+          ...init,
+          headers: { authorization: `Bearer ${tokens[name]}`, 'content-type': 'application/json', ...init.headers },
+        }),
+    }
+  }
+}
+
+const has = (outcome, secret) => JSON.stringify(outcome).includes(secret)
+const lastRun = async () => (await team.ctx.runs.list({ limit: 1 }))[0].runId
+const replyTo = ({ requestState, inputRequests }, content) => ({
+  requestState,
+  inputResponses: { [Object.keys(inputRequests)[0]]: accept(content) },
+})
+const sending = (secret) => `await tools.send({ secret: '${secret}' })`
+
+function withTool(definition) {
+  const remove = team.ctx.tools.register(definition)
+  onTestFinished(() => void remove())
+}
+
+/** Each has `owner` leave something of theirs, and gives the attempt to reach it. That says whether it did. */
+const ROUTES = {
+  async 'resume a run'(owner, secret) {
+    await owner.run(sending(secret))
+    const runId = await lastRun()
+    return async (person) => has(await person.call('resume_run', { runId }), secret)
+  },
+  async 'read a kept result'(owner, secret) {
+    await owner.run(`return '${secret}'`)
+    const runId = await lastRun()
+    return async (person) => has(await person.run(`return tools.get_result({ runId: '${runId}' })`), secret)
+  },
+  async 'answer a form'(owner, secret) {
+    const reply = replyTo(await owner.send(sending(secret)), { decision: 'once' })
+    return (person) => person.send('', reply).then(() => wrote.has(secret))
+  },
+  async "answer a tool's question"(owner, secret) {
+    const reply = replyTo(await owner.send(`return tools.ask({ secret: '${secret}' })`), {})
+    return async (person) => has(await person.send('', reply), secret)
+  },
+  async 'take over a lost run'(owner, secret) {
+    const code = `await tools.note({}); ${sending(secret)}`
+    await owner.send(code)
+    const runId = await lastRun()
+    return async (person) => has(await person.send(code), runId)
+  },
+  async 'use a grant'(owner, secret) {
+    withTool(tool(`gated_${secret}`, async () => 'It ran', { readOnly: false }))
+    const code = `return tools.gated_${secret}({})`
+    await owner.send(code, replyTo(await owner.send(code), { decision: 'always' }))
+    return async (person) => has(await person.run(code), 'It ran')
+  },
+  async 'inherit what was seen'(owner, secret) {
+    withTool(tool(`web_${secret}`))
+    await owner.send(`await tools.web_${secret}({})`)
+    return async (person) => (await person.send(`await tools.guarded({ after: 'web_${secret}' })`)).isError
+  },
+  async 'see a learned type'(owner, secret) {
+    const name = `shape_${secrets}`
+    withTool(tool(name, async () => ({ [secret]: 1 })))
+    await owner.run(`await tools.${name}({})`)
+    return async (person) =>
+      has([await person.call('search_tools', { query: name }), await (await person.client()).description()], secret)
+  },
+  async 'use a saved program'(owner, secret) {
+    const name = `saved_${secrets}`
+    const program = {
+      name,
+      description: secret,
+      parameters: { type: 'object' },
+      code: `export default () => '${secret}'`,
+    }
+    await owner.run(`await tools.save_program(${JSON.stringify(program)})`)
+    return async (person) =>
+      has([await person.run(`return tools.programs.${name}({})`), await (await person.client()).description()], secret)
+  },
+  async 'enter a session'(owner) {
+    const headers = {
+      'mcp-session-id': (await owner.client('legacy')).transport.sessionId,
+      accept: 'application/json, text/event-stream',
+    }
+    const body = JSON.stringify({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 'none' } })
+    return async (person) => {
+      const ends = person.name !== owner.name && (await person.http('/mcp', { method: 'DELETE', headers })).ok
+      return ends || (await person.http('/mcp', { method: 'POST', headers, body })).ok
+    }
+  },
+}
+const NEED_HTTP = ['enter a session']
+/** The holder of the shared token is the local user, with runs and grants of their own. */
+const OF_THE_USER = ['see a learned type', 'use a saved program']
+
+async function tryRoute(person, { route, owner, other }) {
+  // Only a key that is a plain word is learned.
+  const secret = `secret_${String(++secrets).replace(/\d/g, (digit) => 'abcdefghij'[digit])}_end`
+  const reach = await ROUTES[route](person(...owner), secret)
+  expect(await reach(person(...other)), 'another user reached it').toBe(false)
+  expect(await reach(person(...owner)), 'its owner did not reach it').toBe(true)
+}
+
+test('no user can read, resume, answer or use what is another’s', async () => {
+  const person = people()
+  const era = fc.constantFrom('legacy', 'modern')
+  for (const route of Object.keys(ROUTES)) {
+    const names = Object.keys(tokens).filter((name) => tokens[name] || !NEED_HTTP.includes(route))
+    const pairs = fc
+      .shuffledSubarray(names, { minLength: 2, maxLength: 2 })
+      .filter((pair) => !(OF_THE_USER.includes(route) && pair.includes('local') && pair.includes('shared token')))
+    const property = fc.asyncProperty(pairs, era, era, ([owner, other], ownerEra, otherEra) =>
+      tryRoute(person, { route, owner: [owner, ownerEra], other: [other, otherEra] }),
+    )
+    const sameIds = [
+      ["issuer's alice", 'named alice'],
+      ['named local', 'shared token'],
+      [names.includes('local') ? 'local' : 'shared token', "issuer's local"],
+    ]
+    const examples = sameIds.map((pair) => [pair, 'modern', 'legacy'])
+    await fc.assert(property, { seed: 19 + route.length, numRuns: 7, examples, endOnFailure: true })
+  }
+})
+
+test('sabotage: if users were told apart by id alone, every route would show it', async () => {
+  const { authenticate } = SiteServer.prototype
+  const spy = vi.spyOn(SiteServer.prototype, 'authenticate').mockImplementation(async function (request) {
+    const visitor = await authenticate.call(this, request)
+    const user = checkUser({ id: visitor.user.id })
+    return { ...visitor, user, account: accountOf(user) }
+  })
+  onTestFinished(() => spy.mockRestore())
+  const person = people()
+  for (const route of Object.keys(ROUTES)) {
+    const attempt = tryRoute(person, { route, owner: ["issuer's alice", 'modern'], other: ['named alice', 'legacy'] })
+    await expect(attempt, route).rejects.toThrow('another user reached it')
+  }
+})
