@@ -55,6 +55,14 @@ test('--pause-for-approval names the run, and the conversation goes on under its
   expect([has('data/new.txt'), requests[1].results[0]]).toEqual([true, expect.stringContaining('Successfully wrote')])
 })
 
+test("--yes does not stand in for a rule's approvers, and the turn waits for them", async () => {
+  const policy = { ask: [{ tool: 'fs.write_file', approvers: ['managers'] }] }
+  const { sluice, has } = await withModel([WRITE], { policy })
+  const { code, stdout, stderr } = await sluice('agent', 'Write', '--yes')
+  expect([code, has('data/new.txt'), stdout]).toEqual([3, false, expect.stringContaining('a member of managers')])
+  expect(stderr).toContain('waits for its approvers')
+})
+
 test('a turn that can pause goes on after a kill in mid-program, and repeats no write', async () => {
   const code = `await tools.fs.move_file({ source: "note.txt", destination: "moved.txt" })
     await tools.fs.write_file({ path: "b.txt", content: "b" })

@@ -35,6 +35,7 @@ test('plan says what was picked and why, and follows install and remove', { time
     capabilities: [{ id: NOTES, kind: 'skill', actionability: 'load' }],
   })
   expect((await json('list')).map(({ installed }) => installed)).toEqual([true, false, false])
+  expect((await sluice('capabilities', 'remove', NOTES, '--user', 'ann')).stderr).toContain('for this user alone')
   await sluice('capabilities', 'remove', NOTES)
   expect(await json('list', '--installed')).toEqual([])
 })

@@ -60,9 +60,12 @@ async function runAgent({ ctx }: Sluice, task: string | undefined, flags: AgentF
 
   const outcome = await (task === undefined ? converse(agent, send, pause && GO_ON) : work(task, send))
   if (outcome?.status === 'paused') {
-    printNote(`The turn is paused. Run ${outcome.runId} waits for you:`, 'yellow')
+    const forApprovers = outcome.pending[0]?.approvers !== undefined
+    printNote(`The turn is paused. Run ${outcome.runId} waits for ${forApprovers ? 'its approvers' : 'you'}:`, 'yellow')
     if (!flags.json) showRequests(outcome.pending)
-    showHowToAnswer(outcome, flags, continueCommand(agent.id, flags))
+    const toGoOn = continueCommand(agent.id, flags)
+    if (forApprovers) printNote(`They answer in the inbox of the gateway. To go on then: ${toGoOn}`, 'yellow')
+    else showHowToAnswer(outcome, flags, toGoOn)
   } else if (agent.session.deriveMessages().length) printNote(`To go on: sluice agent --session ${agent.id}`)
   return outcome ? exitCodeOf(outcome) : ExitCode.ok
 }
