@@ -13,9 +13,16 @@ export function printJson(json: string): void {
   process.stdout.write(`${printable(json)}\n`)
 }
 
+let writeNote = (text: string, style: Style): void =>
+  void process.stderr.write(`${styleText(style, printable(text), { stream: process.stderr })}\n`)
+
 /** Progress and warnings, on standard error. */
 export function printNote(text: string, style: Style = 'dim'): void {
-  process.stderr.write(`${styleText(style, printable(text), { stream: process.stderr })}\n`)
+  writeNote(text, style)
+}
+
+export function divertNotes(write: typeof writeNote): void {
+  writeNote = write
 }
 
 export function isInteractive(): boolean {

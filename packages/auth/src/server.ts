@@ -121,7 +121,7 @@ export class SiteServer {
   }
 }
 
-function bearerOf({ headers }: Request): string | undefined {
+export function bearerOf({ headers }: Request): string | undefined {
   return /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1]
 }
 

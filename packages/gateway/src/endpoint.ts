@@ -13,6 +13,8 @@ export interface Host {
   readonly ctx?: Context
   /** That of a user whose groups choose none. */
   readonly preset?: string | undefined
+  /** For an endpoint that has an address. It decides who may ask. */
+  readonly operations?: { health(): Promise<Response>; metrics(): Promise<Response> } | undefined
 }
 
 /** Where clients reach a gateway. It is opened first, so that a taken port is known before anything else starts. */

@@ -53,7 +53,9 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
   const { endpoint, preset, listWaitMs, maxRuns, queue: queueConfig, ...limits } = options as z.output<typeof Config>
   const ctx = openCodeMode(parent)
-  const queue = new RunQueue(ctx, maxRuns, queueConfig)
+  // Only over HTTP does anyone sign in.
+  const auth = endpoint.url && parent.get('site')?.auth
+  const queue = new RunQueue(ctx, { ...queueConfig, maxRuns, hasUsers: auth !== undefined })
   const calls = new Calls(ctx, { queue, ...limits })
   const offers = new Map<string | undefined, Offer>()
   // One effect undoes its parts in turn, last first, so the scopes are still there while their runs end.
@@ -70,8 +72,6 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
 
   const own = openOffer(ctx, { endpoint, calls, listWaitMs })
   offers.set(preset, own)
-  // Only over HTTP does anyone sign in.
-  const auth = endpoint.url && parent.get('site')?.auth
   for (const name of Object.values(auth?.presets ?? {})) {
     if (offers.has(name)) continue
     const scope = await (parent.get('presets') as { scope(name: string): Promise<Context> }).scope(name)
@@ -87,6 +87,7 @@ async function apply(parent: Context, options: GatewayOptions): Promise<void> {
     warn: (message) => events.warn(message),
     ctx: parent,
     preset,
+    operations: endpoint.url && (await import('./operations/operations.ts')).watchOperations(ctx, queue),
   })
 }
 

@@ -1,7 +1,7 @@
 import { SluiceError } from '@sluice/core'
 import { onAbort } from '@sluice/core/internal'
 import type { Agent } from '@sluice/session'
-import { accountIn, userIdIn } from '@sluice/session/internal'
+import { accountIn } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 import { z } from 'zod'
 
@@ -31,7 +31,14 @@ export const QueueConfig = z.strictObject({
   maxRunsPerUser: z.int().positive().optional(),
 })
 
-export type Refusal = 'queue-full' | 'waited-too-long' | 'shutting-down'
+export const REFUSAL_REASONS = ['queue-full', 'waited-too-long', 'shutting-down'] as const
+type Reason = (typeof REFUSAL_REASONS)[number]
+
+interface Settings extends z.output<typeof QueueConfig> {
+  maxRuns: number
+  /** Without users, all clients are one account, which may use every slot. */
+  hasUsers: boolean
+}
 
 /** A request for a run. `runId` is known once its work has begun. */
 interface Call {
@@ -39,10 +46,9 @@ interface Call {
   readonly runId: string | undefined
 }
 
-/** One account's runs. Clients that name no user are one account, which may use every slot. */
+/** One account's runs. */
 interface Line {
   readonly account: string
-  readonly isUser: boolean
   readonly slots: Set<Slot>
   readonly waiters: Waiter[]
   /** The run that has only just started, and holds back the next. */
@@ -67,10 +73,9 @@ interface Waiter {
 /** Shares a gateway's slots between its users. Runs that find none wait for a bounded time, and users take turns. */
 export class RunQueue {
   readonly maxRuns: number
-  readonly refusals: Record<Refusal, number> = { 'queue-full': 0, 'waited-too-long': 0, 'shutting-down': 0 }
-  /** Hears how long each run waited for its slot. */
-  onStart: ((waitedMs: number) => void) | undefined
-  readonly #config: z.output<typeof QueueConfig>
+  observer: { started(waitedMs: number): void; refused(reason: Reason): void } | undefined
+  readonly #hasUsers: boolean
+  readonly #limits: Required<z.output<typeof QueueConfig>>
   /** The account whose turn is next comes first. */
   readonly #lines = new Map<string, Line>()
   readonly #slots = new Map<Context, Slot>()
@@ -79,9 +84,17 @@ export class RunQueue {
   #queued = 0
   #isClosed = false
 
-  constructor(ctx: Context, maxRuns: number, config: z.output<typeof QueueConfig> = {}) {
+  constructor(ctx: Context, { maxRuns, hasUsers, ...given }: Settings) {
+    const { maxQueued = Math.max(256, 8 * maxRuns) } = given
     this.maxRuns = maxRuns
-    this.#config = config
+    this.#hasUsers = hasUsers
+    this.#limits = {
+      // A gateway that has no users, and was given a limit, refuses at that limit unless it is told to queue.
+      waitMs: given.waitMs ?? (hasUsers || maxRuns === DEFAULT_MAX_RUNS ? DEFAULT_WAIT_MS : 0),
+      maxQueued,
+      maxQueuedPerUser: given.maxQueuedPerUser ?? (hasUsers ? Math.max(32, 2 * maxRuns) : maxQueued),
+      maxRunsPerUser: Math.min(given.maxRunsPerUser ?? maxRuns, hasUsers ? Math.ceil(maxRuns / 2) : maxRuns),
+    }
     const options = { global: true, prepend: true }
     ctx.on('approval/request', ({ agent }, next) => this.#whileAsking(agent, next), options)
     ctx.on('approval/elicit', ({ agent }, next) => this.#whileAsking(agent, next), options)
@@ -142,7 +155,7 @@ export class RunQueue {
     const account = accountIn(owner)
     const known = this.#lines.get(account)
     if (known) return known
-    const line: Line = { account, isUser: userIdIn(owner) !== undefined, slots: new Set(), waiters: [], refusing: 0 }
+    const line: Line = { account, slots: new Set(), waiters: [], refusing: 0 }
     this.#lines.set(account, line)
     return line
   }
@@ -151,29 +164,21 @@ export class RunQueue {
     if (!slots.size && !waiters.length && !refusing) this.#lines.delete(account)
   }
 
-  /** A gateway that has no users, and was given a limit, refuses at that limit unless it is told to queue. */
-  #waitMsOf({ isUser }: Line): number {
-    return this.#config.waitMs ?? (isUser || this.maxRuns === DEFAULT_MAX_RUNS ? DEFAULT_WAIT_MS : 0)
-  }
-
   /** How many more slots a line may take now. A user gets another only while they hold fewer than are free. */
-  #roomFor({ isUser, slots }: Line): number {
-    const { maxRuns } = this
-    if (!isUser) return Math.max(0, maxRuns - this.#running)
-    const free = maxRuns - this.#running + Math.min(this.#lent.size, maxRuns)
-    const share = Math.min(Math.ceil(maxRuns / 2), this.#config.maxRunsPerUser ?? maxRuns)
-    return Math.max(0, Math.min(share - slots.size, Math.ceil((free - slots.size) / 2)))
+  #roomFor({ slots }: Line): number {
+    const free = this.maxRuns - this.#running + Math.min(this.#lent.size, this.maxRuns)
+    const room = this.#hasUsers ? Math.ceil((free - slots.size) / 2) : free
+    return Math.max(0, Math.min(room, this.#limits.maxRunsPerUser - slots.size))
   }
 
   /** In a full queue, the last of the longest line gives way to a user with a shorter one. */
   #makeRoomInQueue(line: Line): boolean {
-    const { isUser, waiters } = line
+    const { waiters } = line
+    const { waitMs, maxQueued, maxQueuedPerUser } = this.#limits
     // Those that only wait for their user's pace do not count.
     const length = waiters.length - this.#roomFor(line)
     if (length < 0) return true
-    const { maxQueued = Math.max(256, 8 * this.maxRuns) } = this.#config
-    const { maxQueuedPerUser = isUser ? Math.max(32, 2 * this.maxRuns) : maxQueued } = this.#config
-    if (length >= maxQueuedPerUser || !this.#waitMsOf(line)) return false
+    if (length >= maxQueuedPerUser || !waitMs) return false
     if (this.#queued < maxQueued) return true
     const longest = this.#lines.values().reduce((a, b) => (b.waiters.length > a.waiters.length ? b : a))
     if (longest.waiters.length <= waiters.length + 1) return false
@@ -198,7 +203,7 @@ export class RunQueue {
     const timer = setTimeout(() => {
       if (this.#roomFor(line)) this.#startWaiter(line, waiter)
       else end(this.#refuse(line, 'waited-too-long'))
-    }, this.#waitMsOf(line))
+    }, this.#limits.waitMs)
     const stopListening = onAbort(signal, () => end(signal.reason))
     return promise.finally(() => {
       clearTimeout(timer)
@@ -228,8 +233,8 @@ export class RunQueue {
     this.#lines.delete(line.account)
     this.#lines.set(line.account, line)
     clearTimeout(line.pacer?.timer)
-    if (line.isUser) line.pacer = { slot, timer: setTimeout(() => this.#endPace(line), PACE_MS) }
-    this.onStart?.(waitedMs)
+    if (this.#hasUsers) line.pacer = { slot, timer: setTimeout(() => this.#endPace(line), PACE_MS) }
+    this.observer?.started(waitedMs)
   }
 
   #hold(slot: Slot, call: Call): void {
@@ -261,18 +266,20 @@ export class RunQueue {
   }
 
   /** The best guess at how long it will stay busy is how long the line's first run has waited. */
-  #refuse({ isUser, slots, waiters: [first] }: Line, reason: Refusal): SluiceError {
-    this.refusals[reason]++
+  #refuse({ slots, waiters: [first] }: Line, reason: Reason): SluiceError {
+    this.observer?.refused(reason)
     const seconds = Math.max(1, Math.round(first ? (performance.now() - first.since) / 1000 : 0))
     const limit = `limit of ${this.maxRuns} runs at once`
     const cause =
-      isUser && slots.size ? `you have used your share of the gateway's ${limit}` : `the gateway is at its ${limit}`
+      this.#hasUsers && slots.size
+        ? `you have used your share of the gateway's ${limit}`
+        : `the gateway is at its ${limit}`
     const waited = reason === 'waited-too-long' ? ', and no slot came free in time' : ''
     return new SluiceError(`${cause}${waited}. Try again in ${seconds} second${seconds > 1 ? 's' : ''}.`, 'BUSY')
   }
 
   #shuttingDown(): SluiceError {
-    this.refusals['shutting-down']++
+    this.observer?.refused('shutting-down')
     return new SluiceError('the gateway is shutting down. Try again in a moment.', 'BUSY')
   }
 }

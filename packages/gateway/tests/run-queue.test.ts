@@ -13,7 +13,7 @@ describe('the queue', () => {
 
   function queueOf(maxRuns, config) {
     const ctx = new Context()
-    const queue = new RunQueue(ctx, maxRuns, config)
+    const queue = new RunQueue(ctx, { maxRuns, hasUsers: true, ...config })
     const [calls, started] = [[], []]
     function send(user, count = 1, { runId, preset } = {}) {
       for (let i = 0; i < count; i++) {
@@ -81,7 +81,7 @@ describe('the queue', () => {
     expect(last.state).toBe('waiting')
     await pass()
     expect(last.message).toMatch(/your share.*limit of 2 runs.*Try again in 20 seconds\./)
-    expect([queue.queued, queue.refusals['waited-too-long']]).toEqual([0, 1])
+    expect(queue.queued).toBe(0)
   })
 
   test('refuses at once when it is full, at the cost of the longest line', async () => {
@@ -98,8 +98,8 @@ describe('the queue', () => {
 
   test('lets clients that name no user take every slot, and queues them unless a limit was chosen', async () => {
     const outcomes = []
-    for (const settings of [[64], [4], [4, { waitMs: 5000 }]]) {
-      const { send, all } = queueOf(...settings)
+    for (const [maxRuns, waitMs] of [[64], [4], [4, 5000]]) {
+      const { send, all } = queueOf(maxRuns, { waitMs, hasUsers: false })
       send(undefined, 200)
       await pass()
       outcomes.push(['running', 'waiting', 'refused'].map((state) => all(state).length).join())

@@ -1,5 +1,5 @@
 import { textOf } from '@sluice/core'
-import { stringifyJson } from '@sluice/core/internal'
+import { ageMs, stringifyJson } from '@sluice/core/internal'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { AuditRow, RunDetails, RunSummary } from 'sluice'
 import { positiveInteger } from '../arguments.ts'
@@ -9,7 +9,6 @@ import { oneLine, printJson, printNote, printResult } from '../terminal.ts'
 import { type GlobalOptions, withStore } from '../with-sluice.ts'
 
 const STATUSES = ['running', 'interrupted', 'paused', 'planned', 'ok', 'failed']
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 }
 
 export function addRunsCommands(program: Command): void {
   program
@@ -40,9 +39,8 @@ export function addRunsCommands(program: Command): void {
 }
 
 function age(text: string): number {
-  const [, count, unit = ''] = /^(\d+)([smhd])$/.exec(text) ?? []
-  if (!count) throw new InvalidArgumentError('Expected a number and s, m, h or d, such as 30d.')
-  return Number(count) * (UNIT_MS[unit] as number)
+  if (!Number.isFinite(ageMs(text))) throw new InvalidArgumentError('Expected a number and s, m, h or d, such as 30d.')
+  return ageMs(text)
 }
 
 function describe({ runId, status, createdAt, description, user }: RunSummary): string {

@@ -19,6 +19,7 @@ export function addServeCommand(program: Command): void {
     .option('--max-queued <n>', 'the most runs that wait (default: 512)', positiveInteger)
     .option('--max-queued-per-user <n>', 'the most for one user (default: 128)', positiveInteger)
     .option('--answer-within <ms>', 'answer a longer run with its id, and let it go on', positiveInteger)
+    .addOption(new Option('--log-format <format>', 'of standard error (default: text)').choices(['text', 'json']))
     .option('--no-forms', 'never ask through the client; runs wait for `sluice approve` or the inspector')
     .addHelpText(
       'after',

@@ -3,10 +3,12 @@ import { SluiceError } from '@sluice/core'
 import { untilAborted } from '@sluice/core/internal'
 import { type Endpoint, Gateway, httpEndpoint, stdioEndpoint } from '@sluice/gateway'
 import { assertNotOwnUpstream } from '@sluice/mcp/internal'
-import { loadConfig, type SluiceConfig } from 'sluice'
+import { loadConfig, type Sluice, type SluiceConfig, type SluiceOptions } from 'sluice'
 import { interrupted } from '../interrupts.ts'
 import { printJson, printNote } from '../terminal.ts'
 import { type GlobalOptions, withSluice } from '../with-sluice.ts'
+import { startJsonLog } from './json-log.ts'
+import { pruneRegularly } from './pruning.ts'
 import { claimStdout, flush } from './stdout.ts'
 
 const MIN_MESSAGE_BYTES = 4 * 2 ** 20
@@ -24,37 +26,59 @@ export interface ServeFlags extends GlobalOptions {
   maxQueuedPerUser?: number
   answerWithin?: number
   forms: boolean
+  logFormat?: 'text' | 'json'
 }
 
 export async function serve(flags: ServeFlags): Promise<void> {
   // First, because a plugin may print as it loads.
   const protocol = flags.http === undefined ? claimStdout() : undefined
+  const log = flags.logFormat === 'json' ? startJsonLog() : undefined
   const config = loadConfig(flags.config)
   if (config.configFile) assertNotOwnUpstream(config.configFile)
   const endpoint = await openEndpoint(flags, config, protocol)
 
   try {
-    await withSluice(flags, async ({ ctx }) => {
-      const { preset, maxRuns, forms, answerWithin: answerWithinMs } = flags
-      const { queueWait: waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser } = flags
-      const gateway = (await ctx.presets.scope(preset)).plugin(Gateway, {
-        endpoint,
-        preset,
-        maxRuns,
-        queue: { waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser },
-        forms,
-        answerWithinMs,
-      })
-      await gateway
-      announce(endpoint, flags)
-      await untilAborted(endpoint.closed, interrupted).catch(() => {})
-      // Its runs end, and their clients hear of it, while the servers are still there.
-      await gateway.dispose()
-    })
+    const use = (sluice: Sluice): Promise<void> => {
+      log?.followRuns(sluice.ctx)
+      return runGateway(sluice, endpoint, flags, config)
+    }
+    await withSluice(flags, use, (options) => withEnginesForAll(options, flags))
   } finally {
     await endpoint.close()
     if (protocol) await flush(protocol)
   }
+}
+
+async function runGateway(
+  { ctx }: Sluice,
+  endpoint: Endpoint,
+  flags: ServeFlags,
+  { prune }: SluiceConfig,
+): Promise<void> {
+  const { preset, maxRuns, forms, answerWithin: answerWithinMs } = flags
+  const { queueWait: waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser } = flags
+  const queue = { waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser }
+  const gateway = (await ctx.presets.scope(preset)).plugin(Gateway, {
+    endpoint,
+    preset,
+    maxRuns,
+    queue,
+    forms,
+    answerWithinMs,
+  })
+  await gateway
+  announce(endpoint, flags)
+  const ended = new AbortController()
+  if (prune) void pruneRegularly(ctx, prune, ended.signal)
+  await untilAborted(endpoint.closed, interrupted).catch(() => {})
+  ended.abort()
+  // Its runs end, and their clients hear of it, while the servers are still there.
+  await gateway.dispose()
+}
+
+/** Among users, a run that waits for a person lends its slot but keeps its engine. So each slot may need two. */
+function withEnginesForAll(options: SluiceOptions, { maxRuns = 64 }: ServeFlags): SluiceOptions {
+  return options.auth ? { ...options, pool: { max: Math.min(2 * maxRuns, 1024), ...options.pool } } : options
 }
 
 async function openEndpoint(flags: ServeFlags, { limits, auth }: SluiceConfig, protocol?: Writable): Promise<Endpoint> {
@@ -73,6 +97,7 @@ async function openEndpoint(flags: ServeFlags, { limits, auth }: SluiceConfig, p
     host,
     allowedHosts,
     token,
+    metricsToken: process.env.SLUICE_METRICS_TOKEN?.trim(),
     requireAuth: auth !== undefined,
     maxSessions,
     maxMessageBytes,

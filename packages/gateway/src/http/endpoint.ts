@@ -6,11 +6,12 @@ import { getRequestListener } from '@hono/node-server'
 import { Refusal, SiteServer } from '@sluice/auth/internal/server'
 import { SluiceError } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
-import { type Endpoint, MAX_MESSAGE_BYTES } from '../endpoint.ts'
+import { type Endpoint, type Host, MAX_MESSAGE_BYTES } from '../endpoint.ts'
 import { holderOf } from '../owner.ts'
 import { checkHostAndOrigin, hostnamesFor, isLoopback, toHostname } from './guard.ts'
 import { refusal } from './refusal.ts'
 import { Router, type RouterLimits } from './router.ts'
+import { refuseScrape } from './scrapes.ts'
 
 const PATH = '/mcp'
 /** Room for a stream, a run and a spare for each session, and for stateless clients besides. */
@@ -30,6 +31,8 @@ export interface HttpOptions extends Partial<RouterLimits> {
   allowedHosts?: readonly string[] | undefined
   /** The gateway fails to start unless its config has `auth`. */
   requireAuth?: boolean | undefined
+  /** A bearer token that opens `/metrics`, and nothing else. */
+  metricsToken?: string | undefined
 }
 
 export interface HttpEndpoint extends Endpoint {
@@ -38,7 +41,7 @@ export interface HttpEndpoint extends Endpoint {
 
 /** Listens for any number of clients, over streamable HTTP. */
 export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> {
-  const { port, host = '127.0.0.1', token, allowedHosts = [], requireAuth } = options
+  const { port, host = '127.0.0.1', token, allowedHosts = [], requireAuth, metricsToken } = options
   const { maxMessageBytes = MAX_MESSAGE_BYTES, maxSessions = 256, idleMs = 30 * 60_000 } = options
   if (!token && !requireAuth && !isLoopback(host)) {
     throw new SluiceError(
@@ -48,7 +51,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
   }
   const names = hostnamesFor(host, allowedHosts)
   const user = token ? await holderOf(token) : undefined
-  const served = Promise.withResolvers<{ site: SiteServer; router: Router }>()
+  const served = Promise.withResolvers<{ site: SiteServer; router: Router; operations: Host['operations'] }>()
   const responses = new Set<Promise<unknown>>()
   let router: Router | undefined
 
@@ -57,17 +60,23 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
       const ended = new Promise((resolve) => outgoing.once('close', resolve))
       responses.add(ended)
       void ended.then(() => responses.delete(ended))
-      const { site, router } = await served.promise
+      const { site, router, operations } = await served.promise
+      const { pathname } = new URL(request.url)
+      // A load balancer names whatever address it has for this replica.
+      if (operations && pathname === '/healthz') return operations.health()
       const refused = checkHostAndOrigin(request.headers, names)
       if (refused) return refused
-      if (new URL(request.url).pathname !== PATH) {
+      if (operations && pathname === '/metrics')
+        return (await refuseScrape(request, site, { token, metricsToken })) ?? operations.metrics()
+      if (pathname !== PATH) {
         return (await site.serve(request)) ?? refusal(404, `There is nothing here. MCP is at ${PATH}.`)
       }
       const visitor = await site.authenticate(request)
       if (visitor instanceof Refusal) return refusal(visitor.status, visitor.message, { headers: visitor.headers })
       return router.handle({ request, visitor, ended })
     },
-    { overrideGlobalObjects: false },
+    // A health check over HTTP/1.0 may have no Host.
+    { overrideGlobalObjects: false, hostname: 'localhost' },
   )
   const server = createServer(listener)
   server.maxConnections = Math.max(MIN_CONNECTIONS, CONNECTIONS_PER_SESSION * maxSessions)
@@ -89,7 +98,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
       server.on('error', (error) => warn(`The gateway could not accept a connection: ${error.message}`))
       const share = site.hasAuth ? Math.ceil(maxSessions / 2) : maxSessions
       router = new Router(gateway, { maxMessageBytes, maxSessions, idleMs }, share)
-      served.resolve({ site, router })
+      served.resolve({ site, router, operations: gateway.operations })
     },
     notifyToolsChanged: (owner) => router?.notify('toolsChanged', owner),
     notifyPromptsChanged: () => router?.notify('promptsChanged', undefined),

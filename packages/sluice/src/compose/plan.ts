@@ -84,6 +84,11 @@ const KEYS: Partial<Record<keyof Config | keyof Layer, Row>> = {
   },
   groups: { deployment: ({ config }) => [groups(config.groups ?? {})] },
   catalog: { deployment: catalogParts },
+  webhook: {
+    deployment: async ({ config }) => [{ plugin: (await import('../webhook.ts')).Webhook, config: config.webhook }],
+  },
+  // `serve` reads it as it starts.
+  prune: { services: () => [] },
   telemetry: { deployment: telemetryParts },
   plugins: {
     deployment: (source) => pluginParts(source, source.config.plugins, 'plugins'),

@@ -1,12 +1,14 @@
 import type { AgentConfig } from '@sluice/agent'
 import { AuthConfig } from '@sluice/auth/internal'
 import type { CatalogConfig } from '@sluice/capabilities'
+import { ageMs } from '@sluice/core/internal'
 import type { TelemetryConfig } from '@sluice/integrations'
 import { ServerConfig } from '@sluice/mcp'
 import type { ApiConfig } from '@sluice/openapi'
 import { RunLimits, RuntimeConfig } from '@sluice/ptc-runtime'
 import { SandboxConfig } from '@sluice/sandbox-policy'
 import { PolicyConfig } from '@sluice/tools'
+import { TextMap } from '@sluice/upstream/internal'
 import type { WorkspaceToolsConfig } from '@sluice/workspace-tools'
 import { z } from 'zod'
 import { PresetsConfig } from './presets.ts'
@@ -18,6 +20,17 @@ const Python = z.strictObject({
   interpreter: z.string().min(1).optional(),
   maxProcesses: z.int().positive().max(4096).optional(),
 })
+
+const Webhook = z.strictObject({
+  url: z.string().min(1),
+  headers: TextMap.default({}),
+  /** Where the link leads, if not to the gateway of this process or of `auth`. */
+  gatewayUrl: z.string().min(1).optional(),
+})
+
+const AN_AGE = 'expected a number above 0 and s, m, h or d, such as 30d'
+const Age = z.string(AN_AGE).refine((text) => Number.isFinite(ageMs(text)) && ageMs(text) > 0, AN_AGE)
+const Prune = z.strictObject({ olderThan: Age, every: Age.optional(), keepAudit: z.boolean().optional() })
 
 export const Config = z.strictObject({
   mcpServers: z.record(z.string().min(1), ServerConfig).default({}),
@@ -39,6 +52,8 @@ export const Config = z.strictObject({
   }).prefault({}),
   policy: PolicyConfig,
   auth: AuthConfig.optional(),
+  webhook: Webhook.optional(),
+  prune: Prune.optional(),
   store: z
     .string()
     .regex(/^(memory|sqlite|postgres(ql)?:\/\/.*)$/, 'expected "sqlite", "memory" or a postgres:// URL')
