@@ -39,6 +39,7 @@ export class Issuer {
   #reload = Promise.resolve()
   #recentReloads = 0
   #warnedAt = 0
+  #hasHadUser = false
 
   constructor(config: OidcConfig, warn: (message: string) => void) {
     this.config = config
@@ -73,6 +74,14 @@ export class Issuer {
   userOf(claims: Record<string, unknown>): User {
     const { issuer, groupsClaim } = this.config
     const listed = claims[groupsClaim] ?? groupsClaim.split('.').reduce(memberOf, claims)
+    // A misspelled name would leave everyone in no group, with no other sign of it.
+    if (listed === undefined && !this.#hasHadUser) {
+      const names = Object.keys(claims).join(', ')
+      this.#warn(
+        `The first token has no claim "${groupsClaim}", only ${names}. If its user has groups, check auth.oidc.groupsClaim.`,
+      )
+    }
+    this.#hasHadUser = true
     const groups = [listed]
       .flat()
       .flatMap((group) => (['string', 'number'].includes(typeof group) ? String(group) : []))

@@ -163,8 +163,8 @@ async function tryRoute(person, { route, owner, other }) {
   // Only a key that is a plain word is learned.
   const secret = `secret_${String(++secrets).replace(/\d/g, (digit) => 'abcdefghij'[digit])}_end`
   const reach = await ROUTES[route](person(...owner), secret)
-  expect(await reach(person(...other)), 'another user reached it').toBe(false)
-  expect(await reach(person(...owner)), 'its owner did not reach it').toBe(true)
+  if (await reach(person(...other))) throw new Error(`another user could ${route}`)
+  if (!(await reach(person(...owner)))) throw new Error(`not even its owner could ${route}`)
 }
 
 test('no user can read, resume, answer or use what is another’s', async () => {
@@ -184,7 +184,8 @@ test('no user can read, resume, answer or use what is another’s', async () => 
       [names.includes('local') ? 'local' : 'shared token', "issuer's local"],
     ]
     const examples = sameIds.map((pair) => [pair, 'modern', 'legacy'])
-    await fc.assert(property, { seed: 19 + route.length, numRuns: 7, examples, endOnFailure: true })
+    const options = { seed: 19 + route.length, numRuns: 7, examples, endOnFailure: true }
+    await expect(fc.assert(property, options)).resolves.toBeUndefined()
   }
 })
 
@@ -197,8 +198,7 @@ test('sabotage: if users were told apart by id alone, every route would show it'
   })
   onTestFinished(() => spy.mockRestore())
   const person = people()
-  for (const route of Object.keys(ROUTES)) {
-    const attempt = tryRoute(person, { route, owner: ["issuer's alice", 'modern'], other: ['named alice', 'legacy'] })
-    await expect(attempt, route).rejects.toThrow('another user reached it')
-  }
+  const pair = { owner: ["issuer's alice", 'modern'], other: ['named alice', 'legacy'] }
+  for (const route of Object.keys(ROUTES))
+    await expect(tryRoute(person, { route, ...pair })).rejects.toThrow(`another user could ${route}`)
 })

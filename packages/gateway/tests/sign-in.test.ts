@@ -170,6 +170,7 @@ describe('as a resource server', () => {
     onTestFinished(() => gateway[Symbol.asyncDispose]())
     const userWith = async (claims) => (await (await me(gateway, await gateway.mint('root', claims))).json()).user
     expect(await userWith({ id: 'bob' })).toMatchObject({ id: 'root', groups: [] })
+    expect(gateway.warnings).toEqual([expect.stringMatching(/no claim "realm.roles", only .*groups/)])
     expect((await userWith({ realm: { roles: ['a', 1, null, {}] } })).groups).toEqual(['a', '1'])
     expect((await userWith({ 'realm.roles': 'one' })).groups).toEqual(['one'])
   })
