@@ -29,7 +29,7 @@ export interface Endpoint {
   serve(host: Host): void
   /** `owner` is whose list has changed, for an endpoint that tells its users apart. */
   notifyToolsChanged(owner?: string): void
-  notifyPromptsChanged?(): void
+  notifyPromptsChanged?(owner?: string): void
   /** Ends every connection, which aborts the requests under way. */
   close(): Promise<void>
 }

@@ -98,7 +98,8 @@ function openOffer(ctx: Context, shared: { endpoint: Endpoint; calls: Calls; lis
   calls.listenIn(ctx)
   const list = new ToolList(ctx, { waitMs: listWaitMs, mark })
   const listings = new Listings(ctx, list, (visitor) => endpoint.notifyToolsChanged(ownerFor(visitor)))
-  return { ctx, listings, prompts: new Prompts(ctx, listWaitMs, () => endpoint.notifyPromptsChanged?.()) }
+  const prompts = new Prompts(ctx, listWaitMs, (visitor) => endpoint.notifyPromptsChanged?.(ownerFor(visitor)))
+  return { ctx, listings, prompts }
 }
 
 /** Serves the tools of the scope that it is mounted in to MCP clients, as `run_code`, `search_tools` and `resume_run`. */

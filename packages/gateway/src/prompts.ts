@@ -6,11 +6,11 @@ import {
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server'
+import type { Visitor } from '@sluice/auth/internal'
 import { type JsonObject, scopeOf } from '@sluice/core'
 import { messageOf, Recent, ScopedEvents } from '@sluice/core/internal'
 import type { ServedPrompt } from '@sluice/mcp/internal'
 import type { User } from '@sluice/session'
-import { accountOf } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 
 const DEBOUNCE_MS = 100
@@ -22,40 +22,42 @@ export class Prompts {
   readonly #events: ScopedEvents
   readonly #listWaitMs: number
   /** What each user's client was last given, as JSON. */
-  readonly #given = new Recent<string, { user: User; text: string }>(MAX_USERS)
+  readonly #given = new Recent<string, { visitor: Visitor; text: string }>(MAX_USERS)
 
-  constructor(ctx: Context, listWaitMs: number, notify: () => void) {
+  constructor(ctx: Context, listWaitMs: number, notify: (visitor: Visitor) => void) {
     this.#ctx = ctx
     this.#events = new ScopedEvents(ctx)
     this.#listWaitMs = listWaitMs
     let timer: NodeJS.Timeout | undefined
     const check = (): void => {
       timer = undefined
-      if ([...this.#given.values()].some(({ user, text }) => JSON.stringify(this.#visible(user)) !== text)) notify()
+      for (const { visitor, text } of this.#given.values())
+        if (JSON.stringify(this.#visible(visitor.user)) !== text) notify(visitor)
     }
     const checkSoon = (): void => void (timer ??= setTimeout(check, DEBOUNCE_MS))
     ctx.on('mcp/prompts-change', checkSoon, { global: true })
     ctx.effect(() => () => clearTimeout(timer))
   }
 
-  /** `caller` gives the context of the client's own scope, and `userOf` the sender of a request. */
-  serve(server: Server, caller: () => Context, userOf: (request: ServerContext) => User): void {
+  /** `caller` gives the context of the client's own scope, and `senderOf` says who sent a request. */
+  serve(server: Server, caller: () => Context, senderOf: (request: ServerContext) => Visitor): void {
     server.setRequestHandler('prompts/list', async (_, request) => {
-      const user = userOf(request)
+      const visitor = senderOf(request)
+      const { user, account } = visitor
       await this.#ctx.tools.resolve({ user, signal: AbortSignal.timeout(this.#listWaitMs) }).catch(() => {})
       const prompts = this.#visible(user)
-      const given = this.#given.obtain(accountOf(user), () => ({ user, text: '' }))
+      const given = this.#given.obtain(account, () => ({ visitor, text: '' }))
       given.text = JSON.stringify(prompts)
       return { prompts: prompts.map(({ listed }) => listed) }
     })
     server.setRequestHandler('prompts/get', async ({ params }, request) => {
-      const [user, { signal }] = [userOf(request), request.mcpReq]
+      const [user, { signal }] = [senderOf(request).user, request.mcpReq]
       const prompt = await this.#find(params.name, user, signal)
       const result = await prompt.get({ arguments: params.arguments ?? {} }, caller(), signal).catch(passOn)
       return { description: result.description, messages: result.messages } as GetPromptResult
     })
     server.setRequestHandler('completion/complete', async ({ params }, request) => {
-      const [user, { signal }] = [userOf(request), request.mcpReq]
+      const [user, { signal }] = [senderOf(request).user, request.mcpReq]
       const { ref, argument, context = {} } = params
       const prompt = ref.type === 'ref/prompt' ? await this.#find(ref.name, user, signal) : undefined
       const result = await prompt?.complete?.({ argument, context } as JsonObject, caller(), signal).catch(passOn)

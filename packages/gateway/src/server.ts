@@ -94,7 +94,7 @@ export function createServer(
     keepScopeFor(result)
     return result
   })
-  prompts.serve(server, caller, (request) => senderOf(request).user)
+  prompts.serve(server, caller, senderOf)
   if (!connection) server.onGreeting = () => listings.noteStatelessClient(opener)
   server.onCancel = (id) => connection?.cancelled(id)
   server.onclose = () => void Promise.allSettled(underWay).then(() => scope?.dispose())

@@ -4,22 +4,31 @@ import { join } from 'node:path'
 import { SiteServer } from '@sluice/auth/internal/server'
 import { accountOf, checkUser } from '@sluice/session/internal'
 import fc from 'fast-check'
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { startProvider } from '../../auth/tests/provider.ts'
+import { protectedServer } from '../../mcp/tests/fixtures/oauth.ts'
 import { bearer, connect, overStdio, startTeam, tool } from './harness.ts'
 
-const folder = mkdtempSync(join(tmpdir(), 'sluice-isolation-'))
 const wrote = new Set()
 const writer = (name) => tool(name, async ({ secret }) => void wrote.add(secret), { readOnly: false })
 const accept = (content) => ({ action: 'accept', content })
 let provider
 let team
+/** An MCP server at which each user has to sign in. */
+let wiki
 /** By name. The local user comes by stdio, and has none. */
 let tokens
 let secrets = 0
 
 beforeAll(async () => {
   provider = await startProvider()
+})
+afterAll(() => provider[Symbol.asyncDispose]())
+
+beforeEach(async () => {
+  vi.stubEnv('SLUICE_SECRET_KEY', 'k'.repeat(32))
+  const folder = mkdtempSync(join(tmpdir(), 'sluice-isolation-'))
+  wiki = await protectedServer()
   const question = { mode: 'form', message: 'Which?', requestedSchema: { type: 'object', properties: {} } }
   const config = {
     tools: [
@@ -29,8 +38,9 @@ beforeAll(async () => {
       tool('ask', async ({ secret }, { elicit }) => [await elicit(question), secret]),
     ],
     programs: folder,
+    mcpServers: { wiki: { url: wiki.url, isolation: 'user' } },
     policy: {
-      allow: ['save_program'],
+      allow: ['save_program', 'wiki.*'],
       ask: ['send'],
       deny: [{ tool: 'guarded', when: 'seen(args.after)' }],
     },
@@ -39,10 +49,11 @@ beforeAll(async () => {
   team = await startTeam(provider, config, { token: 'shared' })
   tokens = { 'named alice': 'a', 'named local': 'l', 'shared token': 'shared', local: undefined }
   for (const name of ['alice', 'local', 'maria', 'root']) tokens[`issuer's ${name}`] = await team.mint(name)
-})
-afterAll(async () => {
-  for (const each of [team, provider]) await each[Symbol.asyncDispose]()
-  rmSync(folder, { recursive: true })
+  onTestFinished(async () => {
+    await team[Symbol.asyncDispose]()
+    rmSync(folder, { recursive: true })
+    vi.unstubAllEnvs()
+  })
 })
 
 /** Each client connects on first use, and lasts for the test. None answers a form unless it is told to. */
@@ -68,6 +79,7 @@ function people() {
       http: (path, init = {}) =>
         fetch(new URL(path, team.url), {
           ...init,
+          redirect: 'manual',
           headers: { authorization: `Bearer ${tokens[name]}`, 'content-type': 'application/json', ...init.headers },
         }),
     }
@@ -81,6 +93,10 @@ const replyTo = ({ requestState, inputRequests }, content) => ({
   inputResponses: { [Object.keys(inputRequests)[0]]: accept(content) },
 })
 const sending = (secret) => `await tools.send({ secret: '${secret}' })`
+
+const WIKI = 'await tools.wiki.env(); return "It ran"'
+const locationOf = async (response) => (await response).headers.get('location')
+const linkFor = async (person) => /http\S+ticket=\w+/.exec(await person.run(WIKI))[0]
 
 function withTool(definition) {
   const remove = team.ctx.tools.register(definition)
@@ -143,6 +159,19 @@ const ROUTES = {
     return async (person) =>
       has([await person.run(`return tools.programs.${name}({})`), await (await person.client()).description()], secret)
   },
+  async 'use a sign-in link'(owner) {
+    const link = await linkFor(owner)
+    return async (person) => (await person.http(link)).status === 303
+  },
+  async 'use a sign-in'(owner) {
+    const page = await locationOf(owner.http(await linkFor(owner)))
+    await owner.http(await locationOf(fetch(page, { redirect: 'manual' })))
+    return async (person) => {
+      const outcome = await person.run(WIKI)
+      await person.http('/connect/wiki/sign-out', { method: 'POST' })
+      return outcome === 'It ran'
+    }
+  },
   async 'enter a session'(owner) {
     const headers = {
       'mcp-session-id': (await owner.client('legacy')).transport.sessionId,
@@ -156,6 +185,7 @@ const ROUTES = {
   },
 }
 const NEED_HTTP = ['enter a session']
+const NEED_SIGN_IN = ['use a sign-in link', 'use a sign-in']
 /** The holder of the shared token is the local user, with runs and grants of their own. */
 const OF_THE_USER = ['see a learned type', 'use a saved program']
 
@@ -171,19 +201,21 @@ test('no user can read, resume, answer or use what is another’s', async () => 
   const person = people()
   const era = fc.constantFrom('legacy', 'modern')
   for (const route of Object.keys(ROUTES)) {
-    const names = Object.keys(tokens).filter((name) => tokens[name] || !NEED_HTTP.includes(route))
-    const pairs = fc
-      .shuffledSubarray(names, { minLength: 2, maxLength: 2 })
-      .filter((pair) => !(OF_THE_USER.includes(route) && pair.includes('local') && pair.includes('shared token')))
+    const fits = (pair) => {
+      const locals = pair.filter((name) => ['local', 'shared token'].includes(name))
+      if (NEED_SIGN_IN.includes(route)) return !locals.includes(pair[0]) && !pair.includes('local')
+      return NEED_HTTP.includes(route) ? !pair.includes('local') : !OF_THE_USER.includes(route) || locals.length < 2
+    }
+    const pairs = fc.shuffledSubarray(Object.keys(tokens), { minLength: 2, maxLength: 2 }).filter(fits)
     const property = fc.asyncProperty(pairs, era, era, ([owner, other], ownerEra, otherEra) =>
       tryRoute(person, { route, owner: [owner, ownerEra], other: [other, otherEra] }),
     )
     const sameIds = [
       ["issuer's alice", 'named alice'],
       ['named local', 'shared token'],
-      [names.includes('local') ? 'local' : 'shared token', "issuer's local"],
+      ['local', "issuer's local"],
     ]
-    const examples = sameIds.map((pair) => [pair, 'modern', 'legacy'])
+    const examples = sameIds.filter(fits).map((pair) => [pair, 'modern', 'legacy'])
     const options = { seed: 19 + route.length, numRuns: 7, examples, endOnFailure: true }
     await expect(fc.assert(property, options)).resolves.toBeUndefined()
   }
@@ -193,7 +225,7 @@ test('sabotage: if users were told apart by id alone, every route would show it'
   const { authenticate } = SiteServer.prototype
   const spy = vi.spyOn(SiteServer.prototype, 'authenticate').mockImplementation(async function (request) {
     const visitor = await authenticate.call(this, request)
-    const user = checkUser({ id: visitor.user.id })
+    const user = checkUser({ id: visitor.user.id, iss: provider.issuer })
     return { ...visitor, user, account: accountOf(user) }
   })
   onTestFinished(() => spy.mockRestore())

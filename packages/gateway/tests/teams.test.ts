@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { newBrowser, startProvider } from '../../auth/tests/provider.ts'
+import { remote } from '../../mcp/tests/fixtures/http.ts'
 import { bearer, connect, overHttp, sluiceWith, startTeam, tool } from './harness.ts'
 
 const ERAS = ['legacy', 'modern']
@@ -105,6 +106,20 @@ test.for(ERAS)('only the user whose tools have changed hears of it, at a %s clie
     await eventually(() => heard.at(-1)).toBe(name)
     expect(heard).toHaveLength(index + 1)
   }
+})
+
+test("a server gets a user's claims if its entry asks, and never their token", async () => {
+  const sent = []
+  const { url } = await remote('http', { intercept: ({ headers }) => void sent.push(headers) })
+  const mcpServers = { all: { url }, own: { url, isolation: 'user', headers: { 'x-user': '${user.email}' } } }
+  await using gateway = await startTeam(provider, { mcpServers, policy: { allow: ['*'] } })
+  const token = await gateway.mint('alice')
+  for (const era of ERAS) {
+    const { run } = await connect(gateway, era, bearer(token))
+    expect((await run('await tools.all.env(); await tools.own.env()')).isError).toBe(false)
+  }
+  expect(new Set(sent.map((headers) => headers['x-user']))).toEqual(new Set([undefined, 'alice@example.test']))
+  expect(JSON.stringify(sent)).not.toContain(token.split('.')[2])
 })
 
 test('one user holds at most half the sessions and subscriptions, and cannot push out those of others', async () => {

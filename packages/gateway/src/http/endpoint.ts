@@ -101,7 +101,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
       served.resolve({ site, router, operations: gateway.operations })
     },
     notifyToolsChanged: (owner) => router?.notify('toolsChanged', owner),
-    notifyPromptsChanged: () => router?.notify('promptsChanged', undefined),
+    notifyPromptsChanged: (owner) => router?.notify('promptsChanged', owner),
     async close() {
       server.close()
       await router?.close()
