@@ -413,12 +413,21 @@ importers:
       '@sluice/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@sluice/policy':
+        specifier: workspace:*
+        version: link:../../packages/policy
       '@sluice/runs':
         specifier: workspace:*
         version: link:../../packages/runs
+      '@sluice/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
       '@sluice/session':
         specifier: workspace:*
         version: link:../../packages/session
+      '@sluice/tools':
+        specifier: workspace:*
+        version: link:../../packages/tools
       hono:
         specifier: 4.13.28
         version: 4.13.28

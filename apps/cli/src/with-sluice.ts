@@ -6,7 +6,7 @@ import { printNote } from './terminal.ts'
 export interface GlobalOptions {
   config?: string
   json?: boolean
-  /** Only `serve` and `agent` have it. */
+  /** Only `serve`, `agent` and `ui` have it. */
   watch?: boolean
 }
 

@@ -1,9 +1,10 @@
 import type { ContentBlock, JsonValue } from '@sluice/core'
 import { stringifyJson, truncateBytes } from '@sluice/core/internal'
-import { showJson, showResult, textBytes } from './content.ts'
+import type { Dispatch } from '@sluice/runs'
+import { imagesIn, showContent, showResult, showValue, textBytes } from './content.ts'
 import type { CallDetails, CallRow, Span } from './views.ts'
 
-const PREVIEW_BYTES = 100
+const ERROR_BYTES = 1000
 
 /** One call of a program, over every attempt at its run. */
 export class CallTrace {
@@ -12,9 +13,14 @@ export class CallTrace {
   status: CallRow['status'] = 'running'
   /** How many times it may have reached its tool. Only the writes of durable runs are counted. */
   sendings = 0
+  /** Whether the journal has it as a write. */
+  isWrite = false
   #arguments: JsonValue = null
   #content: ContentBlock[] | undefined
+  /** As the times of its events tell it. Results are logged in call order, so these may end late. */
   #spans: Span[] = []
+  /** When its tool really ran. The first release did not record that. */
+  readonly #measured: Span[] = []
 
   constructor(number: number) {
     this.number = number
@@ -24,11 +30,37 @@ export class CallTrace {
     return this.#content && this.status !== 'planned' ? textBytes(this.#content) : 0
   }
 
+  get argumentsJson(): string {
+    return stringifyJson(this.#arguments)
+  }
+
+  get isMeasured(): boolean {
+    return this.#measured.length > 0
+  }
+
+  /** As the log has it, after any redaction. */
+  get error(): string | undefined {
+    const hasFailed = this.status === 'failed' || this.status === 'in-doubt'
+    return hasFailed && this.#content ? truncateBytes(showContent(this.#content), ERROR_BYTES) : undefined
+  }
+
+  /** `text` may be typed as the page shows it, or as JSON escapes it. */
+  has(text: string): boolean {
+    const all = `${this.name} ${this.status} ${this.argumentsJson}`.toLowerCase()
+    const wanted = text.toLowerCase()
+    return all.includes(wanted) || all.includes(stringifyJson(wanted).slice(1, -1))
+  }
+
   start(name: string, args: JsonValue, time: number): void {
     this.name = name
     this.#arguments = args
     this.#content = undefined
     this.work(time)
+  }
+
+  send(): void {
+    this.isWrite = true
+    this.sendings++
   }
 
   work(time: number): void {
@@ -46,7 +78,8 @@ export class CallTrace {
   }
 
   /** The journal, where there is one, has already said how a write ended. If it has not, nobody knows. */
-  end(isError: boolean, content: ContentBlock[], time: number): void {
+  end({ isError, content, startedAt, durationMs = 0 }: Dispatch, time: number): void {
+    if (startedAt !== undefined) this.#measured.push({ kind: 'work', from: startedAt, to: startedAt + durationMs })
     if (this.status === 'running') this.status = this.sendings ? 'in-doubt' : isError ? 'failed' : 'ok'
     this.#content = content
     this.stop(time)
@@ -58,15 +91,18 @@ export class CallTrace {
     this.#close(time)
   }
 
-  toRow(): CallRow {
-    const { number, name, status } = this
-    const preview = truncateBytes(stringifyJson(this.#arguments), PREVIEW_BYTES)
-    return { number, name, status, preview, spans: this.#spans }
+  /** In a program whose calls are measured, one that ended without a measure never reached its tool. */
+  spans(isProgramMeasured: boolean): Span[] {
+    const wasCutOff = !this.isMeasured && !this.#content
+    if (!isProgramMeasured || wasCutOff) return this.#spans
+    const rest = this.#spans.filter(({ kind, to }) => kind === 'wait' || to === undefined)
+    return [...this.#measured, ...rest].sort((a, b) => a.from - b.from)
   }
 
   toDetails(): CallDetails {
+    const { number, bytes } = this
     const result = this.#content && showResult(this.#content)
-    return { number: this.number, arguments: showJson(this.#arguments), result, bytes: this.bytes }
+    return { number, arguments: showValue(this.#arguments), result, images: imagesIn(this.#content ?? []), bytes }
   }
 
   #begin(kind: Span['kind'], time: number): void {

@@ -1,16 +1,105 @@
-import { scopeOf } from '@sluice/core'
+import { Grants } from '@sluice/approval/internal'
+import { SluiceError, scopeOf } from '@sluice/core'
+import { digestJson } from '@sluice/core/internal'
+import { propose } from '@sluice/policy/internal/proposal'
+import { isHttpOperation } from '@sluice/sdk/internal'
+import { LOCAL_USER } from '@sluice/session/internal'
+import type { Catalog } from '@sluice/tools'
+import { isProgram, policyOf, stampOfTool } from '@sluice/tools/internal'
 import type { Context } from 'sluice'
-import type { ToolList, ToolRow } from './views.ts'
+import type { Access } from './access.ts'
+import type { Source, ToolList, ToolRow } from './views.ts'
 
-/** Every tool of the deployment or of a preset, denied ones too, with the ruling that the gate would give. */
-export async function listTools(ctx: Context, preset: string | undefined, signal: AbortSignal): Promise<ToolList> {
-  const { catalog } = await ctx.tools.resolve({ scope: scopeOf(await ctx.presets.scope(preset)), signal })
+type Entry = NonNullable<ReturnType<Catalog['entries']['get']>>
+
+/**
+ * The tools under a preset, with the ruling that the gate would give. Users get what their model is shown. An admin
+ * also gets the tools that are denied or hidden, and all that is known of a source that failed.
+ */
+export async function listTools(ctx: Context, access: Access, preset: string | undefined): Promise<ToolList> {
+  const { account, isAdmin } = access.viewer
+  const catalog = await catalogOf(ctx, access, preset)
+  const entries = isAdmin
+    ? new Map([...(await catalogOf(ctx, access, undefined)).entries, ...catalog.entries])
+    : new Map(catalog.entries.entries().filter(([, entry]) => catalog.rulings.get(entry) !== 'deny'))
+  const schemas = [...entries.values()].map(({ schema }) => schema)
   const { language } = ctx.ptcRuntime
-  const listings = await ctx.discovery.find(catalog, undefined, { language })
-  const signatures = new Map(listings.map(({ name, signature }) => [name, signature]))
-  const tools = [...catalog.rulings].map(([{ schema }, ruling]): ToolRow => {
-    const { name, description, readOnly } = schema
-    return { name, description, readOnly, ruling, signature: signatures.get(name) }
-  })
-  return { language, tools }
+  const listings = await ctx.discovery.find({ ...catalog, entries, schemas }, undefined, { language })
+
+  const grants = new Grants(() => ctx.sessions.records)
+  const marks = await grants.readOnlyMarks(account)
+  const granted = new Set((await access.grants()).map(({ tool }) => tool))
+  const tools: ToolRow[] = []
+  for (const { name, description, signature } of listings) {
+    const entry = entries.get(name) as Entry
+    const ruling = catalog.rulings.get(catalog.entries.get(name) as Entry) ?? 'hidden'
+    // A grant answers only the default question, which no rule asks.
+    const mayBeGranted = granted.has(name) && ruling === 'ask' && policyOf(catalog)?.ruling(name, true) === 'allow'
+    const isGranted = mayBeGranted && typeof (await grants.covers(account, name, stampOfTool(entry))) === 'object'
+    const readOnly = !entry.isWrite || (marks?.(name, stampOfTool(entry)) ?? false)
+    const review = readOnly || ruling !== 'ask' ? undefined : reviewOf(entry)
+    const source = sourceOf(entry)
+    tools.push({
+      name,
+      description,
+      source,
+      readOnly,
+      ruling: isGranted ? 'allow' : ruling,
+      isGranted,
+      signature,
+      review,
+    })
+  }
+
+  const sources = new Map<string, Source>()
+  for (const entry of entries.values()) {
+    sources.set(sourceOf(entry), { name: sourceOf(entry), kind: kindOf(entry), status: 'ready' })
+  }
+  for (const { name, reason } of catalog.unavailable ?? [])
+    sources.set(name, { name, status: 'failed', problem: reason })
+  for (const { name, status, problem } of isAdmin ? ctx.mcp.servers() : []) {
+    sources.set(name, { name, kind: sources.get(name)?.kind, status, problem })
+  }
+  return { language, sources: [...sources.values()], tools }
+}
+
+/** Accepts a proposal of review, as a grant of the viewer. */
+export async function markReadOnly(ctx: Context, access: Access, name: string, stamp: string): Promise<void> {
+  const { user, account } = access.viewer
+  const entry = (await catalogOf(ctx, access, access.presetFor(undefined))).entries.get(name)
+  const review = entry && reviewOf(entry)
+  if (!entry || review?.stamp !== stamp || review.proposal === 'write') {
+    throw new SluiceError('That tool cannot be marked, or has changed since you looked. Look again.', 'INVALID_INPUT')
+  }
+  const grant = { tool: name, kind: 'read-only', by: user?.id ?? LOCAL_USER, stamp: stampOfTool(entry) } as const
+  await new Grants(() => ctx.sessions.records).add(account, grant)
+}
+
+/** For each tool that there is now, whether it writes. */
+export function findWrites({ tools }: Context): Map<string, boolean> {
+  return new Map(tools.definitions().map((tool) => [tool.name, !tool.readOnly && !isProgram(tool)]))
+}
+
+async function catalogOf(ctx: Context, { viewer }: Access, preset: string | undefined): Promise<Catalog> {
+  return (await ctx.tools.resolve({ scope: scopeOf(await ctx.presets.scope(preset)), user: viewer.user })).catalog
+}
+
+function reviewOf(entry: Entry): ToolRow['review'] {
+  const { name, description, parameters } = entry.schema
+  const { declaresWrite } = entry.tool
+  const source = sourceOf(entry)
+  if (!source || entry.trusted) return undefined
+  const proposal = propose({ name: name.replace(`${source}.`, ''), description, parameters, declaresWrite })
+  // As in an answer, nobody is offered to contradict a server that says that its tool writes.
+  return declaresWrite ? undefined : { ...proposal, stamp: digestJson(stampOfTool(entry)) }
+}
+
+/** The tools of the embedding program and of Sluice itself have no source, and so the empty name. */
+function sourceOf({ tool }: Entry): string {
+  return tool.source?.name ?? /^[^.]+(?=\.)/.exec(tool.name)?.[0] ?? ''
+}
+
+function kindOf({ tool, schema }: Entry): Source['kind'] {
+  if (isProgram(tool)) return 'Saved programs'
+  return isHttpOperation(schema) ? 'API' : tool.source && 'MCP server'
 }

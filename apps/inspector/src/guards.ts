@@ -10,7 +10,6 @@ export const sameOriginOnly: MiddlewareHandler = async (c, next) => {
   if (!LOOPBACK_HOST.test(host)) return c.text('The inspector answers only as 127.0.0.1 or localhost.', 403)
   if (origin !== undefined && origin !== `http://${host}`) return c.text('Other pages may not use the inspector.', 403)
   await next()
-  c.header('Cache-Control', 'no-store')
 }
 
 /** The page runs only its own files, cannot be framed, and cannot turn a string into markup. */
@@ -21,7 +20,7 @@ export const browserRules: MiddlewareHandler = secureHeaders({
     defaultSrc: NONE,
     scriptSrc: SELF,
     styleSrc: SELF,
-    imgSrc: SELF,
+    imgSrc: [...SELF, 'data:'],
     connectSrc: SELF,
     baseUri: NONE,
     formAction: NONE,

@@ -1,16 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { DAY_MS } from '@sluice/approval/internal'
 import { SluiceError } from '@sluice/core'
 import { messageOf } from '@sluice/core/internal'
 import { failureClassOf } from '@sluice/runs/internal'
 import type { SessionSummary } from '@sluice/session'
 import type { RunResult, SessionEvent, Sluice } from 'sluice'
-import { type Needs, needsOf } from './questions.ts'
+import type { Access } from './access.ts'
+import { type Needs, needsOf, showRequests } from './questions.ts'
 import { toRow } from './rows.ts'
-import type { Answer, Waiting } from './views.ts'
+import type { Answer, SessionRow, Waiting } from './views.ts'
 
-/** The stored statuses of a run that may need a person. An interrupted run is stored as running. */
-const UNFINISHED = ['paused', 'planned', 'running', 'failed']
-const MAX_PER_STATUS = 200
+/** The stored statuses of a run that has a question, and of one that may have been cut off. */
+const ASKING = ['paused', 'planned']
+const STOPPED = ['running', 'failed']
+const MAX_ASKING = 5000
+const MAX_STOPPED = 200
+const MAX_LISTED = 200
+const MAX_KNOWN = 20_000
+/** How long a run that was cut off stays listed, unless it has a write in doubt. */
+const STOPPED_MS = 7 * DAY_MS
 const SETTLE_MS = 500
 
 /** What runs wait for, and the way to let them go on. */
@@ -20,53 +28,76 @@ export class Inbox {
   readonly #resuming = new Map<string, Promise<unknown>>()
   readonly #problems = new Map<string, string>()
   /** The page asks every second, and a run is read again only if it has changed. */
-  #known = new Map<string, { updatedAt: number; needs: Needs | undefined }>()
+  readonly #known = new Map<string, { updatedAt: number; needs: Needs | undefined }>()
 
   constructor(sluice: Sluice) {
     this.#sluice = sluice
   }
 
-  /** The longest wait first, so that a new request never pushes aside the one that is being read. */
-  async list(): Promise<Waiting[]> {
-    const { sessions } = this.#sluice.ctx
-    const pages = UNFINISHED.map((status) => sessions.list({ kind: 'run', status, limit: MAX_PER_STATUS }))
-    const runs = (await Promise.all(pages)).flat().sort((a, b) => a.updatedAt - b.updatedAt)
-    const listed = new Set(runs.map(({ id }) => id))
-    this.#known = new Map(this.#known.entries().filter(([id]) => listed.has(id)))
+  /** Questions that the viewer can answer come first, and the oldest run first. An answer moves no run to the end. */
+  async list(access: Access): Promise<Waiting[]> {
+    const pages = await Promise.all([
+      ...ASKING.map((status) => access.candidates({ kind: 'run', status, limit: MAX_ASKING })),
+      ...STOPPED.map((status) => access.sessions({ kind: 'run', status, limit: MAX_STOPPED })),
+    ])
+    const records = await this.#sluice.ctx.sessions.records.list(dismissalKey(access))
+    const dismissed = new Map(records.map(({ key, value }) => [key, value]))
 
-    const items: Waiting[] = []
-    for (const run of runs) {
-      const waiting = await this.waitingOf(run)
-      if (waiting?.requests.length || waiting?.doubts.length) items.push(waiting)
+    const [asking, others]: [Waiting[], Waiting[]] = [[], []]
+    // A run that changes its status meanwhile is on two pages.
+    const runs = new Map(pages.flat().map((run) => [run.id, run]))
+    for (const run of [...runs.values()].sort((a, b) => a.createdAt - b.createdAt)) {
+      const waiting = await this.waitingOf(access, run)
+      if (!waiting) continue
+      const isOver =
+        run.updatedAt < Date.now() - STOPPED_MS || dismissed.get(dismissalKey(access, run.id)) === run.updatedAt
+      if (waiting.questions.some(({ choices }) => choices.length)) asking.push(waiting)
+      else if (waiting.questions.length || waiting.doubts.length || !isOver) others.push(waiting)
+      if (asking.length === MAX_LISTED) break
     }
-    return items
+    return [...asking, ...others].slice(0, MAX_LISTED)
   }
 
-  async waitingOf(summary: SessionSummary): Promise<Waiting | undefined> {
-    const { id, cwd, updatedAt } = summary
-    const run = toRow(summary)
-    if (run.isChat && run.status === 'paused') return (await this.list()).find((each) => each.conversation === id)
-    if (run.isChat || run.status === 'running' || run.status === 'ok' || this.#resuming.has(id)) return undefined
-    let known = this.#known.get(id)
-    if (known?.updatedAt !== updatedAt) {
-      // A run that is damaged or was just pruned must not hide the others. Its own page names the fault.
-      const details = await this.#sluice.ctx.runs.show(id).catch(() => undefined)
-      if (!details) return undefined
-      this.#known.set(id, (known = { updatedAt, needs: needsOf(details) }))
+  /** A run that is being resumed from here counts as running, although it may still wait for its servers. */
+  rowOf(summary: SessionSummary): SessionRow {
+    return { ...toRow(summary), ...(this.#resuming.has(summary.id) && { status: 'running' }) }
+  }
+
+  async waitingOf(access: Access, summary: SessionSummary): Promise<Waiting | undefined> {
+    const { id, cwd } = summary
+    const run = this.rowOf(summary)
+    if (run.isChat && run.status === 'paused') return (await this.list(access)).find((each) => each.conversation === id)
+    const needs = !run.isChat && run.status !== 'running' && run.status !== 'ok' && (await this.#needsOf(summary))
+    if (!needs) return undefined
+
+    const pending = access.requests(summary, needs.pending)
+    if (!access.reaches(summary)) {
+      const isAsked = pending.some(({ decision }) => !decision)
+      return isAsked ? { run, ...showRequests(access, summary, pending), doubts: [], mayResume: false } : undefined
     }
-    const otherFolder = cwd === process.cwd() ? undefined : cwd
-    return known.needs && { run, ...known.needs, otherFolder, problem: this.#problems.get(id) }
+    return {
+      run,
+      ...showRequests(access, summary, pending),
+      doubts: needs.doubts,
+      mayResume: true,
+      conversation: needs.conversation,
+      otherFolder: cwd === process.cwd() ? undefined : cwd,
+      problem: this.#problems.get(id),
+    }
+  }
+
+  /** Takes a run that was cut off out of the viewer's inbox, until it changes. */
+  async dismiss(access: Access, runId: string): Promise<void> {
+    const { updatedAt } = (await access.read(runId)).summary
+    await this.#sluice.ctx.sessions.records.put(dismissalKey(access, runId), updatedAt, updatedAt + STOPPED_MS)
   }
 
   /** Resolves once the answer is recorded, and rejects if it is not. The run goes on in the background. */
-  async answer(runId: string, answer: Answer): Promise<void> {
+  async answer(access: Access, runId: string, given: Answer): Promise<void> {
+    const answer = await access.sign(runId, given)
     const recorded = Promise.withResolvers<undefined>()
     const onEvent = ({ type }: SessionEvent): void => void (type === 'run/answered' && recorded.resolve(undefined))
-    const attempt = this.#sluice.resume(runId, {
-      answer: { ...answer, via: 'inspector' },
-      signal: this.#closing.signal,
-      onEvent,
-    })
+    const attempt = this.#sluice.resume(runId, { answer, signal: this.#closing.signal, onEvent })
     const unanswered = await Promise.race([recorded.promise, attempt])
     if (unanswered) throw new SluiceError(unanswered.error?.message ?? 'The run has ended.', 'NOT_WAITING')
     // A run that asks again at once then stays on the screen.
@@ -74,9 +105,22 @@ export class Inbox {
   }
 
   /** In the background, since a run may take minutes. The page follows it in the store. */
-  resume(runId: string): void {
+  async resume(access: Access, runId: string): Promise<void> {
+    await access.read(runId)
     if (!this.#resuming.has(runId))
       void this.#follow(runId, this.#sluice.resume(runId, { signal: this.#closing.signal }))
+  }
+
+  async #needsOf({ id, updatedAt }: SessionSummary): Promise<Needs | undefined> {
+    const known = this.#known.get(id)
+    if (known?.updatedAt === updatedAt) return known.needs
+    // A run that is damaged or was just pruned must not hide the others. Its own page names the fault.
+    const details = await this.#sluice.ctx.runs.show(id).catch(() => undefined)
+    if (!details) return undefined
+    if (this.#known.size >= MAX_KNOWN) this.#known.clear()
+    const needs = needsOf(details)
+    this.#known.set(id, { updatedAt, needs })
+    return needs
   }
 
   #follow(runId: string, attempt: Promise<RunResult>): Promise<unknown> {
@@ -94,6 +138,10 @@ export class Inbox {
     this.#closing.abort(new Error('The inspector was closed.'))
     await Promise.all(this.#resuming.values())
   }
+}
+
+function dismissalKey({ viewer }: Access, runId = ''): string {
+  return `dismissed/${encodeURIComponent(viewer.account)}/${encodeURIComponent(runId)}`
 }
 
 /** These leave no trace in the store, so only whoever resumed the run hears of them. */

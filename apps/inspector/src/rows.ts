@@ -1,5 +1,6 @@
-import type { SessionSummary, Sessions } from '@sluice/session'
-import { presetOf } from '@sluice/session/internal'
+import type { SessionSummary } from '@sluice/session'
+import { presetOf, userIdIn } from '@sluice/session/internal'
+import type { Access } from './access.ts'
 import type { SessionList, SessionRow } from './views.ts'
 
 const PAGE = 500
@@ -17,16 +18,17 @@ export function toRow({ id, kind, title = '', status, isHeld, owner, createdAt }
     isChat: kind !== 'run',
     title,
     status: status === 'running' && !isHeld ? 'interrupted' : status,
+    user: userIdIn(owner),
     preset: presetOf(owner),
     createdAt,
   }
 }
 
-/** The newest sessions whose title, id or preset has every word of the search. */
-export async function listSessions(sessions: Sessions, { search, status, limit }: ListQuery): Promise<SessionList> {
+/** The newest sessions whose title, id, user or preset has every word of the search. */
+export async function listSessions(access: Access, { search, status, limit }: ListQuery): Promise<SessionList> {
   const words = search.toLowerCase().split(/\s+/)
   const matches = (row: SessionRow): boolean => {
-    const text = `${row.title} ${row.id} ${row.preset ?? ''}`.toLowerCase()
+    const text = `${row.title} ${row.id} ${row.user ?? ''} ${row.preset ?? ''}`.toLowerCase()
     return (!status || row.status === status) && words.every((word) => text.includes(word))
   }
 
@@ -34,7 +36,7 @@ export async function listSessions(sessions: Sessions, { search, status, limit }
   const rows: SessionRow[] = []
   let before: string | undefined
   for (let searched = 0; searched < MAX_SEARCHED; searched += PAGE) {
-    const page = await sessions.list({ ...query, before })
+    const page = await access.sessions({ ...query, before })
     rows.push(...page.map(toRow).filter(matches))
     if (rows.length > limit || page.length < PAGE) return { rows: rows.slice(0, limit), hasMore: rows.length > limit }
     before = page.at(-1)?.id

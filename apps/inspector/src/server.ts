@@ -2,20 +2,16 @@ import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
-import { serveStatic } from '@hono/node-server/serve-static'
 import { SluiceError } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
 import { Hono } from 'hono'
-import { bearerAuth } from 'hono/bearer-auth'
 import type { Sluice } from 'sluice'
-import { createApi } from './api.ts'
-import { browserRules, sameOriginOnly } from './guards.ts'
-import { Inbox } from './inbox.ts'
+import { followEdits } from 'sluice/internal'
+import { sameOriginOnly } from './guards.ts'
+import { createUi, identifyByLink } from './ui.ts'
 
 const HOST = '127.0.0.1'
-const PAGE_FOLDER = join(import.meta.dirname, '../dist/page')
 
 export interface InspectorOptions {
   /** By default, any free one. */
@@ -31,12 +27,10 @@ export interface Inspector extends AsyncDisposable {
 export async function startInspector(sluice: Sluice, options: InspectorOptions = {}): Promise<Inspector> {
   const { port = 0 } = options
   const token = randomBytes(32).toString('base64url')
-  const inbox = new Inbox(sluice)
+  const ui = createUi(sluice, { base: '', findEdits: followEdits(sluice.ctx) })
   const app = new Hono()
-    .use(browserRules, sameOriginOnly)
-    .use('/api/*', bearerAuth({ token }))
-    .route('/api', createApi(sluice.ctx, inbox))
-    .get('*', serveStatic({ root: PAGE_FOLDER }))
+    .use(sameOriginOnly)
+    .all('*', ({ req }) => ui.serve(req.raw, () => identifyByLink(req.raw, token)))
 
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }))
   await once(server.listen(port, HOST), 'listening').catch((error: unknown) => {
@@ -50,7 +44,7 @@ export async function startInspector(sluice: Sluice, options: InspectorOptions =
     async [Symbol.asyncDispose]() {
       const closed = new Promise((resolve) => server.close(resolve))
       server.closeAllConnections()
-      await Promise.all([closed, inbox.close()])
+      await Promise.all([closed, ui.close()])
     },
   }
 }

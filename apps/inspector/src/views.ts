@@ -1,12 +1,23 @@
 // What the server sends to the page. Both import this file, so it imports nothing. Times are milliseconds since 1970.
 // Arguments and values come as JSON text, which nests to any depth and is shown as it is.
 
+/** Who looks at the page. */
+export interface Me {
+  /** Missing for whoever came by a link, and so did not sign in. */
+  user?: string | undefined
+  isAdmin: boolean
+  /** Why no run can go on from here, if none can. */
+  obstacle?: string | undefined
+}
+
 /** A run, or a conversation with an agent. */
 export interface SessionRow {
   id: string
   isChat: boolean
   title: string
   status: string
+  /** Missing for the local user. */
+  user?: string | undefined
   preset?: string | undefined
   createdAt: number
 }
@@ -30,7 +41,9 @@ export interface CallRow {
   number: number
   name: string
   status: 'ok' | 'failed' | 'denied' | 'planned' | 'in-doubt' | 'running' | 'waiting' | 'stopped'
-  /** The start of its arguments. */
+  /** Missing if it never ran, and its tool is gone. */
+  kind?: 'read' | 'write' | undefined
+  /** The part of its arguments that tells it from the other calls of its tool. */
   preview: string
   spans: Span[]
 }
@@ -39,11 +52,12 @@ export interface CallDetails {
   number: number
   arguments: string
   result?: string | undefined
+  /** As `data:` URLs. */
+  images: string[]
   bytes: number
 }
 
 export interface ProgramEnd {
-  time: number
   logs: string[]
   value?: string | undefined
   error?: { kind: string; name?: string; message: string; line?: number } | undefined
@@ -55,7 +69,8 @@ export interface Program {
   description: string
   code: string
   status: string
-  startedAt: number
+  /** How long it has run, less the waits for a person. */
+  workedMs: number
   calls: CallRow[]
   /** The size of all that its calls returned. */
   toolBytes: number
@@ -63,9 +78,9 @@ export interface Program {
 }
 
 export type TranscriptEntry =
-  | { kind: 'message'; author: string; text: string }
+  | { kind: 'message'; author: string; text: string; images: string[] }
   | { kind: 'program'; index: number }
-  | { kind: 'call'; name: string; arguments: string; status: CallRow['status']; result?: string }
+  | { kind: 'call'; name: string; arguments: string; status: CallRow['status']; result?: string; images?: string[] }
 
 type Decision = 'approve' | 'deny' | 'retry' | 'skip' | 'fail'
 
@@ -112,21 +127,37 @@ export interface Question {
   groups: Group[]
   /** The requests that have no answer yet. Each choice is for all of them. */
   requestIds: string[]
+  /** None if it is answered, or is not for this person to answer. */
   choices: Choice[]
+  /** The groups that may answer, if a rule names any. */
+  approvers?: string[] | undefined
 }
 
 export type AnswerRow = Omit<Answer, 'requestId'> & {
   tools: string[]
   by?: string | undefined
   via?: string | undefined
+  admin?: boolean | undefined
   /** ISO 8601. */
   at: string
+}
+
+/** What became of the calls that were answered, by tool and status. */
+export interface Outcome {
+  name: string
+  status: CallRow['status']
+  count: number
+  /** The number of the first of them, and its error if it has one. */
+  number: number
+  error?: string | undefined
 }
 
 export interface GrantRow {
   id: string
   tool: string
   kind: 'allow' | 'read-only'
+  /** Whose calls it covers. */
+  user?: string | undefined
   by: string
   /** ISO 8601. */
   createdAt: string
@@ -138,6 +169,8 @@ export interface Waiting {
   questions: Question[]
   /** The same one by one, with their arguments as JSON. */
   requests: Request[]
+  /** An approver takes no run further, except by an answer. */
+  mayResume: boolean
   /** The conversation whose agent made the run, and alone can take it further. */
   conversation?: string | undefined
   /** Writes in doubt that the run will ask about once it is resumed. */
@@ -150,10 +183,17 @@ export interface Waiting {
 
 export interface SessionView {
   row: SessionRow
+  /** An approver gets only the questions that are theirs, and what came of their answers. */
+  isWhole: boolean
+  /** It grows with each event. */
+  version: number
   language: string
   programs: Program[]
   transcript: TranscriptEntry[]
   answers: AnswerRow[]
+  outcomes: Outcome[]
+  /** Why it failed, if it did. */
+  failure?: string | undefined
   /** For a conversation: what its run waits for. */
   waiting?: Waiting | undefined
 }
@@ -161,13 +201,27 @@ export interface SessionView {
 export interface ToolRow {
   name: string
   description: string
+  /** The name of its source. */
+  source: string
   readOnly: boolean
-  ruling: 'allow' | 'ask' | 'deny'
-  /** A denied tool has none, since no model is shown it. */
-  signature?: string | undefined
+  ruling: 'allow' | 'ask' | 'deny' | 'hidden'
+  /** It would ask, but for a grant. */
+  isGranted: boolean
+  signature: string
+  /** What review makes of a tool that nobody has marked. `stamp` names the tool as it is now. */
+  review?: { proposal: 'read' | 'write' | 'unsure'; reason: string; stamp: string } | undefined
+}
+
+export interface Source {
+  name: string
+  /** Missing if it has no tools to tell by. */
+  kind?: 'MCP server' | 'API' | 'Saved programs' | undefined
+  status: 'starting' | 'ready' | 'failed' | 'disabled'
+  problem?: string | undefined
 }
 
 export interface ToolList {
   language: string
+  sources: Source[]
   tools: ToolRow[]
 }

@@ -3,10 +3,15 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createSluice, defineTool, z } from 'sluice'
-import { onTestFinished, vi } from 'vitest'
+import { afterAll, afterEach, onTestFinished, vi } from 'vitest'
 import { startInspector } from '../src/index.ts'
 
-/** An inspector on a store of its own. `sent` lists the mail that went out; the first to "void" never returns. */
+export const SOON = { timeout: 20_000 }
+
+/**
+ * One inspector and one store for a file, emptied after each test. `sent` lists the mail that went out. The first to
+ * "void" never returns, and that to "nobody" fails. `send` runs freely, `mail` asks by default, and rules cover the rest.
+ */
 export async function inspect(options = {}) {
   const home = mkdtempSync(join(tmpdir(), 'sluice-inspector-'))
   vi.stubEnv('SLUICE_HOME', home)
@@ -17,6 +22,7 @@ export async function inspect(options = {}) {
       description: `Does ${name}`,
       parameters: z.object({ to: z.string(), text: z.string().optional() }),
       execute({ to }, { signal }) {
+        if (to === 'nobody') throw new Error('No such address.')
         const isLost = to === 'void' && !sent.includes(to)
         sent.push(to)
         return isLost ? sleep(60_000, '', { signal }) : `reached ${to}`
@@ -28,7 +34,11 @@ export async function inspect(options = {}) {
       description: 'Gives back its text',
       parameters: z.object({ text: z.string(), ms: z.number().optional() }),
       readOnly: true,
-      execute: ({ text, ms }) => (ms ? sleep(ms, text) : text),
+      async execute({ text, ms }) {
+        if (ms) await sleep(ms)
+        if (text === 'throw') throw new Error('As asked.')
+        return text
+      },
     }),
     ...['send', 'publish', 'erase'].map(writing),
   ]
@@ -36,10 +46,22 @@ export async function inspect(options = {}) {
     store: 'sqlite',
     tools,
     policy: { ask: ['publish'], deny: ['erase'] },
+    presets: {
+      careful: { policy: { ask: ['send'] }, tools: { deny: ['mail'] } },
+      mute: { policy: { deny: ['send'] } },
+    },
+    onWarning() {},
     ...options,
   })
+  sluice.ctx.tools.register(writing('mail'))
   const inspector = await startInspector(sluice)
-  onTestFinished(async () => {
+  afterEach(async () => {
+    await sluice.ctx.runs.abortAll()
+    await sluice.ctx.sessions.prune({ olderThanMs: 0 })
+    for (const { id } of await sluice.ctx.approval.grants()) await sluice.ctx.approval.revoke(id)
+    sent.length = 0
+  })
+  afterAll(async () => {
     await inspector[Symbol.asyncDispose]()
     await sluice.dispose()
     vi.unstubAllEnvs()
@@ -51,18 +73,19 @@ export async function inspect(options = {}) {
   return {
     sluice,
     sent,
-    /** Adds `mail`, which asks by default, so that an answer can have a longer reach. */
-    addMail: () => sluice.ctx.tools.register(writing('mail')),
     url: inspector.url,
     origin,
     headers,
     get: async (path) => (await fetch(`${origin}/api/${path}`, { headers })).json(),
     post: (path, body) => fetch(`${origin}/api/${path}`, { method: 'POST', headers, body: JSON.stringify(body) }),
+    /** Adds a tool until the test ends. */
+    register: (tool, options = undefined) =>
+      onTestFinished(sluice.ctx.tools.register(defineTool({ description: '', parameters: {}, ...tool }), options)),
     /** A run that is cut off while its write is out. */
     async loseWrite() {
       const cut = new AbortController()
       const run = sluice.run('return await tools.send({ to: "void" })', { signal: cut.signal })
-      await vi.waitUntil(() => sent.includes('void'), { timeout: 20_000 })
+      await vi.waitUntil(() => sent.includes('void'), SOON)
       cut.abort()
       return run
     },

@@ -9,6 +9,7 @@ import { printJson, printNote } from '../terminal.ts'
 import { type GlobalOptions, withSluice } from '../with-sluice.ts'
 import { startJsonLog } from './json-log.ts'
 import { pruneRegularly } from './pruning.ts'
+import { serveUi } from './serve-ui.ts'
 import { claimStdout, flush } from './stdout.ts'
 
 const MIN_MESSAGE_BYTES = 4 * 2 ** 20
@@ -50,11 +51,13 @@ export async function serve(flags: ServeFlags): Promise<void> {
 }
 
 async function runGateway(
-  { ctx }: Sluice,
+  sluice: Sluice,
   endpoint: Endpoint,
   flags: ServeFlags,
   { prune }: SluiceConfig,
 ): Promise<void> {
+  const { ctx } = sluice
+  const uiPath = endpoint.url && serveUi(sluice, flags)
   const { preset, maxRuns, forms, answerWithin: answerWithinMs } = flags
   const { queueWait: waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser } = flags
   const queue = { waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser }
@@ -67,7 +70,7 @@ async function runGateway(
     answerWithinMs,
   })
   await gateway
-  announce(endpoint, flags)
+  announce(endpoint, flags, uiPath && new URL(uiPath, ctx.site.url).href)
   const ended = new AbortController()
   if (prune) void pruneRegularly(ctx, prune, ended.signal)
   await untilAborted(endpoint.closed, interrupted).catch(() => {})
@@ -104,8 +107,9 @@ async function openEndpoint(flags: ServeFlags, { limits, auth }: SluiceConfig, p
   })
 }
 
-function announce({ url }: Endpoint, { json }: GlobalOptions): void {
+function announce({ url }: Endpoint, { json }: GlobalOptions, ui: string | undefined): void {
   if (url) printNote(`sluice: serving MCP at ${url}`)
   else if (process.stdin.isTTY) printNote('sluice: serving MCP on standard input. `sluice init` sets up a client.')
-  if (url && json) printJson(JSON.stringify({ url }))
+  if (ui) printNote(`sluice: serving the inspector at ${ui}`)
+  if (url && json) printJson(JSON.stringify({ url, ui }))
 }

@@ -24,6 +24,15 @@ export const formatBytes = (bytes: number): string => scaled(bytes, SIZES, 'B')
 export const formatNumber = (count: number): string => oneDecimal.format(count)
 export const plural = (count: number, noun: string): string => `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`
 
+/** Such as `2 × mail, publish`. */
+export function tally(names: string[]): string {
+  return [...Map.groupBy(names, String)].map(([name, { length }]) => times(length, name)).join(', ')
+}
+
+export function times(count: number, name: string): string {
+  return count > 1 ? `${formatNumber(count)} × ${name}` : name
+}
+
 export function formatTime(time: number): string {
   return (new Date(time).toDateString() === new Date().toDateString() ? clock : calendar).format(time)
 }

@@ -6,13 +6,14 @@ import type { ButtonAttributes } from './actions.tsx'
 import { Block, Text } from './text.tsx'
 
 const MAX_REASON_CHARS = 2000
+const EITHER = new Intl.ListFormat('en', { type: 'disjunction' })
 
 export type Answering = (label: string, answer: Answer, attributes?: ButtonAttributes) => VNode
 
 /** One question, with every call that its answer covers. `children` stand in for the choices once it is answered. */
 export function QuestionCard(props: { question: Question; button: Answering; children: ComponentChildren }): VNode {
   const { question, button } = props
-  const { kind, groups, requestIds, choices } = question
+  const { kind, groups, requestIds, choices, approvers } = question
   const [reason, setReason] = useState('')
   const count = groups.reduce((sum, { calls }) => sum + calls.length, 0)
   const reasons = new Set(groups.map((group) => group.reason))
@@ -27,35 +28,37 @@ export function QuestionCard(props: { question: Question; button: Answering; chi
       const label = decision === 'approve' ? 'Approve' : 'Deny'
       return button(label, withReason({ decision, requestId }), { 'aria-label': `${label} only call ${number}` })
     })
-  const denials = choices.filter(({ answer }) => answer.decision === 'deny')
+  const further = choices.filter(({ answer }) => answer.for)
+  const notes = [
+    reasons.size === 1 && why([...reasons].join()),
+    approvers && `Who must answer: a member of ${EITHER.format(approvers)}, other than the one who asked.`,
+    kind === 'in-doubt' &&
+      choices.length > 0 &&
+      'Check first whether it did. Going on without it gives the program null.',
+  ]
 
   return (
     <Card
       heading={headingOf(question, count)}
       summary={count > 1 ? summarize(groups) : undefined}
-      note={reasons.size === 1 ? why([...reasons].join()) : undefined}
+      notes={notes.filter((note) => typeof note === 'string')}
       footer={
         choices.length
           ? [
-              <div>{choices.filter((choice) => !denials.includes(choice)).map(offer)}</div>,
-              denials.length > 0 && (
-                <div>
-                  {denials.map(offer)}
-                  <input
-                    aria-label="Reason for a denial"
-                    placeholder="Why not? The model hears it"
-                    maxLength={MAX_REASON_CHARS}
-                    value={reason}
-                    onInput={(event) => setReason(event.currentTarget.value)}
-                  />
-                </div>
-              ),
-              kind === 'in-doubt' && (
-                <span>Check first whether it did. Going on without it gives the program null.</span>
+              choices.filter((choice) => !further.includes(choice)).map(offer),
+              choices.some(({ answer }) => answer.decision === 'deny') && (
+                <input
+                  aria-label="Reason for a denial"
+                  placeholder="Why not? The model hears it"
+                  maxLength={MAX_REASON_CHARS}
+                  value={reason}
+                  onInput={(event) => setReason(event.currentTarget.value)}
+                />
               ),
             ]
           : props.children
       }
+      further={further.map(offer)}
     >
       {groups.map((group) => (
         <CallGroup
@@ -65,7 +68,7 @@ export function QuestionCard(props: { question: Question; button: Answering; chi
           aside={({ id, number, decision }) =>
             decision
               ? kind !== 'plan' && count > 1 && <span class="dim">Answered: {decision}</span>
-              : requestIds.length > 1 && alone(id, number)
+              : requestIds.length > 1 && choices.length > 0 && alone(id, number)
           }
         />
       ))}
@@ -112,36 +115,40 @@ function CallGroup({ group: { name, reason, shared, calls }, isNumbered, showsRe
 interface CardProps {
   heading: string
   summary?: string | undefined
-  note?: string | undefined
+  notes: string[]
   footer: ComponentChildren
+  /** The choices that are seldom wanted, and so do not follow the reader down a long question. */
+  further?: VNode[]
   children: ComponentChildren
 }
 
-export function Card({ heading, summary, note, footer, children }: CardProps): VNode {
+export function Card({ heading, summary, notes, footer, further = [], children }: CardProps): VNode {
   return (
     <section class="request" aria-label={heading}>
       <header>
         <h3>{heading}</h3>
         {summary && <Text>{summary}</Text>}
-        {note && (
+        {notes.map((note) => (
           <p>
             <Text>{note}</Text>
           </p>
-        )}
+        ))}
       </header>
       <div class="body">
         {children}
-        <footer>{footer}</footer>
+        {footer && <footer>{footer}</footer>}
       </div>
+      {further.length > 0 && <footer class="further">{further}</footer>}
     </section>
   )
 }
 
-function headingOf({ kind, groups, choices }: Question, count: number): string {
+function headingOf({ kind, groups, requestIds, choices }: Question, count: number): string {
   const decisions = new Set(groups.flatMap(({ calls }) => calls.map(({ decision }) => decision)))
-  if (!choices.length) return `Answered: ${[...decisions].join(', ')}`
+  if (!requestIds.length) return `Answered: ${[...decisions].join(', ')}`
   if (kind === 'plan') return `A plan of ${plural(count, 'write')}`
-  return kind === 'approval' ? 'Needs your approval' : 'This write may have happened'
+  if (kind === 'in-doubt') return 'This write may have happened'
+  return choices.length ? 'Needs your approval' : 'Waits for an approver'
 }
 
 function labelOf({ name, label }: Choice, { kind, requestIds }: Question): string {

@@ -3,45 +3,47 @@ import type { Waiting } from '../../src/views.ts'
 import { sessionPath } from '../lib/client.ts'
 import { linkTo } from '../lib/route.ts'
 import { useActions } from './actions.tsx'
-import { Problem } from './basics.tsx'
+import { Command, Problem } from './basics.tsx'
 import { type Answering, Card, QuestionCard } from './question.tsx'
-import { Block, Text } from './text.tsx'
+import { Slot } from './slots.tsx'
+import { Text, Value } from './text.tsx'
 
 /** Changes whenever what a run waits for takes another shape on the screen. */
 export function shapeOf({ run, requests, problem }: Waiting): string {
   return `${run.id} ${problem} ${requests.map(({ id, decision }) => `${id} ${decision}`)}`
 }
 
-/** All that a run waits for. `place` changes whenever it may have moved on the screen. */
-export function Requests({ waiting, place = '' }: { waiting: Waiting; place?: string }): VNode {
-  const { run, questions, doubts, otherFolder, problem, conversation } = waiting
+/** All that a run waits for. In the inbox, `place` changes whenever it may have moved on the screen. */
+export function Requests({ waiting, place }: { waiting: Waiting; place?: string }): VNode {
+  const { run, questions, doubts, otherFolder, problem, conversation, mayResume } = waiting
   const { button, refusal: failure = problem } = useActions(`${place} ${shapeOf(waiting)}`)
   const path = sessionPath(run.id)
   const answering: Answering = (label, answer, attributes) => button(label, `${path}/answer`, answer, attributes)
   const goOn = conversation ? (
     <Continue id={conversation} />
   ) : (
-    button('Resume', `${path}/resume`, {}, { class: 'primary' })
+    mayResume && button('Resume', `${path}/resume`, {}, { class: 'primary' })
   )
-  const isAnswered = questions.every(({ choices }) => !choices.length)
+  const isAnswered = questions.every(({ requestIds }) => !requestIds.length)
   return (
     <div class="requests">
-      {failure && <Problem>{failure}</Problem>}
       {otherFolder && !conversation && (
         <p class="notice" data-tone="warn">
           This run began in <Text>{otherFolder}</Text>. From here it goes on with this inspector’s config and servers.
         </p>
       )}
       {questions.map((question) => (
-        <QuestionCard key={question.groups[0]?.calls[0]?.id} question={question} button={answering}>
-          {isAnswered && goOn}
-        </QuestionCard>
+        <Slot key={question.groups[0]?.calls[0]?.id}>
+          <QuestionCard question={question} button={answering}>
+            {isAnswered && goOn}
+          </QuestionCard>
+        </Slot>
       ))}
       {!questions.length && (
         <Card
           heading={doubts.length ? 'Stopped with a write in doubt' : 'Stopped before its end'}
-          note="Resuming repeats no finished write, and asks about any in doubt unless its tool is idempotent."
-          footer={goOn}
+          notes={['Resuming repeats no finished write, and asks about any in doubt unless its tool is idempotent.']}
+          footer={[goOn, place !== undefined && !doubts.length && button('Dismiss', `${path}/dismiss`, {})]}
         >
           {doubts.map((write) => (
             <div class="group">
@@ -51,12 +53,13 @@ export function Requests({ waiting, place = '' }: { waiting: Waiting; place?: st
                 </code>
               </p>
               <div class="call">
-                <Block text={write.arguments} language="json" isWhole />
+                <Value text={write.arguments} isWhole />
               </div>
             </div>
           ))}
         </Card>
       )}
+      {failure && <Problem>{failure}</Problem>}
     </div>
   )
 }
@@ -66,10 +69,11 @@ function Continue({ id }: { id: string }): VNode {
   const word = /^[\w./:-]+$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`
   return (
     <span>
-      It goes on with <a href={linkTo(id)}>its conversation</a>:{' '}
-      <code>
-        <Text>{`sluice agent --session ${word} "Go on"`}</Text>
-      </code>
+      It goes on with{' '}
+      <a class="link" href={linkTo(id)}>
+        its conversation
+      </a>
+      :<Command>{`sluice agent --session ${word} "Go on"`}</Command>
     </span>
   )
 }

@@ -4,7 +4,9 @@ import { formatNumber } from '../lib/format.ts'
 import { highlight, type Piece } from '../lib/highlight.ts'
 
 /** Characters that show as nothing, or that change how their neighbours are shown. */
-const HIDDEN = /((?:(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])+)/u
+const HIDDEN = /[[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]--[\n\t]]+/v
+/** The joiners and selectors that make up a standard emoji hide nothing. */
+const EMOJI_OR_HIDDEN = new RegExp(`(\\p{RGI_Emoji}\\uFE0F?)|(${HIDDEN.source})`, 'v')
 const FIRST_LENGTH = 10_000
 
 function spellOut(characters: string): string {
@@ -14,8 +16,11 @@ function spellOut(characters: string): string {
 
 /** Text from a tool, a model or a program. Everything in it can be seen, and nothing in it is obeyed. */
 export function Text({ children }: { children: string }): VNode {
-  const parts = children.replaceAll('\r\n', '\n').split(HIDDEN)
-  return <bdi dir="ltr">{parts.map((part, i) => (i % 2 ? <mark class="hidden">{spellOut(part)}</mark> : part))}</bdi>
+  const text = children.replaceAll('\r\n', '\n')
+  const parts = HIDDEN.test(text) ? text.split(EMOJI_OR_HIDDEN) : [text]
+  const show = (part: string | undefined, index: number): VNode | string | undefined =>
+    part && index % 3 === 2 ? <mark class="hidden">{spellOut(part)}</mark> : part
+  return <bdi dir="ltr">{parts.map(show)}</bdi>
 }
 
 function Pieces({ pieces }: { pieces: Piece[] }): VNode {
@@ -53,6 +58,21 @@ export function Block({ text, language, isWhole = false }: BlockProps): VNode {
         </button>
       )}
     </pre>
+  )
+}
+
+/** Arguments or a result, which may be JSON. */
+export function Value({ text, isWhole = false }: Omit<BlockProps, 'language'>): VNode {
+  return <Block text={text} language={/^[[{]/.test(text) ? 'json' : undefined} isWhole={isWhole} />
+}
+
+export function Images({ urls = [] }: { urls: string[] | undefined }): VNode {
+  return (
+    <>
+      {urls.map((url, index) => (
+        <img class="image" src={url} alt={`Image ${index + 1}`} />
+      ))}
+    </>
   )
 }
 

@@ -1,12 +1,20 @@
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import type { Program } from '../../src/views.ts'
-import { formatBytes, formatDuration, formatNumber } from '../lib/format.ts'
+import { formatBytes, formatDuration, formatNumber, plural, tally } from '../lib/format.ts'
+import { setParams } from '../lib/route.ts'
 import { Panel } from '../parts/basics.tsx'
 import { Calls } from '../parts/calls.tsx'
-import { Block, Source } from '../parts/text.tsx'
+import { Block, Source, Text, Value } from '../parts/text.tsx'
 
-export function ProgramView({ program, language, path }: { program: Program; language: string; path: string }): VNode {
+interface ProgramProps {
+  program: Program
+  language: string
+  path: string
+  version: number
+}
+
+export function ProgramView({ program, language, path, version }: ProgramProps): VNode {
   const { code, calls, end, status } = program
   // A pause ends the attempt, which is no failure of the program.
   const error = status === 'paused' ? undefined : end?.error
@@ -14,10 +22,11 @@ export function ProgramView({ program, language, path }: { program: Program; lan
   return (
     <>
       <Figures program={program} />
+      {(status === 'failed' || status === 'interrupted') && <FinishedWrites program={program} />}
       <Panel title="Program">
         <Source code={code} language={language} failure={error} />
       </Panel>
-      <Calls calls={calls} path={path} />
+      <Calls calls={calls} path={path} version={version} />
       <div class="outputs">
         {error && (
           <Panel title="Error" aside={<span class="dim">{error.kind}</span>}>
@@ -26,7 +35,7 @@ export function ProgramView({ program, language, path }: { program: Program; lan
         )}
         {end?.value !== undefined && (
           <Panel title="Result">
-            <Block text={end.value} language="json" />
+            <Value text={end.value} />
           </Panel>
         )}
         {logs && (
@@ -44,13 +53,31 @@ export function ProgramView({ program, language, path }: { program: Program; lan
   )
 }
 
-function Figures({ program: { calls, toolBytes, startedAt, end } }: { program: Program }): VNode {
+/** What a program that did not reach its end has changed all the same. */
+function FinishedWrites({ program }: { program: Program }): VNode | null {
+  const names = program.calls.flatMap(({ kind, status, name }) => (kind === 'write' && status === 'ok' ? name : []))
+  if (!names.length) return null
+  function show(): void {
+    setParams({ show: 'finished-writes', filter: '' })
+    document.querySelector('[aria-label=Calls]')?.scrollIntoView({ block: 'nearest' })
+  }
+  return (
+    <p class="notice spread" data-tone="warn">
+      <Text>{`Before it stopped, it finished ${plural(names.length, 'write')}: ${tally(names)}.`}</Text>
+      <button type="button" onClick={show}>
+        Show the writes
+      </button>
+    </p>
+  )
+}
+
+function Figures({ program: { calls, toolBytes, workedMs, end } }: { program: Program }): VNode {
   const kept = end && Math.max(0, toolBytes - end.modelBytes)
   // Rounded down, so that it never says that all was kept.
   const share = kept ? ` (${Math.floor((1000 * kept) / toolBytes) / 10}%)` : ''
   const figures = {
     Calls: formatNumber(calls.length),
-    Time: end && formatDuration(end.time - startedAt),
+    Time: end && formatDuration(workedMs),
     'From tools': formatBytes(toolBytes),
     'To the model': end && formatBytes(end.modelBytes),
     'Kept from the model': kept === undefined ? undefined : formatBytes(kept) + share,

@@ -1,33 +1,33 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
 import type { SessionList as List } from '../../src/views.ts'
 import { useResource } from '../lib/client.ts'
 import { formatNumber } from '../lib/format.ts'
-import { linkTo } from '../lib/route.ts'
-import { Empty, Origin, Search, Status, Title } from '../parts/basics.tsx'
+import { linkTo, useParam } from '../lib/route.ts'
+import { Command, Empty, Origin, Search, Select, Status, Title } from '../parts/basics.tsx'
 
 const PAGE = 100
 const RUN_STATUSES = ['running', 'paused', 'planned', 'interrupted', 'failed', 'ok']
 const CHAT_STATUSES = ['completed', 'input-needed', 'stopped', 'cancelled']
+const STATUSES = [...RUN_STATUSES, ...CHAT_STATUSES]
 
-export function SessionList({ selected }: { selected: string | undefined }): VNode {
-  const [search, setSearch] = useState('')
-  const [status, setStatus] = useState('')
-  const [limit, setLimit] = useState(PAGE)
+export function SessionList({ selected, isSignedIn }: { selected: string | undefined; isSignedIn: boolean }): VNode {
+  const [search] = useParam('search')
+  const [status] = useParam('status')
+  const [shown, setShown] = useParam('limit')
+  const limit = Number(shown) || PAGE
   const query = new URLSearchParams({ search, limit: String(limit), ...(status && { status }) })
-  const { data } = useResource<List>(`sessions?${query}`)
+  const { data, error } = useResource<List>(`sessions?${query}`)
   const tabStop = data?.rows.find(({ id }) => id === selected) ?? data?.rows[0]
 
   return (
     <aside class="sessions" aria-label="Runs" onKeyDown={step}>
       <div class="filters">
-        <Search label="Search runs" onSearch={setSearch} />
-        <select aria-label="Status" onChange={(event) => setStatus(event.currentTarget.value)}>
-          <option value="">Any status</option>
-          {[...RUN_STATUSES, ...CHAT_STATUSES].map((name) => (
-            <option>{name}</option>
-          ))}
-        </select>
+        <Search label="Search runs" name="search" />
+        <Select
+          label="Status"
+          name="status"
+          options={[['', 'Any status'], ...STATUSES.map((it) => [it, it] as const)]}
+        />
       </div>
       <div class="scroll">
         {data?.rows.map((row) => (
@@ -48,15 +48,19 @@ export function SessionList({ selected }: { selected: string | undefined }): VNo
         ))}
         {data?.rows.length === 0 &&
           (search || status ? (
-            <Empty title="No run matches">The search looks at descriptions, ids and presets.</Empty>
+            <Empty title="No run matches">The search looks at descriptions, ids, users and presets.</Empty>
           ) : (
             <Empty title="No runs yet">
-              Start one with <code>sluice run</code>, or from an MCP client. It shows here as it runs.
+              {isSignedIn ? 'Connect an MCP client to this address.' : 'Start one from an MCP client, or try this.'}
+              <Command>
+                {isSignedIn ? new URL('../mcp', location.href).href : "echo 'return 1 + 1' | sluice run -"}
+              </Command>
             </Empty>
           ))}
+        {error && !data && <Empty title="The runs cannot be listed">{error.message}</Empty>}
         {data?.searched && <p class="nothing">Only the newest {formatNumber(data.searched)} were searched.</p>}
         {data?.hasMore && (
-          <button type="button" class="more" onClick={() => setLimit(limit + PAGE)}>
+          <button type="button" class="more" onClick={() => setShown(String(limit + PAGE))}>
             Show older runs
           </button>
         )}

@@ -3,7 +3,7 @@ import type { Program, SessionView, TranscriptEntry } from '../../src/views.ts'
 import { plural } from '../lib/format.ts'
 import { linkTo } from '../lib/route.ts'
 import { Empty, Status } from '../parts/basics.tsx'
-import { Block, Text } from '../parts/text.tsx'
+import { Block, Images, Text, Value } from '../parts/text.tsx'
 
 export function Transcript({ session }: { session: SessionView }): VNode {
   if (!session.transcript.length) return <Empty title="Nothing is recorded yet" />
@@ -26,13 +26,14 @@ function Entry({ entry, session }: { entry: TranscriptEntry; session: SessionVie
           <Text>{entry.author}</Text>
         </h3>
         <Block text={entry.text} />
+        <Images urls={entry.images} />
       </div>
     )
   }
   if (entry.kind === 'program') {
     const { description, calls, status } = session.programs[entry.index] as Program
     return (
-      <a class="panel line" href={linkTo(session.row.id, entry.index)}>
+      <a class="panel line" href={linkTo(session.row.id, { program: entry.index })}>
         <code class="name">run_code</code>
         <span class="summary">
           <Text>{description}</Text> · {plural(calls.length, 'call')}
@@ -50,8 +51,9 @@ function Entry({ entry, session }: { entry: TranscriptEntry; session: SessionVie
         <span class="summary">A direct call</span>
         <Status of={entry.status} />
       </summary>
-      <Block text={entry.arguments} language="json" />
+      <Value text={entry.arguments} />
       {entry.result && <Block text={entry.result} />}
+      <Images urls={entry.images} />
     </details>
   )
 }

@@ -1,7 +1,7 @@
 import { format } from 'node:util'
 import { messageOf } from '@sluice/core/internal'
 import type { Context } from 'cordis'
-import { type LoadedConfig, type Source, sourceOf } from '../config/source.ts'
+import { fixedSources, type LoadedConfig, type Source, sourceOf } from '../config/source.ts'
 import { type GivenTools, registerGivenTools } from '../foreign-tools.ts'
 import { editsOf } from '../reload/files.ts'
 import { Reloader } from '../reload/reloader.ts'
@@ -19,6 +19,7 @@ interface ComposeOptions {
 /** Mounts the plugins that a config describes. Servers go on starting in the background. */
 export async function compose(ctx: Context, { settings, tools, watch, warn }: ComposeOptions): Promise<void> {
   const source = sourceOf(settings, warn)
+  if (!watch) fixedSources.set(ctx, source)
   const readConfig = watch ? editsOf(settings, source) : undefined
   const plan = await planFor(source)
   const reloader = readConfig && new Reloader(ctx, readConfig, source, plan)

@@ -24,6 +24,9 @@ export interface Source {
   warn(message: string): void
 }
 
+/** By the context of each Sluice that loads no edits, the config that it keeps to. */
+export const fixedSources = new WeakMap<object, Source>()
+
 export function sourceOf(loaded: LoadedConfig, warn: Source['warn'], warned = new Set<string>()): Source {
   const { configFile: given, ...settings } = loaded
   const configFile = given && resolve(given)

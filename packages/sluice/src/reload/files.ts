@@ -2,13 +2,14 @@ import { hash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { codeOf, messageOf } from '@sluice/core/internal'
+import type { Context } from 'cordis'
 import { apiFiles } from '../compose/apis.ts'
 import { FIXED_KEYS } from '../compose/plan.ts'
 import { forgetModules, pluginFiles } from '../compose/plugins.ts'
 import { ConfigError } from '../config/error.ts'
 import { loadConfig } from '../config/load.ts'
 import { importDigests } from '../config/servers.ts'
-import { type LoadedConfig, type Source, sourceOf } from '../config/source.ts'
+import { fixedSources, type LoadedConfig, type Source, sourceOf } from '../config/source.ts'
 
 /** A hash of each file's content, by path. */
 export type Digests = ReadonlyMap<string, string>
@@ -57,6 +58,14 @@ export class WatchedFiles {
       this.#writes--
     }
   }
+}
+
+/** A function that names the files of a Sluice's config that were edited after this call. With `watch`, it names none. */
+export function followEdits(ctx: Context): () => string[] {
+  const [source, files] = [fixedSources.get(ctx), new WatchedFiles()]
+  files.follow(source ? [source] : [])
+  const loaded = files.read()
+  return () => changed(loaded, files.read())
 }
 
 function attempt(read: () => Buffer): string {

@@ -1,0 +1,26 @@
+import { randomBytes } from 'node:crypto'
+import type { Ui } from '@sluice/inspector/internal'
+import type { Sluice } from 'sluice'
+import { followEdits } from 'sluice/internal'
+
+const BASE = '/ui'
+
+/**
+ * Serves the inspector beside MCP, and loads it when it is first asked for. Returns the path to print.
+ * Without `auth` it needs a token of its own, since a model's client has all that `/mcp` asks for.
+ */
+export function serveUi(sluice: Sluice, { logFormat }: { logFormat?: string }): string | undefined {
+  const { site } = sluice.ctx
+  const token = site.auth ? undefined : randomBytes(32).toString('base64url')
+  const findEdits = followEdits(sluice.ctx)
+  let ui: Ui | undefined
+  site.route(BASE, async (request, visit) => {
+    const { createUi, identifyByLink } = await import('@sluice/inspector/internal')
+    ui ??= createUi(sluice, { base: BASE, findEdits })
+    return ui.serve(request, () => (token ? identifyByLink(request, token) : visit.identify()))
+  })
+  if (!token) return `${BASE}/`
+  // The link opens every run, so it stays out of the log of a gateway that is deployed.
+  const isLogged = logFormat === 'json' || (process.env.SLUICE_TOKEN && !process.stderr.isTTY)
+  return isLogged ? undefined : `${BASE}/#token=${token}`
+}

@@ -1,0 +1,1 @@
+export { createUi, identifyByLink, type Ui } from './ui.ts'
