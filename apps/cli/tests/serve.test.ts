@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
+import { startProvider } from '../../../packages/auth/tests/provider.ts'
 import { INFO, SDKS, SDKS_AND_TRANSPORTS } from './serve-clients.ts'
 import { BIN, realServer, user } from './serve-harness.ts'
 
@@ -113,6 +114,22 @@ test('SLUICE_TOKEN is required of HTTP clients', async () => {
     .start(['serve', '--http', '0'], { SLUICE_TOKEN: 't' })
     .until('stderr', /http:\S+mcp/)
   expect((await fetch(url)).status).toBe(401)
+})
+
+test('with auth, clients and browsers sign in, and no token is printed', async () => {
+  await using provider = await startProvider()
+  const auth = { oidc: { issuer: provider.issuer, audience: 'sluice' }, users: { ci: { token: `\${CI_TOKEN}` } } }
+  const person = user({ 'sluice.yml': { auth } })
+  const { child, ended, until } = person.start(['serve', '--http', '0'], { CI_TOKEN: 'hunter2' })
+  const url = await until('stderr', /http:\S+mcp/)
+  const tokens = ['hunter2', await provider.mint('alice', { aud: 'sluice' }), 'hunter3']
+  const get = async (token) => (await fetch(url, { headers: { authorization: `Bearer ${token}` } })).status
+  // Once let in, a client is told that it has no session.
+  expect(await Promise.all(tokens.map(get))).toEqual([400, 400, 401])
+  const { browser } = await provider.login(new URL('/auth/issuer', url), 'bob')
+  expect(browser.cookies.has('sluice_session')).toBe(true)
+  child.kill()
+  expect(JSON.stringify(await ended)).not.toMatch(/hunter|eyJ/)
 })
 
 test("the config's limits hold for clients", async () => {

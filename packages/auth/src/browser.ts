@@ -75,21 +75,23 @@ export class BrowserSignIn {
     return this.#signIn(c, nextOf(c), (secret) => ({ account: holder.account, proof: digest(secret, token) }))
   }
 
-  async #leaveForIssuer(c: Context<Env>): Promise<Response> {
+  async #leaveForIssuer(c: Context<Env>, next = nextOf(c), namesGateway = true): Promise<Response> {
     const { origin } = c.env
-    const { url, attempt } = await (await this.#codeFlow()).begin(`${origin}/auth/callback`)
-    return redirect(url.href, cookie(origin, ATTEMPT, String(new URLSearchParams({ ...attempt, next: nextOf(c) }))))
+    const { url, attempt } = await (await this.#codeFlow()).begin(`${origin}/auth/callback`, namesGateway)
+    return redirect(url.href, cookie(origin, ATTEMPT, String(new URLSearchParams({ ...attempt, next }))))
   }
 
   async #returnFromIssuer(c: Context<Env>): Promise<Response> {
     const { origin } = c.env
     const kept = Object.fromEntries(new URLSearchParams(readCookie(c.req.raw, origin, ATTEMPT)))
-    const { clientId, state, verifier, next } = kept
+    const { clientId, state, verifier, resource, next } = kept
     if (!clientId || !state || !verifier || state !== c.req.query('state')) {
       throw new Refusal(400, 'This sign-in took too long, or began in another tab or browser.')
     }
+    // An issuer that takes no `resource` (RFC 8707) can still say who this is.
+    if (resource && c.req.query('error') === 'invalid_target') return this.#leaveForIssuer(c, localPath(next), false)
     const url = new URL(`/auth/callback${new URL(c.req.url).search}`, origin)
-    const user = await (await this.#codeFlow()).finish(url, { clientId, state, verifier })
+    const user = await (await this.#codeFlow()).finish(url, { clientId, state, verifier, resource })
     return this.#signIn(c, localPath(next), () => ({ user }))
   }
 

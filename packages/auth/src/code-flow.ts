@@ -8,7 +8,7 @@ import { Refusal } from './refusal.ts'
 const MAX_REGISTRATIONS = 16
 
 /** What a browser keeps while it is at the issuer, so that any replica can finish its sign-in. */
-type Attempt = { clientId: string; state: string; verifier: string }
+type Attempt = { clientId: string; state: string; verifier: string; resource?: string }
 
 /** Signs a browser in at the issuer, by the authorization code flow with PKCE. */
 export class CodeFlow {
@@ -20,11 +20,12 @@ export class CodeFlow {
     this.#issuer = issuer
   }
 
-  /** Gives the page of the issuer to send the browser to. */
-  async begin(redirectUri: string): Promise<{ url: URL; attempt: Attempt }> {
-    const { scopes, groupsClaim, clientId = await this.#register(redirectUri) } = this.#issuer.config
+  /** Gives the page of the issuer to send the browser to. `namesGateway` asks for a token for it, as MCP clients do. */
+  async begin(redirectUri: string, namesGateway: boolean): Promise<{ url: URL; attempt: Attempt }> {
+    const { audience, scopes, groupsClaim, clientId = await this.#register(redirectUri) } = this.#issuer.config
     const client = await this.#client(clientId)
-    const attempt = { clientId, state: openid.randomState(), verifier: openid.randomPKCECodeVerifier() }
+    const target = namesGateway && /^https?:/.test(audience) && { resource: audience }
+    const attempt = { clientId, state: openid.randomState(), verifier: openid.randomPKCECodeVerifier(), ...target }
     const forGroups = client.serverMetadata().scopes_supported?.filter((scope) => scope === groupsClaim) ?? []
     const url = openid.buildAuthorizationUrl(client, {
       redirect_uri: redirectUri,
@@ -32,16 +33,16 @@ export class CodeFlow {
       state: attempt.state,
       code_challenge: await openid.calculatePKCECodeChallenge(attempt.verifier),
       code_challenge_method: 'S256',
-      ...this.#resource,
+      ...target,
     })
     return { url, attempt }
   }
 
   /** `url` is where the issuer sent the browser. No token is kept. */
-  async finish(url: URL, { clientId, state, verifier }: Attempt): Promise<User> {
+  async finish(url: URL, { clientId, state, verifier, resource }: Attempt): Promise<User> {
     const client = await this.#client(this.#issuer.config.clientId ?? clientId)
     const checks = { expectedState: state, pkceCodeVerifier: verifier, idTokenExpected: true }
-    const tokens = await openid.authorizationCodeGrant(client, url, checks, this.#resource).catch(refuse)
+    const tokens = await openid.authorizationCodeGrant(client, url, checks, resource ? { resource } : {}).catch(refuse)
     const identity = tokens.claims() as openid.IDToken
     // An access token for this gateway says just what an MCP client's would. Any other is for the userinfo endpoint.
     const claims = await this.#issuer.verify(tokens.access_token).catch(async (error: Refusal) => {
@@ -49,11 +50,6 @@ export class CodeFlow {
       return openid.fetchUserInfo(client, tokens.access_token, identity.sub).catch(() => ({}))
     })
     return this.#issuer.userOf({ ...identity, ...claims })
-  }
-
-  get #resource(): Record<string, string> {
-    const { audience } = this.#issuer.config
-    return /^https?:/.test(audience) ? { resource: audience } : {}
   }
 
   async #metadata(): Promise<openid.ServerMetadata> {

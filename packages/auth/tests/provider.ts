@@ -4,6 +4,9 @@ import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { exportJWK, generateKeyPair, SignJWT } from 'jose'
 import Provider from 'oidc-provider'
+import { createMemoryAdapter } from 'oidc-provider/lib/adapters/memory_adapter.js'
+
+export { errors } from 'oidc-provider'
 
 export const ACCOUNTS = {
   alice: { groups: ['support'], email: 'alice@example.test' },
@@ -53,6 +56,8 @@ export async function startProvider({ accounts = ACCOUNTS, ...settings } = {}) {
     ])
     oidc = new Provider(issuer, {
       jwks: { keys },
+      // Its default, which it warns of unless it is named.
+      adapter: createMemoryAdapter(),
       // Cookies do not tell ports apart, so those of two providers need their own names.
       cookies: { keys: ['test'], names: { session: `_session${server.address().port}` } },
       scopes: ['openid', 'offline_access', 'tools'],

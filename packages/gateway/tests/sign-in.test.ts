@@ -1,6 +1,6 @@
 import { Client, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { newBrowser, newKey, startProvider } from '../../auth/tests/provider.ts'
+import { errors, newBrowser, newKey, startProvider } from '../../auth/tests/provider.ts'
 import { Gateway, httpEndpoint } from '../src/index.ts'
 import { bearer, connect, overHttp, sluiceWith, startTeam, tool } from './harness.ts'
 
@@ -236,6 +236,14 @@ describe('in a browser', () => {
     const { response } = await own.login(at(gateway, '/me'), 'maria')
     expect((await response.json()).user).toEqual({ id: 'maria', groups: ['managers'], iss: own.issuer })
     expect(own.requests).not.toContain('/reg')
+  })
+
+  test('an issuer that refuses to be told of the gateway is asked again without that', async () => {
+    const getResourceServerInfo = () => Promise.reject(new errors.InvalidTarget())
+    const { own, gateway } = await ownTeam({ features: { resourceIndicators: { getResourceServerInfo } } })
+    const { response } = await own.login(at(gateway, '/me'), 'maria')
+    expect((await response.json()).user).toMatchObject({ id: 'maria', groups: ['managers'] })
+    expect(own.requests.filter((path) => path === '/auth')).toHaveLength(2)
   })
 
   test('with no client and no registration, the page says what to set', async () => {
