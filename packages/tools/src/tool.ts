@@ -6,8 +6,8 @@ import type { z } from 'zod'
 /** A zod schema, or plain JSON Schema. */
 export type Contract = z.ZodType | object
 
-type Parsed<P> = P extends z.ZodType ? z.output<P> : JsonObject
-type Unparsed<P> = P extends z.ZodType ? z.input<P> : JsonObject
+export type Parsed<P> = P extends z.ZodType ? z.output<P> : JsonObject
+export type Unparsed<P> = P extends z.ZodType ? z.input<P> : JsonObject
 
 export interface ToolProgress {
   progress: number
@@ -46,9 +46,9 @@ export interface ToolSource {
   instructions?(): string | undefined
 }
 
-type Awaitable<T> = T | Promise<T>
+export type Awaitable<T> = T | Promise<T>
 
-interface ToolOutput<Args, Value> {
+export interface ToolOutput<Args, Value> {
   /** Results are validated against it. */
   schema?: Contract
   /** What the model reads. By default a string as it is, and anything else as JSON. */
@@ -119,7 +119,3 @@ export interface RegisterOptions {
   trusted?: boolean
 }
 
-/** Infers the type of `execute`'s arguments from `parameters`. */
-export function defineTool<P extends Contract, Value>(definition: ToolDefinition<P, Value>): Tool {
-  return definition as Tool
-}
