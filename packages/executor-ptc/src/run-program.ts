@@ -2,7 +2,14 @@ import { explainRefusal } from '@sluice/approval/internal'
 import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
 import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
-import { describeDoubts, describeFailure, keepResult, type RunCodeValue, type RunMeta } from '@sluice/runs/internal'
+import {
+  describeDoubts,
+  describeFailure,
+  keepResult,
+  type RunCodeValue,
+  type RunMeta,
+  showPlaceholders,
+} from '@sluice/runs/internal'
 import type { SandboxPolicyService } from '@sluice/sandbox-policy'
 import { describeSandbox } from '@sluice/sandbox-policy/internal'
 import type { TypeCheck } from '@sluice/sdk'
@@ -10,7 +17,7 @@ import { findLanguage } from '@sluice/sdk/internal'
 import type { Agent } from '@sluice/session'
 import { LOCAL } from '@sluice/session/internal'
 import { RUN_CODE } from '@sluice/tools'
-import { PAUSED, type RunState, type TransportContext } from '@sluice/tools/internal'
+import { announce, PAUSED, type RunState, type TransportContext } from '@sluice/tools/internal'
 import { Bridge, type BridgeOptions } from './bridge.ts'
 import { GET_RESULT } from './result-tool.ts'
 import { type RunCodeArguments, withNotes } from './run-code-tool.ts'
@@ -53,7 +60,13 @@ export async function runProgram(
   const check = isChecked ? new WriteCheck(typeCheck, code, toolSet.catalog, options.events) : undefined
   run.mayWrite = check?.mayWrite
   const bridge = new Bridge(context, options, run)
+  let logsHeard = 0
+  const onLog = (text: string, isReplayed = false): void => {
+    logsHeard++
+    if (!isReplayed) announce(agent, { type: 'log', text: journal?.isDryRun ? showPlaceholders(text) : text })
+  }
   const spec = runtime.resolve({
+    onLog,
     program: code,
     bindings: [bridge.binding()],
     signal: check ? AbortSignal.any([signal, check.signal]) : signal,
@@ -71,6 +84,7 @@ export async function runProgram(
   } catch (failure) {
     outcome = { logs: [], error: { kind: signal.aborted ? 'abort' : 'worker-exit', message: messageOf(failure) } }
   }
+  for (const text of outcome.logs.slice(logsHeard)) onLog(text)
   if (check?.error) outcome = { ...outcome, error: check.error }
   if (outcome.error?.kind === 'exception') await run.finishWrites(signal)
   await bridge.close()
@@ -86,7 +100,9 @@ export async function runProgram(
   const sandboxNote = sandbox && describeSandbox(sandbox)
   context.setMeta(meta)
   if (error) {
-    const note = sandboxNote ? `\n\n${sandboxNote}` : ''
+    const mode = (sandbox ?? confinement?.policy)?.mode
+    const notes = [mode && `Sandbox mode: ${mode}.`, sandboxNote].filter(Boolean)
+    const note = notes.length ? `\n\n${notes.join(' ')}` : ''
     const message = describeFailure(error, logs, bridge.calls, outputBytes - note.length) + note
     if (codeOf(signal.reason) === PAUSED) {
       throw Object.assign(new SluiceError('The run is paused, and awaits a person.', PAUSED), { name: 'PausedError' })

@@ -101,6 +101,14 @@ describe('widening', () => {
 })
 
 describe("the sandbox's report", () => {
+  it.each([
+    ['failed', { error: { kind: 'exception', message: 'No.' }, sandbox: { mode: 'read-only', denied: false } }],
+    ['was cancelled before an engine could report', { error: { kind: 'abort', message: 'No.' } }],
+  ])('names the mode in the text of a run that %s', async (_, outcome) => {
+    const { error } = await (await setup()).runScript(() => outcome)
+    expect(error.message).toContain('Sandbox mode: read-only.')
+  })
+
   const error = { kind: 'exception', message: 'It failed.' }
 
   it('is in the value of a success, and adds no text when all went well', async () => {

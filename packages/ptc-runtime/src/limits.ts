@@ -140,12 +140,14 @@ export class LogBuffer {
     this.#room = maxBytes
   }
 
-  add(text: string): void {
+  /** Returns the entry, if there was room for any of it. */
+  add(text: string): string | undefined {
     if (this.#isCut) return void this.#dropped++
     const size = Buffer.byteLength(text) + 1
     this.#isCut = size > this.#room
     this.#entries.push(this.#isCut ? `${truncateBytes(text, this.#room)}…` : text)
     this.#room -= size
+    return this.#entries.at(-1)
   }
 
   /** The entries, and a last one that says what was left out. The guest counts those that it never sent. */

@@ -95,6 +95,8 @@ export interface RunRequest {
   sandboxPolicy?: SandboxPolicy
   /** For a runtime that has no `replayObstacle`. */
   journal?: StepJournal
+  /** Hears each entry of `logs` as it is written, if the runtime can tell. A replayed one was written in an earlier attempt. */
+  onLog?: ((text: string, isReplayed: boolean) => void) | undefined
 }
 
 /** A request with the runtime's defaults and caps applied. */

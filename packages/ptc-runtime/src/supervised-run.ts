@@ -118,7 +118,8 @@ export class SupervisedRun {
   }
 
   log(text: string): void {
-    this.#guest.logs.add(text)
+    const entry = this.#guest.logs.add(text)
+    if (entry !== undefined) this.#spec.onLog?.(entry, this.#replay?.isOver === false)
   }
 
   output(text: string): void {

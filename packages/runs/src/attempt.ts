@@ -259,7 +259,7 @@ export class Attempt {
     const { halt, ran } = journal
     const { runId } = history
     const calls = ran?.calls ?? new History(runId, session.snapshotEvents()).records()
-    const progress: Progress = { logs: ran?.outcome.logs ?? [], calls }
+    const progress: Progress = { logs: ran?.outcome.logs ?? [], calls, sandbox: ran?.outcome.sandbox }
 
     if (halt?.kind === 'paused') {
       const done = calls.filter((call, index) => index < (halt.questions[0]?.call ?? 0) - 1 || call.wrote)

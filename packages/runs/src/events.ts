@@ -53,6 +53,8 @@ export type RunResult = {
   sandbox?: SandboxReport
   /** What the dry run did depends on the result of a planned write, so the real run may make other writes. */
   incomplete?: true
+  /** What a model should read. The library sets it on every result. It is stored beside the result, and not in it. */
+  text?: string
 }
 
 /** What the program got or is to get: `json` for a value, `message` for an error. */

@@ -7,6 +7,8 @@ import { fitJson } from './fit-json.ts'
 const LISTED_WRITES = 40
 const ARGUMENT_BYTES = 160
 const LEFT_OUT_NOTE_BYTES = 40
+/** As after `new Error(object)`, when the object is already gone. */
+const LOST_OBJECT = '(an object that was put in the message without JSON.stringify)'
 
 /** What became of one call of a program. */
 export interface CallRecord {
@@ -51,7 +53,8 @@ export function describeFailure(error: RunError, logs: string[], calls: CallReco
 
 /** A headline, then the calls that ran and the logs. */
 export function withProgress(headline: string, logs: string[], calls: CallRecord[], maxBytes: number): string {
-  const parts = [fitText(headline, maxBytes >> 1), describeCalls(calls, maxBytes >> 2)].filter(Boolean)
+  const cause = headline.replaceAll('[object Object]', LOST_OBJECT)
+  const parts = [fitText(cause, maxBytes >> 1), describeCalls(calls, maxBytes >> 2)].filter(Boolean)
   if (logs.length) parts.push(`Logs:\n${fitLogs(logs, maxBytes - size(parts.join('\n\n')) - 8)}`)
   return parts.join('\n\n')
 }

@@ -27,6 +27,7 @@ export interface RunReport {
 export interface Progress {
   logs: string[]
   calls: CallRecord[]
+  sandbox?: SandboxReport | undefined
 }
 
 /**
@@ -98,7 +99,8 @@ export function reportResult(runId: string, result: ToolResult, calls: CallRecor
 function toRunResult(runId: string, { isError, value, error, meta }: ToolResult, calls: RunResult['calls']): RunResult {
   const { failure } = (meta ?? {}) as Partial<RunMeta>
   if (!isError) {
-    const { logs, result } = value as RunCodeValue
+    // A listener may have replaced the value with one of any shape.
+    const { logs, result } = Array.isArray(Object(value).logs) ? (value as RunCodeValue) : { logs: [], result: value }
     return { runId, status: 'ok', ...(result !== undefined && { value: result }), logs, calls }
   }
   if (failure) return { runId, status: 'failed', logs: failure.logs, error: { name: 'Error', ...failure.error }, calls }
@@ -116,7 +118,8 @@ export function reportFailure(
   maxBytes: number,
 ): RunReport {
   const result: RunResult = { runId, status: 'failed', ...brief(progress), error: { kind, name: 'Error', message } }
-  return { result, content: textContent(withProgress(message, progress.logs, progress.calls, maxBytes)) }
+  const headline = progress.sandbox ? `${message} Sandbox mode: ${progress.sandbox.mode}.` : message
+  return { result, content: textContent(withProgress(headline, progress.logs, progress.calls, maxBytes)) }
 }
 
 export function reportWaiting(runId: string, questions: Question[], progress: Progress, maxBytes: number): RunReport {

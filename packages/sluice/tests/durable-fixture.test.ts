@@ -41,6 +41,7 @@ describe('a store of version 1', () => {
       await using store = await openCopy(runtime)
       expect(await store.resume(store.ids.ok)).toMatchObject({ status: 'ok', value: { last: 'sent to cy' } })
       expect(await store.resume(store.ids.failed)).toMatchObject({ status: 'failed', error: { name: 'RangeError' } })
+      expect((await store.resume(store.ids.ok)).text).toMatch(/^writing to 3\n.*sent to cy/s)
       expect(store.sent).toEqual([])
     })
 

@@ -100,6 +100,72 @@ describe('createSluice', () => {
     await expect(run('return 1')).rejects.toThrow('disposed')
   })
 
+  it("gives a tool its run's session and the app's context", async () => {
+    const { run } = await create({
+      tools: [tool('who', (_, { session, appContext }) => [session.header.id, appContext])],
+    })
+    const { runId, value } = await run('return tools.who({})', { appContext: 'app' })
+    expect(value).toEqual([runId, 'app'])
+  })
+
+  it('gives the text for a model with every result, and stores it once', async () => {
+    const { ctx, run, resume } = await create({ policy: { ask: ['echo'] } })
+    const { runId, text } = await run('console.log("log"); return tools.echo({ value: "a" })')
+    expect(text).toContain(`Run ${runId} is paused`)
+    expect((await resume(runId, { answer: { decision: 'approve' } })).text).toBe('log\na')
+    expect((await resume(runId)).text).toBe('log\na')
+    const { data } = (await ctx.sessions.read(runId)).events.findLast(({ type }) => type === 'run/ended')
+    expect([data.text, data.result.text]).toEqual(['log\na', undefined])
+  })
+
+  it('never says [object Object] of a failure', async () => {
+    const controller = new AbortController()
+    const tools = [
+      tool('plain', () => Promise.reject({ why: 'plain' })),
+      tool('wrapped', () => Promise.reject(new Error({ why: 'lost' }, { cause: { why: 'cause' } }))),
+      tool('cancel', () => controller.abort({ why: 'reason' })),
+    ]
+    const { run } = await create({ tools })
+    for (const [code, said] of [
+      ['throw { why: "thrown" }', '{"why":"thrown"}'],
+      ['throw new Error({ why: 1 })', 'JSON.stringify'],
+      ['await tools.plain({})', '{"why":"plain"}'],
+      ['await tools.wrapped({})', 'JSON.stringify'],
+      ['await tools.cancel({})', '{"why":"reason"}'],
+    ]) {
+      const { text } = await run(code, { signal: controller.signal })
+      expect(text).toContain(said)
+      expect(text).not.toContain('[object')
+    }
+  })
+
+  it('reads getters anew for each run, and a run keeps what it began with', async () => {
+    let [unit, most] = ['m', 1]
+    class Measure {
+      name = 'measure'
+      get description() {
+        return `In ${unit}.`
+      }
+      get parameters() {
+        if (!unit) throw new Error('No unit.')
+        const limit = most
+        return z.object({ unit: z.literal(unit), n: z.number().refine((n) => n <= limit) })
+      }
+      execute = () => (unit = 'km')
+    }
+    const onWarning = vi.fn()
+    const { run, asTool } = await create({ tools: [new Measure()], onWarning })
+    const measure = (unit, n = 1) => `await tools.measure({ unit: "${unit}", n: ${n} });`
+    expect((await run(measure('m') + measure('m'))).status).toBe('ok')
+    expect((await run(measure('m'))).error.message).toContain('Invalid arguments')
+    expect((await asTool()).description).toContain('In km.')
+    most = 2
+    expect((await run(measure('km', 2))).status).toBe('ok')
+    unit = ''
+    expect((await run(measure('km'))).status).toBe('ok')
+    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('No unit.'))
+  })
+
   it('passes warnings to onWarning', async () => {
     const onWarning = vi.fn()
     const { ctx, run } = await create({ onWarning })

@@ -2,7 +2,9 @@ import { type ContentBlock, type JsonValue, textContent, type UserMessage } from
 import { messageOf, snapshotJson, stringifyJson } from '@sluice/core/internal'
 import type { TransportContext } from './batch.ts'
 import type { ToolEntry } from './entry.ts'
-import { type CallOutcome, failure, type ToolResult, thrown } from './result.ts'
+import { isProgram } from './program.ts'
+import { type CallOutcome, errorResult, failure, type ToolResult, thrown } from './result.ts'
+import type { Tool } from './tool.ts'
 
 type Collected = 'addContent' | 'addContext' | 'concludeTurn' | 'setMeta'
 type Draft = { -readonly [K in keyof ToolResult]: ToolResult[K] }
@@ -26,7 +28,7 @@ export async function runBody(
 
   let outcome: CallOutcome
   try {
-    outcome = succeed(entry, input, await entry.tool.execute(input as never, context))
+    outcome = succeed(entry.tool, input, await entry.tool.execute(input as never, context))
   } catch (error) {
     outcome = { result: thrown(error), status: 'failed' }
   }
@@ -39,8 +41,7 @@ export async function runBody(
   return outcome
 }
 
-function succeed({ tool }: ToolEntry, input: unknown, returned: unknown): CallOutcome {
-  const { output } = tool
+function succeed({ name, output }: Pick<Tool, 'name' | 'output'>, input: unknown, returned: unknown): CallOutcome {
   try {
     const { value, json } = serialize(returned ?? null)
     const rendered = output?.render?.(input as never, value) ?? (typeof value === 'string' ? value : json)
@@ -49,8 +50,29 @@ function succeed({ tool }: ToolEntry, input: unknown, returned: unknown): CallOu
     if (output?.presentationMeta) result.meta = snapshotJson(output.presentationMeta(input as never, value))
     return { result, status: 'ok', json }
   } catch (error) {
-    return invalidOutput(tool.name, messageOf(error))
+    return invalidOutput(name, messageOf(error))
   }
+}
+
+/** The outcome for a value that a listener put in place of the tool's. Nothing that was made from the old one is kept. */
+export function withValue(entry: ToolEntry, input: unknown, ran: CallOutcome, given: unknown): CallOutcome {
+  const { tool, isTransport } = entry
+  const { isError, error, meta, additionalContexts, concludesTurn } = ran.result
+  const { json } = serialize(given)
+  const runsProgram = isTransport || isProgram(tool)
+  if (runsProgram && (isError || json === ran.json)) return ran
+  const value: JsonValue = JSON.parse(json)
+  if (isError) {
+    const { info = { name: 'Error', code: 'TOOL_FAILED' }, status } = error ?? {}
+    const details = { data: value, ...(status !== undefined && { status }) }
+    return { ...ran, result: errorResult(typeof value === 'string' ? value : json, info, details) }
+  }
+  // A saved program's `render` does not go by the value. Any other may fail on one that has lost a field.
+  const rendered = isProgram(tool) ? undefined : succeed(tool, input, value)
+  const { result } = rendered?.status === 'ok' ? rendered : succeed({ name: tool.name }, input, value)
+  // What a program's own calls have added was reviewed with those calls.
+  const kept = runsProgram && { meta, additionalContexts }
+  return { ...ran, json, result: { ...result, ...kept, ...(concludesTurn && { concludesTurn }) } }
 }
 
 function serialize(returned: unknown): { value: JsonValue; json: string } {

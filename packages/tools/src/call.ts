@@ -2,10 +2,11 @@ import { elicit } from '@sluice/approval/internal'
 import { onAbort, snapshotJson, stringifyJson, waterfall } from '@sluice/core/internal'
 import { type Applicant, admit, type Cleared, notDispatched } from './admission.ts'
 import type { Batch, CallRequest, SubCalls } from './batch.ts'
-import { checkOutput, runBody } from './body.ts'
+import { checkOutput, runBody, withValue } from './body.ts'
 import { stampOfTool, type ToolEntry } from './entry.ts'
 import type { Timing, ToolExecution } from './events.ts'
 import { review } from './listeners.ts'
+import { announce, type CallEvent, originOf } from './origin.ts'
 import { isProgram } from './program.ts'
 import { type CallOutcome, errorResult, failure, hidesResult, type ToolResult, thrown, wasAllowed } from './result.ts'
 import type { RunState } from './run-state.ts'
@@ -66,15 +67,17 @@ export class Call implements Job {
       this.#request.started()
       if (typeof this.#found === 'string') {
         this.#outcome = { result: failure('UNKNOWN_TOOL', this.#found), status: 'failed' }
-        return false
+      } else {
+        const admission = await admit(this.#applicant(this.#found))
+        if (admission.refusal) this.#outcome = admission.refusal
+        else this.#admitted = admission
+        if (this.#admitted && this.#isWrite) this.#batch.run.writeStarted()
       }
-      const admission = await admit(this.#applicant(this.#found))
-      if (admission.refusal) this.#outcome = admission.refusal
-      else this.#admitted = admission
-      if (this.#admitted && this.#isWrite) this.#batch.run.writeStarted()
     } catch (error) {
       this.#outcome = { result: thrown(error), status: 'failed' }
     }
+    // A call that waits for a person is announced by the attempt that has the answer.
+    if (this.#batch.parent && !this.#batch.signal.aborted) this.#announce()
     return !this.#outcome
   }
 
@@ -106,7 +109,10 @@ export class Call implements Job {
     try {
       const checked = entry.checkOutput && !isCut() ? await checkOutput(entry, ran) : ran
       const listeners = gate.events.listeners('tools/post-execute', toolSet.scope)
-      this.#outcome = listeners.length && !isCut() ? await review(listeners, this.#execution(), checked) : checked
+      const isReviewed = listeners.length > 0 && !isCut()
+      this.#outcome = isReviewed
+        ? await review(listeners, this.#execution(), checked, this.#withValue.bind(this))
+        : checked
     } catch (error) {
       this.#outcome = this.#substitute(thrown(error))
     }
@@ -149,6 +155,12 @@ export class Call implements Job {
     const now = performance.now()
     const durationMs = Math.round(((this.#ended ?? now) - this.#began) * 100) / 100
     return { startedAt: Math.round(Date.now() - (now - this.#began)), durationMs }
+  }
+
+  #announce(): void {
+    const { id: callId, name, arguments: args } = this.#request
+    const status = (this.#outcome?.status ?? 'running') as CallEvent['status']
+    announce(this.#batch.agent, { type: 'call', callId, name, arguments: args, status })
   }
 
   #applicant(entry: ToolEntry): Applicant {
@@ -201,13 +213,16 @@ export class Call implements Job {
       agent,
       session: agent?.session,
       user: run.user,
+      appContext: originOf(agent)?.call?.context,
       toolSet,
       run,
       idempotencyKey: run.idempotencyKeyOf(this.#request.id, this.#isWrite ? this.#request : undefined),
       approvedFor: this.#admitted?.declared,
       events: gate.events,
-      reportProgress: (update) =>
-        this.#scheduler.asCaller(() => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update)),
+      reportProgress: (update) => {
+        announce(agent, { ...update, type: 'progress', callId: this.#request.id, name: this.#request.name })
+        this.#scheduler.asCaller(() => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update))
+      },
       elicit: (question, withdrawn) => {
         const stopWaiting = this.#request.waiting?.()
         const unwanted = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal
@@ -226,6 +241,13 @@ export class Call implements Job {
     // On a line of its own if the message ends in someone else's text, such as a server's stderr.
     const message = `${error.message}${error.message.includes('\n') ? '\n' : ' '}${MAY_HAVE_HAPPENED}`
     return { result: errorResult(message, error.info, error), status: 'in-doubt' }
+  }
+
+  #withValue(outcome: CallOutcome, value: unknown): CallOutcome {
+    const entry = this.#found as ToolEntry
+    // In a program, the value of a saved program's call is its arguments. Its result never leaves the guest.
+    if (this.#batch.parent && isProgram(entry.tool)) return outcome
+    return withValue(entry, this.#admitted?.input, outcome, value)
   }
 
   /** The outcome for a result that a listener made, or caused by throwing. */

@@ -82,9 +82,7 @@ type AsJson<Value> = Value extends { toJSON(): infer Json }
       : Value
 
 /** `never`, `unknown`, `object` and any JSON, but not `{}`, which is also the type of an empty literal. */
-type IsOpen<Value> =
-  | Is<Value, never>
-  | (string extends Value ? Is<JsonValue, Value> : Is<object, Value>)
+type IsOpen<Value> = Is<Value, never> | (string extends Value ? Is<JsonValue, Value> : Is<object, Value>)
 
 type Overlaps<A, B> = [Extract<A, B> | Extract<B, A>] extends [never] ? false : true
 type Is<A, B> = [A] extends [B] ? true : false

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { stampOf, type ToolStamp } from '@sluice/approval/internal'
 import type { ToolSchema } from '@sluice/core'
 import { type Check, createCheck, sourceChecks, toJsonSchema } from './contract.ts'
@@ -47,6 +48,35 @@ export function createEntry(
     isTransport: options.isTransport ?? false,
     isWrite: !schema.readOnly && !options.isTransport && !isProgram(tool),
     removed: false,
+  }
+}
+
+/** Whether what a tool says of itself may change while it is registered. */
+export function hasGetters(tool: object | null): boolean {
+  if (!tool) return false
+  const isGetter = (key: string): boolean => Object.getOwnPropertyDescriptor(tool, key)?.get !== undefined
+  return ['description', 'parameters', 'output'].some(isGetter) || hasGetters(Object.getPrototypeOf(tool))
+}
+
+/**
+ * Follows a tool that has getters. The result reads them again, and gives a new entry if they say something new. Runs
+ * under way keep the entry that they began with, until the registration itself is removed.
+ */
+export function followGetters(first: ToolEntry, read: () => ToolEntry): () => ToolEntry | undefined {
+  let shown: { latest: ToolEntry } | undefined
+  return () => {
+    const fresh = read()
+    if (fresh.schema.name !== first.schema.name) throw new Error('Its name has changed.')
+    // A zod schema can change in what it checks while its JSON Schema stays.
+    if (shown && isDeepStrictEqual(fresh.schema, shown.latest.schema)) return void (shown.latest = fresh)
+    const version = (shown = { latest: fresh })
+    return {
+      ...fresh,
+      checkArguments: (value) => version.latest.checkArguments(value),
+      get removed(): boolean {
+        return first.removed
+      },
+    }
   }
 }
 

@@ -32,7 +32,14 @@ export type PreExecuteDecision =
   | { kind: 'cancel' }
 
 export type PostExecuteDecision =
-  | { kind: 'accept'; content?: ContentBlock[]; additionalContexts?: UserMessage[] }
+  | {
+      kind: 'accept'
+      /** What the program, the model and the store get. The tool's own blocks and messages are dropped with the old value. */
+      value?: unknown
+      /** What the model and the log get. A program still gets the value. */
+      content?: ContentBlock[]
+      additionalContexts?: UserMessage[]
+    }
   | { kind: 'block'; feedback: string | ContentBlock[] }
 
 /** A call from inside a program, as it reaches the gate. */
@@ -94,7 +101,7 @@ declare module 'cordis' {
     'tools/pre-execute'(exec: ToolExecution, next: Next<PreExecuteDecision>): Answer<PreExecuteDecision>
     /** Wraps the tool's body. */
     'tools/execute'(exec: ToolExecution, next: Next<ToolResult>): Answer<ToolResult>
-    /** Reviews the result of a call that ran. It sees the content as earlier listeners have replaced it. */
+    /** Reviews the result of a call that ran. It sees the value and the content as earlier listeners have replaced it. */
     'tools/post-execute'(
       exec: ToolExecution,
       result: ToolResult,

@@ -1,6 +1,6 @@
 import { Grants } from '@sluice/approval/internal'
 import { type ScopeKey, scopeOf, type ToolCall, type ToolSchema } from '@sluice/core'
-import { optionalService, Providers, ScopedEvents, untilAborted } from '@sluice/core/internal'
+import { messageOf, optionalService, Providers, ScopedEvents, untilAborted } from '@sluice/core/internal'
 import { compileRules, PolicyConfig, type PolicyRules } from '@sluice/policy/internal'
 import type { Agent } from '@sluice/session'
 import { accountOf, LOCAL } from '@sluice/session/internal'
@@ -9,7 +9,7 @@ import { type Context, Service } from 'cordis'
 import { z } from 'zod'
 import type { Gate } from './batch.ts'
 import { type CallResult, runDirectCalls } from './direct-calls.ts'
-import { createEntry, type ToolEntry } from './entry.ts'
+import { createEntry, followGetters, hasGetters, type ToolEntry } from './entry.ts'
 import type { ToolExecutor } from './executor.ts'
 import type { HotReload } from './hot-reload.ts'
 import { compileRestriction, type Layer, Layers } from './layers.ts'
@@ -50,6 +50,8 @@ export class ToolRegistry extends Service {
   private readonly layers = new Layers()
   private readonly executors: Providers<ToolExecutor>
   private readonly transports = new WeakMap<Tool, ToolEntry>()
+  /** One for each tool that has getters. */
+  private readonly rereads = new Set<() => void>()
   private readonly gate: Gate
   private readonly hotReload: HotReload | undefined
 
@@ -82,7 +84,9 @@ export class ToolRegistry extends Service {
       if (account) personal.set(account, tools)
       if (tools.has(name)) throw new Error(`A tool named ${name} is already registered in this scope. Rename one.`)
       tools.set(name, entry)
+      const stopRereading = hasGetters(tool) ? this.reread(entry, tools) : undefined
       return () => {
+        stopRereading?.()
         entry.removed = true
         tools.delete(name)
         if (account && !tools.size) personal.delete(account)
@@ -187,6 +191,7 @@ export class ToolRegistry extends Service {
     if (personal.length) expected.push(prepareFor(user, personal, wanted).then((sources) => (absent = sources)))
     if (expected.length) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
     this.gate.events.notify('tools/resolve', scope, user)
+    for (const reread of this.rereads) reread()
     const { catalog: known, policy, isConditional } = layers.view(scope, accountOf(user))
     const catalog = withUnavailable(known, absent)
     if (!isConditional) return { scope, catalog }
@@ -269,6 +274,24 @@ export class ToolRegistry extends Service {
   private createEntry(tool: Tool, options: Parameters<typeof createEntry>[1]): ToolEntry {
     const { events } = this.gate
     return createEntry(tool, options, (message) => events.warn(message))
+  }
+
+  /** Has each request read a tool's getters. That is not a `tools/change`, whose listeners would read them yet again. */
+  private reread(first: ToolEntry, tools: Map<string, ToolEntry>): () => void {
+    const { tool, schema, when, trusted } = first
+    const changed = followGetters(first, () => this.createEntry(tool, { when, trusted }))
+    const reread = (): void => {
+      try {
+        const entry = changed()
+        if (!entry) return
+        tools.set(schema.name, entry)
+        this.layers.invalidate()
+      } catch (error) {
+        this.gate.events.warn(`${schema.name} could not be read again, and stays as it was: ${messageOf(error)}`)
+      }
+    }
+    this.rereads.add(reread)
+    return () => this.rereads.delete(reread)
   }
 
   /** Changes the calling scope's layer, as an effect of the calling context. */

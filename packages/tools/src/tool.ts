@@ -25,6 +25,8 @@ export interface ToolContext {
   readonly user?: User
   /** The same for every attempt at this call, so a service that takes such a key makes its write once. The gate always sets it. */
   readonly idempotencyKey?: string
+  /** The `appContext` of `run` or `resume`. Under `asTool`, it is the `context` that the framework passed. */
+  readonly appContext?: unknown
   /** The reason that the tool's own `needsApproval` gave, if it gave one. A person has approved the call. */
   readonly approvedFor?: string | undefined
   /** Adds a block, such as an image, after the rendered value. */
@@ -118,4 +120,3 @@ export interface RegisterOptions {
   /** The embedding program vouches for this tool, so it runs without asking when no policy rule matches. */
   trusted?: boolean
 }
-

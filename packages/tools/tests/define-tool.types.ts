@@ -5,7 +5,11 @@ import { defineTool, type Tool, type ToolContext, type ToolDefinition } from '..
 
 const base = { name: 'refund', description: 'Refunds.', parameters: z.object({}) }
 const parameters = z.object({ amount: z.number(), currency: z.string().default('EUR'), note: z.string().optional() })
-const Receipt = z.object({ id: z.string(), state: z.enum(['paid', 'due']), items: z.array(z.object({ n: z.number() })) })
+const Receipt = z.object({
+  id: z.string(),
+  state: z.enum(['paid', 'due']),
+  items: z.array(z.object({ n: z.number() })),
+})
 const output = { schema: Receipt }
 
 const refund = defineTool({
@@ -46,11 +50,11 @@ defineTool({ ...base, output, execute: () => 'paid' })
 // @ts-expect-error
 defineTool({ ...base, output, execute: async () => ({ id: 1, state: 'paid', items: [] }) })
 // @ts-expect-error
-defineTool({ ...base, output, execute: async (_) => ({ id: 'a', state: 'paid' }) })
+defineTool({ ...base, output, execute: async (_args) => ({ id: 'a', state: 'paid' }) })
 // @ts-expect-error
-defineTool({ ...base, output, execute: (_) => ({ id: 'a', state: 'lost', items: [] }) })
+defineTool({ ...base, output, execute: (_args) => ({ id: 'a', state: 'lost', items: [] }) })
 // @ts-expect-error
-defineTool({ ...base, output: { schema: Receipt, render: (_, { id }) => id }, execute: (_) => ({ id: 1 }) })
+defineTool({ ...base, output: { schema: Receipt, render: (_, { id }) => id }, execute: (_args) => ({ id: 1 }) })
 // @ts-expect-error
 defineTool({ ...base, output, execute: () => ({ id: 'a', state: 'paid', items: [{ n: 'one' }] }) })
 // @ts-expect-error
@@ -110,14 +114,31 @@ defineTool({
 })
 
 // What compiled against 0.1.0.
-const dated = defineTool({ ...base, parameters: z.object({ on: z.iso.date().transform((on) => new Date(on)) }), execute: ({ on }) => on.getTime() })
-const plain = defineTool({ ...base, parameters: { type: 'object' }, execute: (args, _: ToolContext) => args.any })
+const dated = defineTool({
+  ...base,
+  parameters: z.object({ on: z.iso.date().transform((on) => new Date(on)) }),
+  execute: ({ on }) => on.getTime(),
+})
+const plain = defineTool({
+  ...base,
+  parameters: { type: 'object' },
+  execute: (args, _context: ToolContext) => args.any,
+})
 const explicit = defineTool<typeof parameters, string>({ ...base, parameters, execute: ({ currency }) => currency })
 const definition: ToolDefinition<typeof parameters, number> = { ...base, parameters, execute: ({ amount }) => amount }
 const wrapped: Tool = { ...refund, execute: (args, given) => refund.execute(args, given) }
 definition.execute({ amount: 1, currency: 'EUR' }, context)
 plain.execute({ any: 1 }, context)
-export const tools: Tool[] = [refund, dated, plain, explicit, wrapped, defineTool(definition), defineTool(wrapped), defineTool({ ...refund, name: 'other' })]
+export const tools: Tool[] = [
+  refund,
+  dated,
+  plain,
+  explicit,
+  wrapped,
+  defineTool(definition),
+  defineTool(wrapped),
+  defineTool({ ...refund, name: 'other' }),
+]
 export const generic = <P extends z.ZodType, Value>(given: ToolDefinition<P, Value>): Tool => defineTool(given)
 export const withSchema = <S extends z.ZodType>(schema: S, execute: () => Promise<z.input<S>>): Tool =>
   defineTool({ ...base, output: { schema }, execute })

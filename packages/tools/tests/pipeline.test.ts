@@ -91,6 +91,60 @@ describe('a post-execute listener', () => {
     expect((await call('read')).content).toEqual(text('* and *'))
   })
 
+  const without = (value, word) => (value.includes(word) ? value.replace(word, '*') : undefined)
+  const VALUE_STYLES = {
+    'the value without next': (word) => (_, result, next) => {
+      const value = without(result.value, word)
+      return value ? { kind: 'accept', value } : next()
+    },
+    'the value from the result':
+      (word) =>
+      async (_, { value }, next) => ({ ...(await next()), value: value.replace(word, '*') }),
+    'the value from the decision': (word) => async (_, result, next) => {
+      const decision = await next()
+      return { ...decision, value: (decision.value ?? result.value).replace(word, '*') }
+    },
+  }
+  const ALL = { ...STYLES, ...VALUE_STYLES }
+
+  it('keeps the masks of all others, whichever way each is written', async () => {
+    const { ctx, call } = await mountNative({ tools: [tool('read', { execute: () => 'card mail pin' })] })
+    const names = Object.keys(ALL)
+    for (const styles of names.flatMap((a) => names.flatMap((b) => names.map((c) => [a, b, c])))) {
+      const words = ['card', 'mail', 'pin']
+      const stops = styles.map((style, index) => ctx.on('tools/post-execute', ALL[style](words[index])))
+      const value = words.map((word, index) => (styles[index] in VALUE_STYLES ? '*' : word)).join(' ')
+      expect({ styles, ...(await call('read')) }).toEqual({ styles, isError: false, value, content: text('* * *') })
+      for (const stop of stops) stop()
+    }
+  })
+
+  it('that replaces the value leaves nothing that was made from the old one', async () => {
+    const read = tool('read', {
+      output: { render: (_, { card }) => `Card ${card.trim()}`, presentationMeta: (_, value) => value },
+      execute(_, context) {
+        context.addContent(text('4242')[0])
+        context.addContext(note('4242'))
+        return { card: '4242' }
+      },
+    })
+    const { ctx, call } = await mountNative({ tools: [read] })
+    ctx.on('tools/post-execute', ({ arguments: { value } }) => ({ kind: 'accept', value }))
+    const value = { card: '*' }
+    expect(await call('read', { value })).toEqual({ isError: false, value, content: text('Card *'), meta: value })
+    // Its `render` fails on these.
+    expect(await call('read', { value: {} })).toEqual({ isError: false, value: {}, content: text('{}') })
+    expect(await call('read', { value: null })).toEqual({ isError: false, value: null, content: text('null') })
+  })
+
+  it('that gives a value for a failure replaces its message and data, and keeps its code', async () => {
+    const execute = () => Promise.reject(Object.assign(new Error('4242'), { code: 'DECLINED', data: '4242' }))
+    const { ctx, call } = await mountNative({ tools: [tool('pay', { execute })] })
+    ctx.on('tools/post-execute', () => ({ kind: 'accept', value: 'No.' }))
+    const error = { message: 'No.', data: 'No.', info: { name: 'Error', code: 'DECLINED' } }
+    expect(await call('pay')).toEqual({ isError: true, content: text('No.'), error })
+  })
+
   it('cannot lift the block of another', async () => {
     const { ctx, call, createAgent } = await mountNative({ tools: [tool('read', { execute: () => 'secret' })] })
     const agent = createAgent()
