@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { bindScopeParent, createScope, type ScopeKey, SluiceError, scopeOf, textOf } from '@sluice/core'
 import { codeOf } from '@sluice/core/internal'
 import { PtcExecutor } from '@sluice/executor-ptc'
-import type { RunDetails, RunReport } from '@sluice/runs'
+import type { RunDetails, RunReport, RunResult } from '@sluice/runs'
 import { SEARCH_TOOLS } from '@sluice/sdk/internal'
 import type { SessionEvent, User, UserInput } from '@sluice/session'
 import { accountOf, checkUser, LOCAL, ownerOf } from '@sluice/session/internal'
@@ -39,7 +39,7 @@ export interface FrameworkCall<AppContext = unknown> {
 
 type Found = UserInput | null | undefined
 
-export interface AsToolOptions<AppContext = unknown, Call = FrameworkCall<AppContext>> {
+export interface CodeToolsOptions<AppContext = unknown, Call = FrameworkCall<AppContext>> {
   /** Offers the tools, policy and runtime of this preset. */
   preset?: string
   /** Whom the runs are for. If a function finds nobody, the call is refused. */
@@ -50,6 +50,11 @@ export interface AsToolOptions<AppContext = unknown, Call = FrameworkCall<AppCon
   onEvent?(event: LiveEvent | SessionEvent, call: Call): void
   /** Hears how each run ended. This is where you learn of a run that paused for a person. */
   onResult?(result: RunResultWithText, call: Call): void
+}
+
+/** The same options, with an `onResult` that the app can also call itself, with any result. */
+export interface AsToolOptions extends CodeToolsOptions {
+  onResult?(result: RunResult): void
 }
 
 /** A tool with its schema under the name that each framework looks for. */
@@ -91,7 +96,7 @@ interface Request {
 
 export async function createCodeTools<AppContext, Call>(
   runner: Runner,
-  options: AsToolOptions<AppContext, Call>,
+  options: CodeToolsOptions<AppContext, Call>,
 ): Promise<CodeTools<AppContext>> {
   const { preset, user: given, contextSchema, onEvent, onResult } = options
   const fixedUser = typeof given === 'function' ? undefined : checkUser(given === undefined ? LOCAL : given)

@@ -5,7 +5,7 @@ import type { PendingRequest, WaitingRun } from '@sluice/runs'
 import type { UserInput } from '@sluice/session'
 import { accountOf } from '@sluice/session/internal'
 import { Context } from 'cordis'
-import { type AsToolOptions, type CodeTools, createCodeTools, type FrameworkCall } from './as-tool.ts'
+import { type CodeTools, type CodeToolsOptions, createCodeTools, type FrameworkCall } from './as-tool.ts'
 import { compose } from './compose/compose.ts'
 import type { LoadedConfig } from './config/source.ts'
 import type { GivenTools } from './foreign-tools.ts'
@@ -43,7 +43,7 @@ export interface Sluice extends AsyncDisposable {
   pending(options?: { user?: UserInput | undefined }): Promise<WaitingRun[]>
   /** `run_code` with its SDK, and the tools to search and resume, for the AI SDK, LangChain or OpenAI Agents. */
   asTool<AppContext = unknown, Call = FrameworkCall<AppContext>>(
-    options?: AsToolOptions<AppContext, Call>,
+    options?: CodeToolsOptions<AppContext, Call>,
   ): Promise<CodeTools<AppContext>>
   /** Aborts the runs and turns under way, waits for them, and stops every engine and server. */
   dispose(): Promise<void>

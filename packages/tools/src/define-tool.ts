@@ -28,7 +28,7 @@ type CallContext = ToolContext & Required<Pick<ToolContext, 'user' | 'idempotenc
 
 interface Definition<P extends Contract, Value, O, Shown>
   extends Omit<ToolDefinition<P>, 'output' | 'needsApproval' | 'execute'> {
-  output?: ToolOutput<Parsed<P>, Shown> & { schema?: O }
+  output?: ToolOutput<Parsed<P>, Shown, O>
   /** Whether this call needs a person's approval, whatever the policy allows. A string says why. It may be asked twice. */
   needsApproval?(args: Parsed<P>, context: Pick<CallContext, 'agent' | 'session' | 'user'>): Awaitable<boolean | string>
   /** Returns the result, which must be fit for `JSON.stringify`. An error's `code`, `data` and `status` reach the program. */

@@ -50,9 +50,9 @@ export interface ToolSource {
 
 export type Awaitable<T> = T | Promise<T>
 
-export interface ToolOutput<Args, Value> {
+export interface ToolOutput<Args, Value, Schema = Contract> {
   /** Results are validated against it. */
-  schema?: Contract
+  schema?: Schema
   /** What the model reads. By default a string as it is, and anything else as JSON. */
   render?(args: Args, value: Value): string | ContentBlock[]
   /** Data for a user interface. It is logged, and never shown to the model. */
