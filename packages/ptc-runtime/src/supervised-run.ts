@@ -151,8 +151,9 @@ export class SupervisedRun {
     else if (!this.#unsettled && wakeAt === undefined) this.#fail(failures.stalled())
   }
 
-  /** The host hears the guest's calls again, as in a replay, and the guest does nothing. */
+  /** The host hears the guest's logs and calls again, as in a replay, and the guest does nothing. */
   #skipReplay(replay: Replay): void {
+    for (const text of this.#guest.logs.close()) this.#spec.onLog?.(text, true)
     for (const call of this.#guest.calls.splice(0)) if (!this.#isOver) this.#accept(call, replay)
     replay.skipToEnd()
     if (!this.#isOver && !this.#continueReplay(replay)) this.#awaitNextStep()

@@ -196,7 +196,8 @@ async function describe(caller: Context, user: User): Promise<{ description: str
   // A scope of its own, so that it shows the result types that have been learned by now.
   const scope = {}
   bindScopeParent(scope, scopeOf(caller) as ScopeKey)
-  const toolSet = await caller.root.tools.resolve({ scope, user })
+  // Wanting nothing starts no server of a user's own.
+  const toolSet = await caller.root.tools.resolve({ scope, user, wanted: user === ANYONE ? '' : undefined })
   const { tools, sections, variables } = await caller.root.systemPrompt.assemble({ scope, toolSet })
   const sdk = renderPrompt({ sections: sections.filter(({ name }) => name === 'tools:sdk'), variables })
   return {

@@ -1,4 +1,3 @@
-import { AsyncResource } from 'node:async_hooks'
 import type { Answer } from '@sluice/approval'
 import { createScope, SluiceError, textOf } from '@sluice/core'
 import { messageOf, unproxied } from '@sluice/core/internal'
@@ -134,8 +133,7 @@ export class Runner {
         this.#ctx.logger.warn('%s', `An onEvent listener failed: ${messageOf(error)}`)
       }
     }
-    // A log comes from an engine, whose async context is that of some earlier run.
-    return { ...request, caller: withOrigin(caller, { call, onEvent: onLiveEvent && AsyncResource.bind(tell) }) }
+    return { ...request, caller: withOrigin(caller, { call, onEvent: onLiveEvent && tell }) }
   }
 }
 

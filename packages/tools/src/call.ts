@@ -219,10 +219,11 @@ export class Call implements Job {
       idempotencyKey: run.idempotencyKeyOf(this.#request.id, this.#isWrite ? this.#request : undefined),
       approvedFor: this.#admitted?.declared,
       events: gate.events,
-      reportProgress: (update) => {
-        announce(agent, { ...update, type: 'progress', callId: this.#request.id, name: this.#request.name })
-        this.#scheduler.asCaller(() => gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update))
-      },
+      reportProgress: (update) =>
+        this.#scheduler.asCaller(() => {
+          announce(agent, { ...update, type: 'progress', callId: this.#request.id, name: this.#request.name })
+          gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update)
+        }),
       elicit: (question, withdrawn) => {
         const stopWaiting = this.#request.waiting?.()
         const unwanted = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal
