@@ -1,10 +1,11 @@
 import { guard, incompatible, messageOf, warn } from './failures.ts'
-import { locators } from './surroundings.ts'
+import { hidingAdapters, locators } from './surroundings.ts'
 import type { RunTracker } from './tracker.ts'
 
 /** What an adapter is given. Everything that it installs through this ends when the adapter is removed. */
 export class Installation {
   readonly tracker: RunTracker
+  canLocate = false
   readonly #name: string
   readonly #undo: (() => void)[] = []
   #isRemoved = false
@@ -37,7 +38,13 @@ export class Installation {
   locate(currentKey: () => string | undefined): void {
     const locator = this.hook('locate', () => this.tracker.placeOf(currentKey()))
     locators.add(locator)
+    this.canLocate = true
     this.onRemove(() => locators.delete(locator))
+  }
+
+  hideContent(): void {
+    hidingAdapters.add(this)
+    this.onRemove(() => hidingAdapters.delete(this))
   }
 
   onRemove(undo: () => void): void {

@@ -8,7 +8,7 @@ import type { TelemetryConfig } from './config.ts'
 import { parsedIfJson } from './ending.ts'
 import type { Fields, SpanLink } from './events.ts'
 import { guard, type Warn } from './failures.ts'
-import { surroundingPlace } from './surroundings.ts'
+import { hidingAdapters, surroundingPlace } from './surroundings.ts'
 import { openTrace, publishAs } from './tracing.ts'
 import { type Details, RunTracker } from './tracker.ts'
 
@@ -28,7 +28,15 @@ export const Telemetry = {
     const warn: Warn = (message) => ctx.logger.warn('%s', message)
     const owner = {}
     const tracing = await openTrace({ ...config, onWarning: warn }, owner)
-    const tracker = new RunTracker({ framework: 'sluice', write: publishAs(owner), warn })
+    const tracker = new RunTracker({
+      framework: 'sluice',
+      write: publishAs(owner),
+      warn,
+      // Any run may have been started by a framework that hides content and cannot tell which call is its own.
+      get captureContent(): boolean {
+        return !hidingAdapters.size || hidingAdapters.values().every(({ canLocate }) => canLocate)
+      },
+    })
     // A session has one turn or one attempt at a time, so its id is the key of that agent.
     const follow = guard(
       'session/event',

@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { CompatibilityError, fail, incompatible, isAbort, isStrict, messageOf, warn } from './failures.ts'
 import { alreadyLoaded, type Framework, installedVersion, outsideRange } from './frameworks.ts'
 import { Installation } from './installation.ts'
-import { hidingAdapters } from './surroundings.ts'
 import { RunTracker, type TrackerOptions } from './tracker.ts'
 
 export type InstrumentOptions = Pick<TrackerOptions, 'fieldLimit' | 'sessionId' | 'captureContent'>
@@ -84,11 +83,7 @@ export class Registry {
     try {
       const version = installedVersion(framework)
       installation = new Installation(name, new RunTracker({ ...options, framework: name, frameworkVersion: version }))
-      if (options.captureContent === false) {
-        const token = {}
-        hidingAdapters.add(token)
-        installation.onRemove(() => hidingAdapters.delete(token))
-      }
+      if (options.captureContent === false) installation.hideContent()
       const outside = version && outsideRange(version, tested)
       if (outside && !this.#untested.has(name)) {
         incompatible(

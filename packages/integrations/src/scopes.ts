@@ -18,6 +18,7 @@ export function agent<Result>(name: string, work: () => Result): Result {
   return observe(() => scope.run(tracker.placeOf(key), work), {
     before: () => tracker.startAgent(key, name),
     after: () => tracker.endAgent(key),
+    // An error that leaves a framework's run may quote what that framework hides.
     onError: (error) =>
       tracker.endAgent(key, { ...endingOf(error), ...(hidingAdapters.size > 0 && { error: NOT_CAPTURED }) }),
   })()

@@ -20,8 +20,8 @@ export const scope = new AsyncLocalStorage<Place | undefined>()
 /** Each adapter that can tell which of its framework's runs the current call is part of. */
 export const locators = new Set<() => Place | undefined>()
 
-/** The installed adapters that capture no content. An error that leaves one of their runs may quote it. */
-export const hidingAdapters = new Set<object>()
+/** The installed adapters that capture no content. */
+export const hidingAdapters = new Set<{ readonly canLocate: boolean }>()
 
 /** The innermost place around the current call, in whichever framework. */
 export function surroundingPlace(): Place | undefined {

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { describe, expect, it } from 'vitest'
-import { agent, RunTracker, startTracing } from '../src/index.ts'
+import { agent, RunTracker, startTracing, TelemetryConfig } from '../src/index.ts'
+import { connectionTo } from '../src/sinks/otel-variables.ts'
 import { attributesOf, readTrace, setEnv, startReceiver, tempFile, warnings } from './harness.ts'
 
 function work() {
@@ -132,6 +133,18 @@ describe("OpenTelemetry's variables", () => {
     const { spans, events } = await exported(variables)
     expect([spans.length, told.length, events.length]).toEqual([spanCount, warningCount, 4])
     expect(told.join()).not.toContain('secret')
+  })
+
+  it('give certificates to no receiver but their own, and set the timeout unless the config does', () => {
+    const [file, url] = [tempFile(), 'https://ours.example/v1/traces']
+    writeFileSync(file, 'PEM')
+    setEnv('OTEL_EXPORTER_OTLP_CLIENT_KEY', file)
+    setEnv('OTEL_EXPORTER_OTLP_ENDPOINT', 'https://ours.example')
+    expect([`${connectionTo(url).tls.key}`, connectionTo('https://theirs.example/v1/traces').tls]).toEqual(['PEM', {}])
+    setEnv('OTEL_EXPORTER_OTLP_TIMEOUT', '10')
+    setEnv('OTEL_EXPORTER_OTLP_TRACES_TIMEOUT', '20')
+    const timeoutOf = (otlp) => TelemetryConfig.parse({ otlp }).otlp.timeoutMs
+    expect([timeoutOf({ url }), timeoutOf({ url, timeoutMs: 30 })]).toEqual([20, 30])
   })
 
   it('set compression, batches and limits', async () => {

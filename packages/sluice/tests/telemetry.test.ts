@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
-import { agent } from '@sluice/integrations'
-import { expect, it } from 'vitest'
-import { scriptedModel } from '../../integrations/tests/agents.ts'
+import { agent, instrument, uninstrument } from '@sluice/integrations'
+import { expect, it, onTestFinished } from 'vitest'
+import { ADD, runAiSdk, runLlamaIndex, scriptedModel } from '../../integrations/tests/agents.ts'
 import { attributesOf, readTrace, setEnv, startReceiver, tempFile, tree } from '../../integrations/tests/harness.ts'
 import { createSluice, defineTool, z } from '../src/index.ts'
 
@@ -99,4 +99,18 @@ it("with capture off records nothing that a turn's user, model or tools said", a
   expect(events.find(({ type }) => type === 'human_input')).toMatchObject({ fw_outcome: 'allowed-once' })
   expect(events.filter((event) => event.user_id !== 'ann')).toEqual([])
   expect(JSON.stringify(events)).not.toMatch(/secret|saved|done/)
+})
+
+it.each([
+  ['ai-sdk', runAiSdk],
+  ['llamaindex', runLlamaIndex],
+])('records no content of a program that %s calls with capture off', async (name, run) => {
+  const file = tempFile()
+  const sluice = await createSluice({ tools, telemetry: { file } })
+  onTestFinished(() => void uninstrument())
+  await instrument(name, { captureContent: false })
+  await run({ ...ADD, execute: async () => (await sluice.run(code)).value })
+  await sluice.dispose()
+  expect(readTrace(file).filter((event) => event.tool_name === 'save')).toHaveLength(2)
+  expect(JSON.stringify(readTrace(file))).not.toMatch(/"input"|saved/)
 })
