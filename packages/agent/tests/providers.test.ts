@@ -7,6 +7,12 @@ import { call, expectEveryCallAnswered, KEY, program, setUp, WIRES } from './har
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 const LIMITED = { status: 429, message: 'Slow down', headers: { 'retry-after': '0' } }
 
+// The first backoff is not waited out. A longer wait stays real, since a test cancels one.
+vi.mock('node:timers/promises', async (original) => {
+  const timers = await original()
+  return { ...timers, setTimeout: (ms, ...rest) => timers.setTimeout(ms === 500 ? 0 : ms, ...rest) }
+})
+
 describe.each(Object.keys(WIRES))('over the %s wire', (wire) => {
   test('a turn calls tools, streams its answer and counts tokens', async () => {
     const calls = [['fs__read', { path: 'a' }], ['search__web']]
