@@ -370,6 +370,9 @@ importers:
       '@sluice/policy':
         specifier: workspace:*
         version: link:../../packages/policy
+      '@sluice/ptc-runtime-quickjs':
+        specifier: workspace:*
+        version: link:../../packages/ptc-runtime-quickjs
       '@sluice/runs':
         specifier: workspace:*
         version: link:../../packages/runs

@@ -39,7 +39,8 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
       // Each takes what it imports. Left alone, the bundler makes a chunk for every combination of entry points.
       codeSplitting: {
         groups: [
-          { name: 'main', test: /cli[\\/]dist[\\/]main\.js$/, priority: 2 },
+          { name: 'main', test: /cli[\\/]dist[\\/]main\.js$/, priority: 3 },
+          { name: 'engine', test: /quickjs[\\/]dist[\\/]thread\.js$/, priority: 2 },
           { name: 'core', test: /sluice[\\/]dist[\\/]create-sluice\.js$/, priority: 1 },
         ],
       },

@@ -44,6 +44,11 @@ export async function addCommands(program: Command, chosen = ''): Promise<Comman
   return program
 }
 
+/** The default engine takes about as long to boot as Sluice takes to load, so the two happen side by side. */
+async function startEngineEarly(argv: string[]): Promise<void> {
+  if (!argv.includes('--runtime')) (await import('@sluice/ptc-runtime-quickjs/internal')).startSpareThread()
+}
+
 export async function main(argv: string[]): Promise<void> {
   handleInterrupts()
   // A reader that leaves early, as `head` does, must not stop the cleanup.
@@ -52,6 +57,7 @@ export async function main(argv: string[]): Promise<void> {
   try {
     // This also answers --version.
     const [chosen] = program.parseOptions(argv.slice(2)).operands
+    if (chosen === 'run' || chosen === 'resume') await startEngineEarly(argv)
     await addCommands(program, chosen)
     await program.parseAsync(argv)
   } catch (error) {

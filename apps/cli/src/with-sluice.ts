@@ -23,7 +23,7 @@ export async function withSluice<T>(
   return await use(sluice, options)
 }
 
-/** For a command that only reads or answers stored runs, and so needs no server and no plugin. */
+/** For a command that only reads or answers stored runs, and so needs no engine, server or plugin. */
 export function withStore<T>(flags: GlobalOptions, use: (sluice: Sluice) => Promise<T>): Promise<T> {
-  return withSluice(flags, use, ({ store, limits, onWarning }) => ({ store, limits, onWarning }))
+  return withSluice(flags, use, ({ store, limits, onWarning }) => ({ store, limits, onWarning, pool: { warm: 0 } }))
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import type { JsonValue } from '@sluice/core'
 import { messageOf } from '@sluice/core/internal/engine'
 import { LIBRARY_GLOBALS } from './guest/library/manifest.ts'
@@ -13,12 +12,17 @@ export type { Guest, GuestHost } from './guest/host.ts'
 const MAX_PAUSE_MS = 2
 const ENVELOPE_BYTES = 512 * 1024
 
+// An import would also load the module's streams and promises, in every engine.
+const { readFileSync } = process.getBuiltinModule('node:fs')
+
 const scripts = new Map<string, string>()
 
 function guestScript(name: string): string {
-  // By way of the package's root, because this file also runs from `src`.
-  const file = new URL(`../dist/guest-scripts/${name}.js`, import.meta.url)
-  if (!scripts.has(name)) scripts.set(name, `(function () { ${readFileSync(file, 'utf8')}\nreturn script })()`)
+  if (!scripts.has(name)) {
+    // By the package's name, because this file also runs from `src`, and inside the bundle of an engine's worker.
+    const file = new URL(import.meta.resolve(`@sluice/ptc-javascript/guest-scripts/${name}`))
+    scripts.set(name, `(function () { ${readFileSync(file, 'utf8')}\nreturn script })()`)
+  }
   return scripts.get(name) as string
 }
 
@@ -39,7 +43,7 @@ const BRIDGE_HELPERS = new Map<JsonValue | undefined, (...args: never[]) => Json
 ])
 
 /** Answers `GuestHost.ask`. It never throws: a question that makes no sense gets an error as its answer. */
-export function createAnswerer(locale: string): (question: string) => string {
+export function createAnswerer(locale?: string): (question: string) => string {
   const library = createHelpers({ locale })
   return (question) => {
     try {

@@ -1,23 +1,16 @@
-import { readFileSync } from 'node:fs'
-import { fileURLToPath } from 'node:url'
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
+import { type MessagePort, receiveMessageOnPort, type Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core/internal'
 import type { Engine, EngineEvents, RunLimits, RunOutcome } from '@sluice/ptc-runtime'
 import { cpuMsOf, createSpinBudgets, type SpinBudget } from '@sluice/ptc-runtime/internal/pipe'
-import { BY_PORT, Mailbox, POLLING, Word, type WorkerMessage, type WorkerSettings } from './mailbox.ts'
+import { BY_PORT, type Mailbox, POLLING, Word, type WorkerMessage } from './mailbox.ts'
+import { takeThread } from './thread.ts'
 
-// By way of the package's root, because this file also runs from `src`.
-const WORKER = new URL('../dist/worker.js', import.meta.url)
 /** After spinning, the host sleeps for the reply this long. That is still cheaper than a message by port. */
 const WAIT_MS = 1
 /** After this much of one event-loop turn, polling waits for the next, so that timers and I/O are not held up. */
 const TURN_MS = 2
 const CPU_CHECK_MS = 25
-/** A wasm frame takes many times more of the thread's stack than of the guest's. */
-const THREAD_STACK_RATIO = 32
 
-/** Compiled once, so that every worker shares the optimised code. */
-let wasm: WebAssembly.Module | undefined
 let turnStart: number | undefined
 
 function hasTimeInThisTurn(): boolean {
@@ -30,7 +23,7 @@ function hasTimeInThisTurn(): boolean {
 /** The host's end of one QuickJS worker. */
 export class QuickJsEngine implements Engine {
   readonly limitsCpu = true
-  readonly #mailbox = new Mailbox()
+  readonly #mailbox: Mailbox
   readonly #spinBudgets = createSpinBudgets()
   readonly #events: EngineEvents
   readonly #port: MessagePort
@@ -40,31 +33,13 @@ export class QuickJsEngine implements Engine {
   #steps = 0
   #isFresh = true
 
-  constructor(events: EngineEvents, { cpuMs, memoryMb, stackKb, valueBytes }: RunLimits) {
-    wasm ??= new WebAssembly.Module(
-      readFileSync(fileURLToPath(import.meta.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'))),
-    )
-    const { port1, port2 } = new MessageChannel()
-    const settings: WorkerSettings = {
-      mailbox: this.#mailbox.memory,
-      port: port2,
-      wasm,
-      cpuMs,
-      memoryMb,
-      stackKb,
-      valueBytes,
-      locale: new Intl.NumberFormat().resolvedOptions().locale,
-    }
+  constructor(events: EngineEvents, limits: RunLimits) {
+    const { worker, port, mailbox } = takeThread(limits)
     this.#events = events
-    this.#port = port1.on('message', (message: WorkerMessage) => this.#receive(message))
+    this.#mailbox = mailbox
+    this.#port = port.on('message', (message: WorkerMessage) => this.#receive(message))
     this.#port.unref()
-    this.#worker = new Worker(WORKER, {
-      workerData: settings,
-      transferList: [port2],
-      env: {},
-      execArgv: [],
-      resourceLimits: { stackSizeMb: Math.max(16, (stackKb * THREAD_STACK_RATIO) / 1024), maxYoungGenerationSizeMb: 4 },
-    })
+    this.#worker = worker
     this.#worker.on('error', (error) => this.#lose(messageOf(error)))
     this.#worker.on('exit', (code) => this.#lose(`its worker thread exited with code ${code}`))
   }

@@ -33,11 +33,12 @@ export class HeapImage {
     const before = words.slice(0, STATICS_LIMIT / 4)
     const probe = allocator._malloc(PROBE_BYTES)
     let heapEndWord = 0
-    before.forEach((old, index) => {
+    for (let index = 0; index < before.length; index++) {
       const value = words[index] as number
+      if (value === before[index]) continue
       const isPastProbe = value >= probe + PROBE_BYTES && value <= probe + 2 * PROBE_BYTES + PAGE
-      if (value !== old && isPastProbe && (!heapEndWord || value > (words[heapEndWord] as number))) heapEndWord = index
-    })
+      if (isPastProbe && (!heapEndWord || value > (words[heapEndWord] as number))) heapEndWord = index
+    }
     allocator._free(probe)
     if (!heapEndWord) throw new Error('This build of QuickJS has a memory layout that Sluice cannot reset.')
 
@@ -52,7 +53,7 @@ export class HeapImage {
   }
 
   save(): void {
-    const lastUsed = this.#bytes.subarray(0, STATICS_LIMIT).findLastIndex(Boolean)
+    const lastUsed = 4 * this.#words.subarray(0, STATICS_LIMIT / 4).findLastIndex(Boolean) + 3
     // Statics that are still zero follow the last used one.
     this.#statics = this.#bytes.slice(0, lastUsed + 16 * PAGE)
     this.#heap = this.#bytes.slice(this.#heapStart, this.#heapStart + this.heapBytes)

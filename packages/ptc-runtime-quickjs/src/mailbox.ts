@@ -1,5 +1,5 @@
 import type { MessagePort } from 'node:worker_threads'
-import type { SpinBudget } from '@sluice/ptc-runtime/internal/pipe'
+import type { EngineLimits, SpinBudget } from '@sluice/ptc-runtime/internal/pipe'
 
 // A step's text goes through shared memory when it fits and someone is polling for it, and else through a port.
 // Waking a sleeping thread costs more than a whole step, so both sides poll briefly before they sleep.
@@ -28,15 +28,10 @@ export const Word = {
 export const POLLING = 0
 export const BY_PORT = -1
 
-export interface WorkerSettings {
+export interface WorkerSettings extends EngineLimits {
   mailbox: SharedArrayBuffer
   port: MessagePort
   wasm: WebAssembly.Module
-  cpuMs: number
-  memoryMb: number
-  stackKb: number
-  valueBytes: number
-  locale: string
 }
 
 export type Limit = 'cpu-limit' | 'memory-limit' | 'output-limit'

@@ -1,6 +1,6 @@
-import variant from '@jitl/quickjs-wasmfile-release-sync'
+import loadEmscripten from '@jitl/quickjs-wasmfile-release-sync/emscripten-module'
+import { QuickJSFFI } from '@jitl/quickjs-wasmfile-release-sync/ffi'
 import { preludeScript } from '@sluice/ptc-javascript/internal/engine'
-import { newVariant, type QuickJSSyncVariant } from 'quickjs-emscripten-core'
 import { HeapImage } from './heap-image.ts'
 import { Realm, type Value } from './realm.ts'
 
@@ -35,15 +35,17 @@ export async function createSandbox(options: SandboxOptions): Promise<Sandbox> {
   const memory = Object.assign(new WebAssembly.Memory({ initial: pages, maximum: pages }), {
     grow: options.outOfMemory,
   })
-  const build = newVariant(variant as unknown as QuickJSSyncVariant, { wasmMemory: memory, wasmModule: options.wasm })
-  const load = (await build.importModuleLoader()) as Extract<
-    Awaited<ReturnType<typeof build.importModuleLoader>>,
-    () => unknown
-  >
-  const [emscripten, Ffi] = await Promise.all([load(), build.importFFI()])
+  const emscripten = await loadEmscripten({
+    wasmMemory: memory,
+    instantiateWasm(imports, onSuccess) {
+      const instance = new WebAssembly.Instance(options.wasm, imports)
+      onSuccess(instance)
+      return instance.exports
+    },
+  })
 
   const image = new HeapImage(memory, emscripten, options.stackKb * 1024)
-  const realm = new Realm(emscripten, new Ffi(emscripten), options.stackKb * 1024)
+  const realm = new Realm(emscripten, new QuickJSFFI(emscripten), options.stackKb * 1024)
   const guest = loadGuest(realm, options)
   const [receive, collect] = [realm.get(guest, 'receive'), realm.get(guest, 'collect')]
   image.save()

@@ -31,7 +31,8 @@ const sandbox = await createSandbox({
   log: (json) => post(['log', JSON.parse(json)]),
   send: (json) =>
     isOversized(Buffer.byteLength(json), settings.valueBytes) ? stop('output-limit') : post(['output', json]),
-  ask: createAnswerer(settings.locale),
+  // A thread has the host's locale already.
+  ask: createAnswerer(),
   outOfMemory: () => stop('memory-limit'),
 })
 

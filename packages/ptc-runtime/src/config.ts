@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { DEFAULT_ENGINE_LIMITS as DEFAULTS } from './pipe/limits.ts'
 
 const MB = 2 ** 20
 /** The longest delay that `setTimeout` takes. */
@@ -10,11 +11,11 @@ export const RunLimits = z.strictObject({
   timeoutMs: count(MAX_MS).default(120_000),
   /** The most that a request may ask for. By default it can only shorten `timeoutMs`. */
   maxTimeoutMs: count(MAX_MS).optional(),
-  cpuMs: count(MAX_MS).default(30_000),
-  memoryMb: count(2000).min(8).default(128),
-  stackKb: count(2048).min(128).default(1024),
+  cpuMs: count(MAX_MS).default(DEFAULTS.cpuMs),
+  memoryMb: count(2000).min(8).default(DEFAULTS.memoryMb),
+  stackKb: count(2048).min(128).default(DEFAULTS.stackKb),
   sourceBytes: count(16 * MB).default(MB),
-  valueBytes: count(256 * MB).default(32 * MB),
+  valueBytes: count(256 * MB).default(DEFAULTS.valueBytes),
   transferBytes: count(Number.MAX_SAFE_INTEGER).default(256 * MB),
   outputBytes: count(64 * MB)
     .min(256)
@@ -27,7 +28,9 @@ export const RuntimeConfig = z
   .strictObject({
     limits: RunLimits.prefault({}),
     programFormat: z.enum(['function', 'repl']).default('function'),
-    pool: z.strictObject({ warm: count(1024).default(1), max: count(1024).default(64) }).prefault({}),
+    pool: z
+      .strictObject({ warm: z.number().int().min(0).max(1024).default(1), max: count(1024).default(64) })
+      .prefault({}),
   })
   .prefault({})
 export type RuntimeConfig = z.output<typeof RuntimeConfig>

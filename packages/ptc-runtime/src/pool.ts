@@ -261,7 +261,7 @@ export class EnginePool {
     if (this.#expiry || this.#idle.length <= this.#size.warm) return
     this.#expiry = setTimeout(() => {
       this.#expiry = undefined
-      const spare = this.#idle.slice(0, -this.#size.warm)
+      const spare = this.#idle.slice(0, -this.#size.warm || undefined)
       for (const { pooled, since } of spare) if (performance.now() - since >= IDLE_MS) this.#remove(pooled)
       this.#scheduleExpiry()
     }, IDLE_MS / 2).unref()

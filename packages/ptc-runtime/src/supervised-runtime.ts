@@ -25,6 +25,7 @@ export abstract class SupervisedRuntime extends PtcRuntime {
   private readonly pool: EnginePool
   private readonly kept: KeptEngines
   private readonly parked: ParkedEngines
+  private readonly startsWarm: boolean
   private isUnloaded = false
 
   constructor(ctx: Context, options?: RuntimeOptions) {
@@ -33,6 +34,7 @@ export abstract class SupervisedRuntime extends PtcRuntime {
     this.limits = limits
     this.programFormat = programFormat
     this.timeout = { defaultMs: limits.timeoutMs, maxMs: Math.max(limits.timeoutMs, limits.maxTimeoutMs ?? 0) }
+    this.startsWarm = pool.warm > 0
     this.pool = new EnginePool(pool)
     this.kept = new KeptEngines(this.pool)
     this.parked = new ParkedEngines(this.pool)
@@ -58,8 +60,9 @@ export abstract class SupervisedRuntime extends PtcRuntime {
   /** Turns the program as sent into what the guest runs, or says why it cannot run. */
   protected abstract prepare(spec: RunSpec): PreparedProgram | RunError
 
-  /** Mounting waits for the first engine, so that one which cannot start fails here and not in a run. */
+  /** If any is kept warm, mounting waits for the first engine, so that one which cannot start fails here and not in a run. */
   async [Service.init](): Promise<void> {
+    if (!this.startsWarm) return
     try {
       this.pool.release(await this.pool.acquire(this.engineKind()))
     } catch (error) {

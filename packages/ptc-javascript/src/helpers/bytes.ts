@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { type Helper, type Input, number, text } from './input.ts'
 
 // Bytes cross as "binary text": one character, from 0 to 255, for each byte.
@@ -35,6 +34,8 @@ function decodeText(binary: Input, label: Input, fatal: Input, stream: Input): [
 function digest(algorithm: Input, binary: Input): string {
   const name = text(algorithm, MAX_LABEL_LENGTH)
   const bits = /^SHA-(1|256|384|512)$/i.exec(name)?.[1]
+  // Loaded only now, because it is slow to load and few programs need it.
+  const { createHash } = process.getBuiltinModule('node:crypto')
   if (bits) return createHash(`sha${bits}`).update(bytes(binary)).digest().toString('latin1')
   throw new DOMException(`Unknown algorithm: ${name}. Use SHA-1, SHA-256, SHA-384 or SHA-512`, 'NotSupportedError')
 }

@@ -33,9 +33,9 @@ const localeField = allowList<(locale: Intl.Locale) => unknown>('locale field', 
   weekInfo: (locale) => locale.getWeekInfo(),
 })
 
-export function createIntlHelpers(defaultLocale: string): Record<string, Helper> {
-  /** The default comes last, so that an unknown locale falls back to it and never to the machine's. */
-  const locales = (input: Input): string[] => [...tags(input), defaultLocale]
+export function createIntlHelpers(defaultLocale?: string): Record<string, Helper> {
+  /** A given default comes last, so that an unknown locale falls back to it and not to this process's. */
+  const locales = (input: Input): string[] => tags(input).concat(defaultLocale ?? [])
   /** Formatters are slow to make and never change, so a run cannot tell whether an earlier one made them. */
   const formatters = new Map<string, (method: Input) => Helper>()
 
