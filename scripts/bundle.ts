@@ -11,6 +11,7 @@ const INLINED = /^(acorn|commander|minisearch|stemmer|zod)(\/|$)/
 const OLDEST_PARSER = 'node18'
 
 const MAIN_ENTRY = join(ROOT, 'packages/sluice/dist/index.js')
+const PUBLIC_ENTRY = '\0sluice'
 const LAUNCHER = join(ROOT, 'apps/cli/dist/launch.js')
 
 /** The file that starts the CLI, beside one for each entry point. */
@@ -22,11 +23,11 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
   const entries = entryPoints().map(({ name, owner, code }) => [chunkOf(name), join(ROOT, owner.folder, code)])
   const { output } = await Rolldown.build({
     cwd: ROOT,
-    input: { ...Object.fromEntries(entries), [LAUNCH_CHUNK]: LAUNCHER },
+    input: { ...Object.fromEntries(entries), [chunkOf('index')]: PUBLIC_ENTRY, [LAUNCH_CHUNK]: LAUNCHER },
     platform: 'node',
     tsconfig: false,
     transform: { target: OLDEST_PARSER },
-    plugins: [dependencies(dir, placeOf), ownFiles(dir, placeOf), lateImports()],
+    plugins: [publicEntry(), dependencies(dir, placeOf), ownFiles(dir, placeOf), lateImports()],
     onwarn(warning) {
       if (!['INEFFECTIVE_DYNAMIC_IMPORT', 'PLUGIN_TIMINGS'].includes(warning.code ?? ''))
         throw new Error(warning.message)
@@ -41,12 +42,23 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
         groups: [
           { name: 'main', test: /cli[\\/]dist[\\/]main\.js$/, priority: 3 },
           { name: 'engine', test: /quickjs[\\/]dist[\\/]thread\.js$/, priority: 2 },
-          { name: 'core', test: /sluice[\\/]dist[\\/]create-sluice\.js$/, priority: 1 },
+          { name: 'core', test: /sluice[\\/]dist[\\/]index\.js$/, priority: 1 },
+{ name: 'cli', test: /cli[\\/]dist[\\/](?!launch)[\w-]+\.js$/ },
         ],
       },
     },
   })
   return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
+}
+
+/** The `z` that users import is their own zod. Sluice itself uses the few parts that are in the bundle. */
+function publicEntry(): Rolldown.Plugin {
+  const filter = { id: new RegExp(`^${PUBLIC_ENTRY}$`) }
+  return {
+    name: 'public-entry',
+    resolveId: { filter, handler: (id) => id },
+    load: { filter, handler: () => `export * from ${JSON.stringify(MAIN_ENTRY)}\nexport { z } from 'zod'` },
+  }
 }
 
 function dependencies(dir: string, placeOf: Place): Rolldown.Plugin {
@@ -58,8 +70,7 @@ function dependencies(dir: string, placeOf: Place): Rolldown.Plugin {
     resolveId: {
       filter: { id: { exclude: [/^([.#\0]|node:|@sluice\/|sluice(\/|$))/] } },
       async handler(id, importer) {
-        // The `z` that users import is their own zod.
-        if (isAbsolute(id) || (INLINED.test(id) && importer !== MAIN_ENTRY)) return null
+        if (isAbsolute(id) || (INLINED.test(id) && importer !== PUBLIC_ENTRY)) return null
         const name = /^(@[^/]+\/)?[^/]+/.exec(id)?.[0] ?? id
         // In a clone, only the package that imports an optional part has it installed.
         const found = isClone && !(name in installed) && (await this.resolve(id, importer))
