@@ -43,7 +43,7 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
           { name: 'main', test: /cli[\\/]dist[\\/]main\.js$/, priority: 3 },
           { name: 'engine', test: /quickjs[\\/]dist[\\/]thread\.js$/, priority: 2 },
           { name: 'core', test: /sluice[\\/]dist[\\/]index\.js$/, priority: 1 },
-{ name: 'cli', test: /cli[\\/]dist[\\/](?!launch)[\w-]+\.js$/ },
+          { name: 'cli', test: /cli[\\/]dist[\\/](?!launch)[\w-]+\.js$/ },
         ],
       },
     },

@@ -32,6 +32,8 @@ export interface WorkerSettings extends EngineLimits {
   mailbox: SharedArrayBuffer
   port: MessagePort
   wasm: WebAssembly.Module
+  /** Nobody waits for it yet, so it has time to warm up. */
+  isSpare: boolean
 }
 
 export type Limit = 'cpu-limit' | 'memory-limit' | 'output-limit'

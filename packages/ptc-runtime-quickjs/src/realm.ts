@@ -1,3 +1,4 @@
+import { QuickJSFFI } from '@jitl/quickjs-wasmfile-release-sync/ffi'
 import type {
   BorrowedHeapCharPointer,
   EvalDetectModule,
@@ -11,7 +12,6 @@ import type {
   JSValueConstPointerPointer,
   JSValuePointer,
   QuickJSEmscriptenModule,
-  QuickJSFFI,
 } from 'quickjs-emscripten-core'
 
 /** A QuickJS value that its holder must free, unless it is meant to last. It may stand for a pending exception. */
@@ -20,6 +20,16 @@ export type Value = JSValuePointer
 /** Takes text, and returns a value that QuickJS then owns. */
 type HostFunction = (first: string, second: string) => Value | undefined
 
+/** Where a realm is in memory. Nothing else about it lives outside. */
+export interface Addresses {
+  slot: number
+  scratch: number
+  runtime: JSRuntimePointer
+  ctx: JSContextPointer
+}
+
+/** The members of a `GuestHost`. QuickJS knows each by its place here. */
+const HOST_FUNCTIONS = ['log', 'send', 'ask', 'evaluate'] as const
 const SCRATCH_BYTES = 64 * 1024
 const NULL_POINTER = 0 as Value
 
@@ -36,28 +46,35 @@ export class Realm {
   readonly #slot: number
   readonly #scratch: number
 
-  constructor(emscripten: QuickJSEmscriptenModule, ffi: QuickJSFFI, stackBytes: number) {
+  /** Makes a new context, unless it is given one that a snapshot has put in memory. */
+  constructor(emscripten: QuickJSEmscriptenModule, addresses?: Addresses) {
     this.#emscripten = emscripten
-    this.#ffi = ffi
+    this.#ffi = new QuickJSFFI(emscripten)
     this.#bytes = Buffer.from(emscripten.HEAPU8.buffer)
-    this.#slot = emscripten._malloc(4)
-    this.#scratch = emscripten._malloc(SCRATCH_BYTES + 1)
-    this.#runtime = ffi.QTS_NewRuntime()
-    ffi.QTS_RuntimeSetMaxStackSize(this.#runtime, stackBytes)
+    this.#slot = addresses?.slot ?? emscripten._malloc(4)
+    this.#scratch = addresses?.scratch ?? emscripten._malloc(SCRATCH_BYTES + 1)
+    this.#runtime = addresses?.runtime ?? this.#ffi.QTS_NewRuntime()
     // 0 asks for every intrinsic.
-    this.#ctx = ffi.QTS_NewContext(this.#runtime, 0 as IntrinsicsFlags)
+    this.#ctx = addresses?.ctx ?? this.#ffi.QTS_NewContext(this.#runtime, 0 as IntrinsicsFlags)
+  }
+
+  get addresses(): Addresses {
+    return { slot: this.#slot, scratch: this.#scratch, runtime: this.#runtime, ctx: this.#ctx }
+  }
+
+  limitStack(bytes: number): void {
+    this.#ffi.QTS_RuntimeSetMaxStackSize(this.#runtime, bytes)
   }
 
   newString(text: string | Uint8Array): Value {
     return this.#withCString(text, (at) => this.#ffi.QTS_NewString(this.#ctx, at))
   }
 
-  /** An object of functions that call the host. A realm can have one such object. */
-  newFunctions(functions: Record<string, HostFunction>): Value {
+  /** An object of functions that call the host, once `connectHost` has given them their bodies. */
+  newHost(): Value {
     const [ffi, ctx] = [this.#ffi, this.#ctx]
-    const bodies = Object.values(functions)
     const object = ffi.QTS_NewObject(ctx)
-    Object.keys(functions).forEach((name, index) => {
+    HOST_FUNCTIONS.forEach((name, index) => {
       ffi.QTS_SetProp(
         ctx,
         object,
@@ -65,6 +82,12 @@ export class Realm {
         ffi.QTS_NewFunction(ctx, name, 0, false, (index + 1) as HostRefId),
       )
     })
+    return object
+  }
+
+  connectHost(functions: Record<(typeof HOST_FUNCTIONS)[number], HostFunction>): void {
+    const ffi = this.#ffi
+    const bodies = HOST_FUNCTIONS.map((name) => functions[name])
     this.#emscripten.callbacks = {
       ...this.#emscripten.callbacks,
       freeHostRef: () => {},
@@ -74,7 +97,6 @@ export class Realm {
         return bodies[id - 1]?.(text(0), text(1)) ?? NULL_POINTER
       },
     }
-    return object
   }
 
   evaluate(source: string, file: string): Value {

@@ -1,14 +1,15 @@
 import loadEmscripten from '@jitl/quickjs-wasmfile-release-sync/emscripten-module'
-import { QuickJSFFI } from '@jitl/quickjs-wasmfile-release-sync/ffi'
-import { preludeScript } from '@sluice/ptc-javascript/internal/engine'
+import type { QuickJSEmscriptenModule } from 'quickjs-emscripten-core'
 import { HeapImage } from './heap-image.ts'
-import { Realm, type Value } from './realm.ts'
+import { Realm } from './realm.ts'
+import { readSnapshot } from './snapshot.ts'
 
 const PAGES_PER_MB = 16
 /** Static data and the stack come before the heap. */
 const RESERVED_MB = 6
 /** The least memory that the build accepts. */
 const MIN_MB = 16
+const WARM_UP = '(async () => { for (let i = 0; i < 50; i++) await JSON.parse(JSON.stringify({ list: [i] })) })()'
 
 export interface SandboxOptions {
   wasm: WebAssembly.Module
@@ -27,28 +28,27 @@ export interface Sandbox {
   /** The output is UTF-8, in wasm memory, and valid only during `use`. */
   step(input: string | Uint8Array, use: (output: Buffer) => void): void
   reset(): void
+  /** V8 compiles each wasm function on first use. This uses the parser and the interpreter, and then resets. */
+  warmUp(): void
 }
 
 export async function createSandbox(options: SandboxOptions): Promise<Sandbox> {
-  // All of it up front: the system commits a page only when it is touched, and any attempt to grow is past the limit.
-  const pages = Math.max(MIN_MB, options.memoryMb + RESERVED_MB) * PAGES_PER_MB
-  const memory = Object.assign(new WebAssembly.Memory({ initial: pages, maximum: pages }), {
-    grow: options.outOfMemory,
+  const { log, send, ask, stackKb } = options
+  const { memory, emscripten } = await instantiate(options)
+  const { layout, addresses, receive, collect, ...contents } = readSnapshot()
+  const image = new HeapImage(memory, layout, stackKb * 1024)
+  const realm = new Realm(emscripten, addresses)
+  realm.connectHost({
+    log: (json) => void log(json),
+    send: (json) => void send(json),
+    ask: (json) => realm.newString(ask(json)),
+    evaluate: (sourceJson, name) => realm.evaluate(JSON.parse(sourceJson), name),
   })
-  const emscripten = await loadEmscripten({
-    wasmMemory: memory,
-    instantiateWasm(imports, onSuccess) {
-      const instance = new WebAssembly.Instance(options.wasm, imports)
-      onSuccess(instance)
-      return instance.exports
-    },
-  })
-
-  const image = new HeapImage(memory, emscripten, options.stackKb * 1024)
-  const realm = new Realm(emscripten, new QuickJSFFI(emscripten), options.stackKb * 1024)
-  const guest = loadGuest(realm, options)
-  const [receive, collect] = [realm.get(guest, 'receive'), realm.get(guest, 'collect')]
-  image.save()
+  const reset = (): void => {
+    image.restore(contents)
+    realm.limitStack(stackKb * 1024)
+  }
+  reset()
 
   return {
     step(input, use) {
@@ -60,19 +60,36 @@ export async function createSandbox(options: SandboxOptions): Promise<Sandbox> {
       realm.withBytes(output, use)
       realm.free(output)
     },
-    reset: () => image.restore(),
+    reset,
+    warmUp() {
+      realm.evaluate(WARM_UP, 'warm-up.js')
+      realm.runJobs()
+      reset()
+    },
     get heapBytes(): number {
       return image.heapBytes
     },
   }
 }
 
-function loadGuest(realm: Realm, { log, send, ask }: SandboxOptions): Value {
-  const host = realm.newFunctions({
-    log: (json) => void log(json),
-    send: (json) => void send(json),
-    ask: (json) => realm.newString(ask(json)),
-    evaluate: (sourceJson, name) => realm.evaluate(JSON.parse(sourceJson), name),
+export async function instantiate({
+  wasm,
+  memoryMb,
+  outOfMemory,
+}: Pick<SandboxOptions, 'wasm' | 'memoryMb' | 'outOfMemory'>): Promise<{
+  memory: WebAssembly.Memory
+  emscripten: QuickJSEmscriptenModule
+}> {
+  // All of it up front: the system commits a page only when it is touched, and any attempt to grow is past the limit.
+  const pages = Math.max(MIN_MB, memoryMb + RESERVED_MB) * PAGES_PER_MB
+  const memory = Object.assign(new WebAssembly.Memory({ initial: pages, maximum: pages }), { grow: outOfMemory })
+  const emscripten = await loadEmscripten({
+    wasmMemory: memory,
+    instantiateWasm(imports, onSuccess) {
+      const instance = new WebAssembly.Instance(wasm, imports)
+      onSuccess(instance)
+      return instance.exports
+    },
   })
-  return realm.call(realm.evaluate(preludeScript(), 'prelude.js'), host)
+  return { memory, emscripten }
 }

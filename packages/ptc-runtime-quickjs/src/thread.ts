@@ -24,7 +24,7 @@ let spare: Thread | undefined
 
 /** Starts a thread with the default limits, which boots while the caller loads Sluice and reads its config. */
 export function startSpareThread(): void {
-  const thread = startThread(DEFAULT_ENGINE_LIMITS)
+  const thread = startThread(DEFAULT_ENGINE_LIMITS, true)
   // If it fails, so will the next, whose engine reports why.
   const forget = (): undefined => (spare = undefined)
   thread.worker.on('error', forget).on('exit', forget).unref()
@@ -43,13 +43,25 @@ export function takeThread(limits: EngineLimits): Thread {
   return startThread(limits)
 }
 
-function startThread({ cpuMs, memoryMb, stackKb, valueBytes }: EngineLimits): Thread {
-  wasm ??= new WebAssembly.Module(
-    readFileSync(createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm')),
-  )
+export function compileWasm(): WebAssembly.Module {
+  const file = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm')
+  return new WebAssembly.Module(readFileSync(file))
+}
+
+function startThread({ cpuMs, memoryMb, stackKb, valueBytes }: EngineLimits, isSpare = false): Thread {
+  wasm ??= compileWasm()
   const mailbox = new Mailbox()
   const { port1, port2 } = new MessageChannel()
-  const settings: WorkerSettings = { mailbox: mailbox.memory, port: port2, wasm, cpuMs, memoryMb, stackKb, valueBytes }
+  const settings: WorkerSettings = {
+    mailbox: mailbox.memory,
+    port: port2,
+    wasm,
+    isSpare,
+    cpuMs,
+    memoryMb,
+    stackKb,
+    valueBytes,
+  }
   const worker = new Worker(WORKER, {
     workerData: settings,
     transferList: [port2],

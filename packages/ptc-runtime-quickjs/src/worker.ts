@@ -53,6 +53,7 @@ function step(input: string | Uint8Array): void {
   cpu.endStep()
 }
 
+if (settings.isSpare) sandbox.warmUp()
 post(['ready'])
 for (;;) {
   const rung = Atomics.load(words, Word.doorbell)
