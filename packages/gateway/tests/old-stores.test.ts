@@ -9,7 +9,7 @@ import { bearer, connect, overHttp, sluiceWith } from './harness.ts'
 
 const FIXTURES = join(import.meta.dirname, 'fixtures/store-v1')
 
-async function finishForOldOwners(store: string) {
+async function expectToFinishForOldOwners(store: string) {
   const sent: string[] = []
   const { ctx } = await sluiceWith({ ...config(({ to }) => (sent.push(to), 'sent now')), store })
   const runs = await ctx.runs.list()
@@ -41,7 +41,7 @@ test('the paused runs of a SQLite store of version 1 finish for their owners, an
   vi.stubEnv('SLUICE_HOME', home)
   onTestFinished(() => (vi.unstubAllEnvs(), rmSync(home, { recursive: true })))
   copyFileSync(join(FIXTURES, 'sessions.db'), join(home, 'sessions.db'))
-  await finishForOldOwners('sqlite')
+  await expectToFinishForOldOwners('sqlite')
 })
 
 test.skipIf(skipPostgres)('so do those of a PostgreSQL store', async () => {
@@ -49,5 +49,5 @@ test.skipIf(skipPostgres)('so do those of a PostgreSQL store', async () => {
   onTestFinished(() => postgres.stop())
   const url = await postgres.createDatabase()
   await query(url, readFileSync(join(FIXTURES, 'postgres.sql'), 'utf8'))
-  await finishForOldOwners(url)
+  await expectToFinishForOldOwners(url)
 })

@@ -217,5 +217,6 @@ export class History {
 
 /** N of `RUN:ptc:N`, or 0 for the call that starts the program. */
 export function numberOf(callId: string): number {
-  return Number(/:ptc:(\d+)$/.exec(callId)?.[1] ?? 0)
+  const at = callId.lastIndexOf(':ptc:')
+  return at < 0 ? 0 : Number(callId.slice(at + ':ptc:'.length))
 }

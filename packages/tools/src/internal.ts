@@ -1,3 +1,5 @@
+import type { RunState } from './run-state.ts'
+
 export { matcher } from '@sluice/policy/internal'
 export type { CallJournal, CallRequest, Coverage, Gate, PendingCall, SubCalls, TransportContext } from './batch.ts'
 export { createCheck } from './contract.ts'
@@ -12,3 +14,11 @@ export { type CallOutcome, errorResult, hidesResult, PAUSED, wasAllowed } from '
 export { conversationOf, passOnSeen, RunState, WRITE_GRACE_MS } from './run-state.ts'
 export { allowsByName, describeSources, describeUnavailable, holdsBack, instructionsFor } from './sources.ts'
 export { narrowToolSet, policyOf, withMarks } from './tool-set.ts'
+
+// Declared here, so that users do not see it.
+declare module './registry.ts' {
+  interface ExecuteRequest {
+    /** The run that the calls belong to. By default they are a run of their own. */
+    run?: RunState
+  }
+}

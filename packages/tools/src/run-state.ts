@@ -10,13 +10,6 @@ import { wasAllowed } from './result.ts'
 /** How long a write that is out gets to end, when its program has failed or its host is shutting down. */
 export const WRITE_GRACE_MS = 10_000
 
-declare module './registry.ts' {
-  interface ExecuteRequest {
-    /** The run that the calls belong to. By default they are a run of their own. */
-    run?: RunState
-  }
-}
-
 interface RunOptions {
   session?: Session | undefined
   /** By default it is the session's. */

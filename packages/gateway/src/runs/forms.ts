@@ -7,14 +7,13 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server'
 import type { Answer, Question } from '@sluice/approval'
-import { choicesFor, describeQuestion, VIA_CLIENT } from '@sluice/approval/internal'
+import { choicesFor, describeQuestion, MAX_REASON_CHARS, VIA_CLIENT } from '@sluice/approval/internal'
 import { z } from 'zod'
 
 // How a question reaches the person at an MCP client, in both protocol generations.
 
 /** Clients end the connection over a message of a few MiB. */
 const MAX_MESSAGE_CHARS = 1_000_000
-const MAX_REASON_CHARS = 2000
 /** The SDK's client throws after 10, and a model that saw only that error would send its program again. */
 const MAX_ROUNDS = 8
 
