@@ -1,6 +1,8 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Tool } from '@modelcontextprotocol/server'
 import type { Visitor } from '@sluice/auth/internal'
 import { messageOf } from '@sluice/core/internal'
+import { accountOf } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 import type { ToolList } from './tool-list.ts'
 
@@ -36,7 +38,9 @@ export class Listings {
     this.#list = list
     this.#notify = notify
     // The registry announces changes to the deployment, whichever scope they were made in.
-    ctx.on('tools/change', () => this.#checkSoon(this.#listings.values()), { global: true })
+    const onChange = (account?: string): void =>
+      this.#checkSoon(this.#listings.values().filter(({ visitor }) => !account || accountOf(visitor.user) === account))
+    ctx.on('tools/change', onChange, { global: true })
     ctx.effect(() => () => {
       this.#disposal.abort()
       clearTimeout(this.#timer)
@@ -76,11 +80,17 @@ export class Listings {
   #checkSoon(listings: Iterable<Listing>): void {
     if (this.#disposal.signal.aborted) return
     for (const listing of listings) this.#unchecked.add(listing)
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined
-      for (const listing of this.#unchecked) void this.#check(listing)
-      this.#unchecked.clear()
-    }, DEBOUNCE_MS)
+    this.#timer ??= setTimeout(() => void this.#checkInTurn(), DEBOUNCE_MS)
+  }
+
+  /** A list takes milliseconds to make, so requests get their turn between two users. */
+  async #checkInTurn(): Promise<void> {
+    for (const listing of this.#unchecked) {
+      this.#unchecked.delete(listing)
+      if (!this.#disposal.signal.aborted) void this.#check(listing)
+      await nextTurn()
+    }
+    this.#timer = undefined
   }
 
   async #check(listing: Listing): Promise<void> {

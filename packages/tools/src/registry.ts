@@ -91,7 +91,7 @@ export class ToolRegistry extends Service {
         tools.delete(name)
         if (account && !tools.size) personal.delete(account)
       }
-    })
+    }, account)
   }
 
   /** Hides tools from this scope and its descendants. `*` in a name matches anything. */
@@ -295,12 +295,12 @@ export class ToolRegistry extends Service {
   }
 
   /** Changes the calling scope's layer, as an effect of the calling context. */
-  private change(apply: (layer: Layer) => () => void): () => void {
+  private change(apply: (layer: Layer) => () => void, account?: string): () => void {
     const { layers, gate } = this
     const layer = layers.own(scopeOf(this.ctx))
     const announce = (): void => {
       layers.invalidate()
-      gate.events.notify('tools/change', undefined)
+      gate.events.notify('tools/change', undefined, account)
     }
     return this.ctx.effect(() => {
       const undo = apply(layer)
