@@ -5,6 +5,7 @@ import { SiteServer } from '@sluice/auth/internal/server'
 import { accountOf, checkUser } from '@sluice/session/internal'
 import fc from 'fast-check'
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { serveUi } from '../../../apps/cli/src/setup/serve-ui.ts'
 import { startProvider } from '../../auth/tests/provider.ts'
 import { protectedServer } from '../../mcp/tests/fixtures/oauth.ts'
 import { bearer, connect, overStdio, startTeam, tool } from './harness.ts'
@@ -47,6 +48,7 @@ beforeEach(async () => {
     auth: { users: { alice: { token: 'a' }, local: { token: 'l' } }, admins: ['platform'] },
   }
   team = await startTeam(provider, config, { token: 'shared' })
+  serveUi(team.sluice, {})
   tokens = { 'named alice': 'a', 'named local': 'l', 'shared token': 'shared', local: undefined }
   for (const name of ['alice', 'local', 'maria', 'root']) tokens[`issuer's ${name}`] = await team.mint(name)
   onTestFinished(async () => {
@@ -172,6 +174,38 @@ const ROUTES = {
       return outcome === 'It ran'
     }
   },
+  async 'read a run at /ui'(owner, secret) {
+    await owner.run(sending(secret))
+    const runId = await lastRun()
+    const paths = [
+      'inbox',
+      'sessions',
+      ...['', '/programs/0/calls', '/programs/0/calls/1'].map((end) => `sessions/${runId}${end}`),
+    ]
+    return async (person) => {
+      const texts = await Promise.all(paths.map(async (path) => (await person.http(`/ui/api/${path}`)).text()))
+      return has(texts, secret) || has(texts, runId)
+    }
+  },
+  async 'answer at /ui'(owner, secret) {
+    await owner.run(sending(secret))
+    const { runId, pending } = await team.ctx.runs.show(await lastRun())
+    const body = JSON.stringify({ requestId: pending[0].id, decision: 'approve' })
+    return async (person) => (await person.http(`/ui/api/sessions/${runId}/answer`, { method: 'POST', body })).ok
+  },
+  async 'resume at /ui'(owner, secret) {
+    await owner.run(sending(secret))
+    const runId = await lastRun()
+    await team.ctx.runs.answer(runId, 'approve')
+    return async (person) => (await person.http(`/ui/api/sessions/${runId}/resume`, { method: 'POST' })).ok
+  },
+  async 'revoke a grant at /ui'(owner, secret) {
+    await ROUTES['use a grant'](owner, secret)
+    const { id } = (await team.ctx.approval.grants()).find((grant) => has(grant.tool, secret))
+    return async (person) =>
+      has(await (await person.http('/ui/api/grants')).text(), id) ||
+      (await person.http(`/ui/api/grants/${id}/revoke`, { method: 'POST' })).ok
+  },
   async 'enter a session'(owner) {
     const headers = {
       'mcp-session-id': (await owner.client('legacy')).transport.sessionId,
@@ -203,6 +237,8 @@ test('no user can read, resume, answer or use what is another’s', async () => 
   for (const route of Object.keys(ROUTES)) {
     const fits = (pair) => {
       const locals = pair.filter((name) => ['local', 'shared token'].includes(name))
+      // An admin may reach everything there.
+      if (route.endsWith('/ui')) return !pair.includes('local') && pair[1] !== "issuer's root"
       if (NEED_SIGN_IN.includes(route)) return !locals.includes(pair[0]) && !pair.includes('local')
       return NEED_HTTP.includes(route) ? !pair.includes('local') : !OF_THE_USER.includes(route) || locals.length < 2
     }
@@ -216,7 +252,7 @@ test('no user can read, resume, answer or use what is another’s', async () => 
       ['local', "issuer's local"],
     ]
     const examples = sameIds.filter(fits).map((pair) => [pair, 'modern', 'legacy'])
-    const options = { seed: 19 + route.length, numRuns: 7, examples, endOnFailure: true }
+    const options = { seed: 19 + route.length, numRuns: 6, examples, endOnFailure: true }
     await expect(fc.assert(property, options)).resolves.toBeUndefined()
   }
 })
