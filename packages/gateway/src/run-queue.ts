@@ -15,7 +15,7 @@ const LEND_AFTER_MS = 1000
 /** Each request that waits for a run polls the store, so there is a limit to how many share its slot. */
 const MAX_CALLS_PER_SLOT = 16
 /** Refusals that come thick and fast are slowed, or a client that retries at once would keep the gateway busy. */
-const REFUSAL_DELAY = { eachMs: 2, maxMs: 500 }
+const REFUSAL_DELAY = { eachMs: 50, maxMs: 1000 }
 
 export const QueueConfig = z.strictObject({
   /** How long a run may wait for a slot. With 0 it is refused at once. */
@@ -125,8 +125,8 @@ export class RunQueue {
     if (this.#makeRoomInQueue(line)) return this.#wait(line, call, signal)
 
     const refusal = this.#refuse(line, 'queue-full')
-    const delayMs = Math.min(line.refusing++ * REFUSAL_DELAY.eachMs, REFUSAL_DELAY.maxMs)
-    await new Promise((resolve) => setTimeout(resolve, delayMs))
+    const delayMs = Math.min(++line.refusing * REFUSAL_DELAY.eachMs, REFUSAL_DELAY.maxMs)
+    if (this.#hasUsers) await new Promise((resolve) => setTimeout(resolve, delayMs))
     line.refusing--
     this.#forgetIfIdle(line)
     throw refusal
