@@ -10,6 +10,8 @@ export const DEFAULT_MAX_RUNS = 64
 const DEFAULT_WAIT_MS = 20_000
 /** A user's runs start this far apart, unless the last has ended. So a flood of short runs is served one at a time. */
 const PACE_MS = 20
+/** A line that is longer keeps to that pace even then, for as long as other users have been seen within `ms`. */
+const CROWDED = { length: 4, ms: 10_000 }
 /** A run that has waited this long for a person lends its slot to others. */
 const LEND_AFTER_MS = 1000
 /** Each request that waits for a run polls the store, so there is a limit to how many share its slot. */
@@ -83,6 +85,8 @@ export class RunQueue {
   #running = 0
   #queued = 0
   #isClosed = false
+  /** The latest request, and when one last followed another account's. */
+  readonly #latest = { account: '', changedAt: Number.NEGATIVE_INFINITY }
 
   constructor(ctx: Context, { maxRuns, hasUsers, ...given }: Settings) {
     const { maxQueued = Math.max(256, 8 * maxRuns) } = given
@@ -119,6 +123,7 @@ export class RunQueue {
   async enter(call: Call, owner: string, runId: string | undefined, signal: AbortSignal): Promise<void> {
     if (this.#isClosed) throw this.#shuttingDown()
     const line = this.#lineOf(owner)
+    this.#noteRequest(line)
     const joined = runId && line.slots.values().find(({ calls }) => calls.values().some((each) => each.runId === runId))
     if (joined && joined.calls.size < MAX_CALLS_PER_SLOT) return this.#hold(joined, call)
     if (!line.waiters.length && !line.pacer && this.#roomFor(line)) return this.#start(line, call, 0)
@@ -140,7 +145,8 @@ export class RunQueue {
     line.slots.delete(slot)
     this.#lent.delete(slot)
     this.#running--
-    if (line.pacer?.slot === slot) this.#endPace(line)
+    const keepsPace = line.waiters.length > CROWDED.length && performance.now() - this.#latest.changedAt < CROWDED.ms
+    if (line.pacer?.slot === slot && !keepsPace) this.#endPace(line)
     else this.#startWaiters()
     this.#forgetIfIdle(line)
   }
@@ -158,6 +164,11 @@ export class RunQueue {
     const line: Line = { account, slots: new Set(), waiters: [], refusing: 0 }
     this.#lines.set(account, line)
     return line
+  }
+
+  #noteRequest({ account }: Line): void {
+    if (this.#latest.account && this.#latest.account !== account) this.#latest.changedAt = performance.now()
+    this.#latest.account = account
   }
 
   #forgetIfIdle({ account, slots, waiters, refusing }: Line): void {

@@ -67,6 +67,19 @@ describe('the queue', () => {
     expect(users('running')).toBe('aaaaa')
   })
 
+  test('leaves pauses in a flood of short runs while someone else is there', async () => {
+    const { send, all } = queueOf(64)
+    const startedIn100Ms = async () => {
+      const before = all('ended').length
+      for (let i = 0; i < 50; i++) await pass(2).then(() => all('running')[0]?.end())
+      return all('ended').length - before
+    }
+    send('a', 150)
+    expect(await startedIn100Ms()).toBe(50)
+    send('b').end()
+    expect(await startedIn100Ms()).toBeLessThan(8)
+  })
+
   test.each([0, 10, 5000])('refuses no run that has a slot, with a wait of %i ms and a tiny queue', async (waitMs) => {
     const { send, all } = queueOf(64, { waitMs, maxQueued: 1, maxQueuedPerUser: 1 })
     send('a', 32)
@@ -84,14 +97,14 @@ describe('the queue', () => {
     expect(queue.queued).toBe(0)
   })
 
-  test('refuses at once when it is full, at the cost of the longest line', async () => {
+  test('refuses when it is full, at the cost of the longest line', async () => {
     const { send, users, all } = queueOf(1, { maxQueued: 4, maxQueuedPerUser: 3 })
     send('a', 5)
     send('b', 2)
     send('c')
     send('d')
     send('e')
-    await pass(10)
+    await pass()
     expect([users('running'), users('waiting'), users('refused')]).toEqual(['a', 'abcd', 'aaabe'])
     for (const { message } of all('refused')) expect(message).toContain('Try again in 1 second.')
   })
@@ -159,7 +172,7 @@ describe('the queue', () => {
           expect(queue.running).toBeLessThanOrEqual(max)
           for (const user of 'abc') expect(users('running').split(user).length - 1).toBeLessThan(max)
         }
-        await pass()
+        await pass(2000)
         expect([users('waiting'), queue.queued]).toEqual(['', 0])
       },
     )

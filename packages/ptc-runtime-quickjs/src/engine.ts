@@ -1,3 +1,4 @@
+import { constants, setPriority } from 'node:os'
 import { type MessagePort, receiveMessageOnPort, type Worker } from 'node:worker_threads'
 import { messageOf } from '@sluice/core/internal'
 import type { Engine, EngineEvents, RunLimits, RunOutcome } from '@sluice/ptc-runtime'
@@ -10,6 +11,8 @@ const WAIT_MS = 1
 /** After this much of one event-loop turn, polling waits for the next, so that timers and I/O are not held up. */
 const TURN_MS = 2
 const CPU_CHECK_MS = 25
+/** A priority cannot be raised again, so only a run that has cost much more than a new engine gets a low one. */
+const HEAVY_MS = 400
 
 let turnStart: number | undefined
 
@@ -28,14 +31,17 @@ export class QuickJsEngine implements Engine {
   readonly #events: EngineEvents
   readonly #port: MessagePort
   readonly #worker: Worker
+  readonly #cpuMs: number
   #cpuWatch: NodeJS.Timeout | undefined
   #isInRun = false
+  #givesWay = false
   #steps = 0
   #isFresh = true
 
   constructor(events: EngineEvents, limits: RunLimits) {
     const { worker, port, mailbox } = takeThread(limits)
     this.#events = events
+    this.#cpuMs = limits.cpuMs
     this.#mailbox = mailbox
     this.#port = port.on('message', (message: WorkerMessage) => this.#receive(message))
     this.#port.unref()
@@ -71,7 +77,12 @@ export class QuickJsEngine implements Engine {
     else setImmediate(() => step === this.#steps && this.#awaitReply(budget))
   }
 
+  giveWay(): void {
+    this.#givesWay = true
+  }
+
   conclude(outcome: RunOutcome): RunOutcome {
+    this.#givesWay = false
     this.#isInRun = false
     return outcome
   }
@@ -94,8 +105,21 @@ export class QuickJsEngine implements Engine {
     // It rejects if the worker has gone, and that is reported already.
     const usage = deadline() && (await this.#worker.cpuUsage().catch(() => undefined))
     // Read again, because a later step has a later deadline.
-    const isPast = usage && cpuMsOf(usage) > (deadline() || Number.POSITIVE_INFINITY)
-    if (isPast) this.#receive(['limit', 'cpu-limit'])
+    const leftMs = usage ? (deadline() || Number.POSITIVE_INFINITY) - cpuMsOf(usage) : Number.POSITIVE_INFINITY
+    if (leftMs < 0) this.#receive(['limit', 'cpu-limit'])
+    else if (this.#givesWay && this.#cpuMs - leftMs > HEAVY_MS) this.#lowerPriority()
+  }
+
+  #lowerPriority(): void {
+    const { words } = this.#mailbox
+    const thread = Atomics.exchange(words, Word.thread, 0)
+    if (!thread) return
+    Atomics.store(words, Word.recycle, 1)
+    try {
+      setPriority(thread, constants.priority.PRIORITY_BELOW_NORMAL)
+    } catch {
+      // The thread has just ended, or its priority is lower already.
+    }
   }
 
   #awaitReply(budget: SpinBudget): void {

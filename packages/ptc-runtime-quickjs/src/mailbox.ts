@@ -23,6 +23,8 @@ export const Word = {
   newRun: 6,
   /** See `CpuBudget`. */
   cpuDeadline: 7,
+  /** The worker's id in the kernel, where a thread has a priority of its own. Elsewhere it is 0. */
+  thread: 8,
 } as const
 
 export const POLLING = 0

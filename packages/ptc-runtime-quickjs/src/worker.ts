@@ -1,3 +1,5 @@
+import { existsSync, readlinkSync } from 'node:fs'
+import { basename } from 'node:path'
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/internal/engine'
 import { CpuBudget, createSpinBudgets } from '@sluice/ptc-runtime/internal/pipe'
@@ -6,6 +8,8 @@ import { createSandbox } from './sandbox.ts'
 
 /** Pages that were touched stay resident, so a worker whose heap got this large is replaced. */
 const RECYCLE_BYTES = 64 * 2 ** 20
+/** On Linux, a link to `PID/task/TID`. */
+const THREAD = '/proc/thread-self'
 
 const settings = workerData as WorkerSettings
 const mailbox = new Mailbox(settings.mailbox)
@@ -54,6 +58,7 @@ function step(input: string | Uint8Array): void {
 }
 
 if (settings.isSpare) sandbox.warmUp()
+if (existsSync(THREAD)) Atomics.store(words, Word.thread, Number(basename(readlinkSync(THREAD))))
 post(['ready'])
 for (;;) {
   const rung = Atomics.load(words, Word.doorbell)

@@ -32,6 +32,8 @@ export interface Engine {
   step(input: string, mayPoll: boolean): void
   /** Follows each `step`. It may wait a moment for the answer, where that is quicker than the event loop. */
   poll?(): void
+  /** The run's user wants more than their share of the processors. If it computes for long, let other work go first. */
+  giveWay?(): void
   /** Hears that a run is over, however it ended, and adds what only the engine knows of it. */
   conclude?(outcome: RunOutcome): RunOutcome
   /** Replaces the guest with a clean one. Only between steps. */

@@ -8,7 +8,7 @@ const ALWAYS_ALLOWED = 4
 const IDLE_MS = 30_000
 /** Unused engines are kept for this many kinds, the latest. */
 const MAX_IDLE_KINDS = 4
-/** How long an account that holds several engines waits for a new one, before it takes the spare. */
+/** How long an account that holds several engines waits for the pool to grow, before it takes the spare. */
 const SPARE_MS = 1000
 
 /** An engine of the pool. Whoever holds it sets `listener`, to hear from it. */
@@ -156,9 +156,13 @@ export class EnginePool {
   }
 
   /** An engine takes long to start. That wait goes to the account that needs many, and not to the next one to come. */
-  #leavesSpare({ account, since }: Claim): boolean {
-    const canGrow = this.#all.size < this.#size.max && !this.#isClosed
-    return canGrow && this.#holders.countOf(account) >= ALWAYS_ALLOWED - 1 && performance.now() - since < SPARE_MS
+  #leavesSpare(claim: Claim): boolean {
+    if (!this.#holdsSeveral(claim) || this.#all.size >= this.#size.max || this.#isClosed) return false
+    return this.#coming.size > 0 || performance.now() - claim.since < SPARE_MS
+  }
+
+  #holdsSeveral({ account }: Claim): boolean {
+    return this.#holders.countOf(account) >= ALWAYS_ALLOWED - 1
   }
 
   #dropOldKinds(): void {
@@ -193,7 +197,10 @@ export class EnginePool {
     const { warm, max } = this.#size
     this.#serveWaiters()
     while (this.#coming.size < availableParallelism()) {
-      const kind = this.#firstUnserved()?.kind ?? (!this.#isClosed && this.#all.size < warm ? this.#latest : undefined)
+      const waiter = this.#firstUnserved()
+      // To start an engine keeps a processor busy, so one account must not do that on all of them.
+      if (waiter && this.#holdsSeveral(waiter) && 2 * this.#coming.size >= availableParallelism()) return
+      const kind = waiter?.kind ?? (!this.#isClosed && this.#all.size < warm ? this.#latest : undefined)
       if (!kind) return
       const isFull = this.#all.size >= max && !this.#idle.length
       if (isFull || (this.#isPastFirstFew(kind.key, 0) && !this.#growth.isAllowed())) return

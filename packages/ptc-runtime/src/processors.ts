@@ -1,25 +1,28 @@
 import { availableParallelism } from 'node:os'
+import type { Engine } from './engine.ts'
 
 export const PROCESSORS = availableParallelism()
 /** At least two, so that one runaway does not hold up its user's other runs. */
 const PER_ACCOUNT = Math.max(2, PROCESSORS >> 1)
 
-/** Each account's runs that want a processor, in order. The first few have one, and the rest have a step to take. */
-const lines = new Map<string, Map<object, (() => void) | undefined>>()
+/** Each account's engines that want a processor, in order. The first few have one, and the rest have a step to take. */
+const lines = new Map<string, Map<Engine, (() => void) | undefined>>()
 
 /** Calls `step` once the account's guests are at work on fewer than their share of this machine's processors. */
-export function takeProcessor(account: string, run: object, step: () => void): void {
-  const line = lines.get(account) ?? new Map()
-  if (line.has(run)) return
+export function takeProcessor(account: string, engine: Engine, step: () => void): void {
+  const line = lines.get(account) ?? new Map<Engine, (() => void) | undefined>()
+  if (line.has(engine)) return
   const mustWait = line.size >= PER_ACCOUNT
-  lines.set(account, line.set(run, mustWait ? step : undefined))
-  if (!mustWait) step()
+  lines.set(account, line.set(engine, mustWait ? step : undefined))
+  if (!mustWait) return step()
+  // On a small machine even that share is most of it.
+  for (const each of [engine, ...line.keys().take(PER_ACCOUNT)]) each.giveWay?.()
 }
 
-/** Ends a run's step, or its wait for one. */
-export function releaseProcessor(account: string, run: object): void {
+/** Ends an engine's step, or its wait for one. */
+export function releaseProcessor(account: string, engine: Engine): void {
   const line = lines.get(account)
-  if (!line?.delete(run)) return
+  if (!line?.delete(engine)) return
   if (!line.size) lines.delete(account)
   for (const [next, step] of line.entries().take(PER_ACCOUNT)) {
     line.set(next, undefined)

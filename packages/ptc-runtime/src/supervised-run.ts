@@ -173,7 +173,7 @@ export class SupervisedRun {
   #inTurn(step: () => void): void {
     const { account } = this.#spec
     if (account === undefined) step()
-    else takeProcessor(account, this, () => this.#isOver || step())
+    else takeProcessor(account, this.#pooled.engine, () => this.#isOver || step())
   }
 
   #send(input: string, record?: RecordedStep): void {
@@ -190,7 +190,7 @@ export class SupervisedRun {
   #endStep(): void {
     if (this.#deadlines.isStepping) stepping--
     this.#deadlines.stepEnded()
-    if (this.#spec.account !== undefined) releaseProcessor(this.#spec.account, this)
+    if (this.#spec.account !== undefined) releaseProcessor(this.#spec.account, this.#pooled.engine)
   }
 
   /** Sends the next recorded step, and returns whether there was one. After the last, the calls that it held go out. */
