@@ -11,7 +11,8 @@ export const trackParcel = defineTool({
   output: { schema: z.object({ order: z.string(), recipient: z.string(), stops: z.array(z.string()) }) },
   readOnly: true,
   execute({ order }, { user, reportProgress }) {
-    for (const [index, message] of STOPS.entries()) reportProgress({ progress: index + 1, total: STOPS.length, message })
+    for (const [index, message] of STOPS.entries())
+      reportProgress({ progress: index + 1, total: STOPS.length, message })
     return { order, recipient: user.id, stops: STOPS }
   },
 })

@@ -18,7 +18,6 @@ if (decision === 'approve' || decision === 'deny') {
   console.log(text)
 } else {
   for (const { runId, user, pending } of waiting) {
-    for (const request of pending)
-      console.log(runId, request.id, user, request.name, JSON.stringify(request.arguments))
+    for (const request of pending) console.log(runId, request.id, user, request.name, JSON.stringify(request.arguments))
   }
 }

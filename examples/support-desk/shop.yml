@@ -1,26 +1,26 @@
 openapi: 3.1.0
-info: { title: Shop, version: '1' }
+info: { title: Shop, version: "1" }
 paths:
   /customers/{customer}/orders:
     get:
       operationId: listOrders
       summary: Lists a customer's orders.
       parameters:
-        - $ref: '#/components/parameters/customer'
+        - $ref: "#/components/parameters/customer"
       responses:
-        '200':
+        "200":
           description: The orders.
           content:
             application/json:
               schema:
                 type: array
-                items: { $ref: '#/components/schemas/Order' }
+                items: { $ref: "#/components/schemas/Order" }
   /customers/{customer}/orders/{order}/refund:
     post:
       operationId: refund
       summary: Refunds an order, in whole or in part.
       parameters:
-        - $ref: '#/components/parameters/customer'
+        - $ref: "#/components/parameters/customer"
         - { name: order, in: path, required: true, schema: { type: string } }
       requestBody:
         required: true
@@ -32,11 +32,11 @@ paths:
               properties:
                 amount: { type: number, exclusiveMinimum: 0 }
       responses:
-        '200':
+        "200":
           description: The order after the refund.
           content:
             application/json:
-              schema: { $ref: '#/components/schemas/Order' }
+              schema: { $ref: "#/components/schemas/Order" }
 components:
   parameters:
     customer: { name: customer, in: path, required: true, schema: { type: string } }
