@@ -38,7 +38,7 @@ export function openDesk(): Promise<Sluice> {
       ask: [
         {
           tool: 'shop.refund',
-          when: 'args.body.amount > 100 || count("shop.refund") > 0',
+          when: 'args.body.amount > 100 || seen("shop.refund")',
           reason: 'A large or repeated refund needs a manager',
           approvers: ['managers'],
         },

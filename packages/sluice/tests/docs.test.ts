@@ -42,7 +42,7 @@ function linkPackages() {
 }
 
 /** The installed package offers `@sluice/NAME` as `sluice/NAME`. */
-const inWorkspace = (code) => code.replaceAll("from 'sluice/", "from '@sluice/")
+const inWorkspace = (code) => code.replace(/from 'sluice\/(?!testing)/g, "from '@sluice/")
 
 describe('the samples in the manual', () => {
   it('are all of a kind that is checked here, or that is not code to run', () => {
