@@ -71,7 +71,7 @@ export class BrowserSignIn {
   async #takeToken(c: Context<Env>): Promise<Response> {
     const token = new URLSearchParams(await c.req.text()).get('token')?.trim() ?? ''
     const holder = this.#authenticator.holderOf(token)
-    if (!holder) return this.#form(c, 'That token is not one of this gateway.')
+    if (!holder) return this.#form(c, 'This gateway does not know that token.')
     return this.#signIn(c, nextOf(c), (secret) => ({ account: holder.account, proof: digest(secret, token) }))
   }
 
