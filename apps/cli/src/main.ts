@@ -21,7 +21,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   capabilities: async () => (await import('./commands/capabilities.ts')).addCapabilitiesCommand,
   init: async () => (await import('./commands/init.ts')).addInitCommand,
   doctor: async () => (await import('./commands/doctor.ts')).addDoctorCommand,
-  login: async () => (await import('./commands/login.ts')).addLoginCommand,
+  'login logout': async () => (await import('./commands/login.ts')).addLoginCommands,
 }
 
 /** The program with its global options, and no commands yet. */

@@ -1,3 +1,4 @@
 export { assertNotOwnUpstream } from './lineage.ts'
+export { logout } from './login.ts'
 export type { ServedPrompt } from './prompts.ts'
 export { isResourceRead } from './resources.ts'

@@ -1,5 +1,12 @@
 import { SluiceError } from '@sluice/core'
-import { type Fetch, Redactor, reasonOf, type SignInService, withoutClaims } from '@sluice/upstream/internal'
+import {
+  type Fetch,
+  Redactor,
+  reasonOf,
+  removeTokenFile,
+  type SignInService,
+  withoutClaims,
+} from '@sluice/upstream/internal'
 import type { z } from 'zod'
 import { ServerConfig } from './config.ts'
 import { type RemoteTarget, resolveTarget } from './target.ts'
@@ -25,6 +32,18 @@ export async function login(name: string, server: z.input<typeof ServerConfig>, 
   } catch (error) {
     const reason = deadline.aborted ? `it was not finished within ${TIMEOUT_MINUTES} minutes.` : reasonOf(error)
     throw new SluiceError(redactor.printable(`Could not sign in to MCP server "${name}": ${reason}`), 'LOGIN_FAILED')
+  }
+}
+
+/** Removes the tokens that `login` stored. Returns whether there were any. */
+export async function logout(name: string, server: ServerConfig): Promise<boolean> {
+  const redactor = new Redactor()
+  try {
+    const target = resolveTarget(server, redactor)
+    return target.kind === 'remote' && (await removeTokenFile(target.url))
+  } catch (error) {
+    const message = `Could not sign out of MCP server "${name}": ${reasonOf(error)}`
+    throw new SluiceError(redactor.printable(message), 'LOGOUT_FAILED')
   }
 }
 

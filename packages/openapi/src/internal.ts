@@ -1,2 +1,2 @@
-export { login } from './oauth.ts'
+export { login, logout } from './oauth.ts'
 export { preload } from './plugin.ts'

@@ -1,6 +1,13 @@
 import { SluiceError } from '@sluice/core'
 import { isJsonObject } from '@sluice/core/internal'
-import { boundedBody, proxiedFetch, reasonOf, type SignInService, storedTokens } from '@sluice/upstream/internal'
+import {
+  boundedBody,
+  proxiedFetch,
+  reasonOf,
+  removeTokenFile,
+  type SignInService,
+  storedTokens,
+} from '@sluice/upstream/internal'
 import type { Endpoints } from '@sluice/upstream/internal/sign-in'
 import { z } from 'zod'
 import { Api } from './api.ts'
@@ -119,19 +126,33 @@ export async function login(name: string, entry: unknown, options: LoginOptions)
   const deadline = AbortSignal.timeout(LOGIN_MINUTES * 60_000)
   const signal = AbortSignal.any([deadline, options.signal])
   try {
-    const { data, error } = ApiConfig.safeParse(entry)
-    if (!data) throw new Error(`its entry is not valid:\n${z.prettifyError(error)}`)
-    const target = resolveTarget(data, options.folder, secrets)
-    const { description, problem } = await describe(target, signal)
-    if (!description) throw new Error(`its description cannot be read: ${problem}`)
-    const api = new Api(target, description)
-    const { remote, locate } = signInOf(api)
+    const { remote, locate } = signInOf(await readApi(entry, options.folder, secrets, signal))
     const { signIn } = await import('@sluice/upstream/internal/sign-in')
     await signIn({ remote, ...(await locate(signal)) }, options.openUrl, signal)
   } catch (error) {
     const reason = deadline.aborted ? `it was not finished within ${LOGIN_MINUTES} minutes.` : reasonOf(error)
     throw new SluiceError(secrets.inMessages.printable(`Could not sign in to API "${name}": ${reason}`), 'LOGIN_FAILED')
   }
+}
+
+/** Removes the tokens that `login` stored. Returns whether there were any. */
+export async function logout(name: string, entry: unknown, options: Omit<LoginOptions, 'openUrl'>): Promise<boolean> {
+  const secrets = new Secrets()
+  try {
+    return await removeTokenFile((await readApi(entry, options.folder, secrets, options.signal)).home)
+  } catch (error) {
+    const message = `Could not sign out of API "${name}": ${reasonOf(error)}`
+    throw new SluiceError(secrets.inMessages.printable(message), 'LOGOUT_FAILED')
+  }
+}
+
+async function readApi(entry: unknown, folder: string, secrets: Secrets, signal: AbortSignal): Promise<Api> {
+  const { data, error } = ApiConfig.safeParse(entry)
+  if (!data) throw new Error(`its entry is not valid:\n${z.prettifyError(error)}`)
+  const target = resolveTarget(data, folder, secrets)
+  const { description, problem } = await describe(target, signal)
+  if (!description) throw new Error(`its description cannot be read: ${problem}`)
+  return new Api(target, description)
 }
 
 export function signInOf(api: Api): SignInService {

@@ -25,7 +25,14 @@ export {
 } from './settings.ts'
 export type { SignInService } from './sign-in-links.ts'
 export { closeQuote, type Health, Status } from './status.ts'
-export { authorizedFetch, removeTokenFile, removeTokenRecords, storedTokens, type TokenStore } from './tokens.ts'
+export {
+  authorizedFetch,
+  hasAuthorization,
+  removeTokenFile,
+  removeTokenRecords,
+  storedTokens,
+  type TokenStore,
+} from './tokens.ts'
 export {
   builtInValue,
   type Expand,

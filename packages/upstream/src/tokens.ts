@@ -59,7 +59,7 @@ export function authorizedFetch(
   }
 }
 
-export function hasAuthorization(headers: Record<string, string>): boolean {
+export function hasAuthorization(headers: object): boolean {
   return Object.keys(headers).some((name) => name.toLowerCase() === 'authorization')
 }
 

@@ -57,7 +57,10 @@ export class Vault {
       )
     } catch {
       const problem = `the stored sign-in does not open with this ${SECRET_KEY_VARIABLE}. Set the key that it was stored with.`
-      throw new SluiceError(`${problem} If that is lost, run \`sluice logout\` with --all.`, 'BAD_SECRET_KEY')
+      throw new SluiceError(
+        `${problem} If that is lost, sign everyone out with \`sluice logout SERVER --all\`.`,
+        'BAD_SECRET_KEY',
+      )
     }
   }
 

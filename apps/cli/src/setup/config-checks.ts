@@ -1,5 +1,7 @@
 import type { ServerState } from '@sluice/mcp'
 import { isResourceRead } from '@sluice/mcp/internal'
+import { hasAuthorization, secretKeyProblem } from '@sluice/upstream/internal'
+import { listServers } from 'sluice'
 import { count } from '../terminal.ts'
 import { importedServers } from './clients.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
@@ -26,7 +28,24 @@ export async function checkServers({ sluice, config }: Subject): Promise<Outcome
   return servers.map((server) => ({ name: `${kindOf(server.name)} ${server.name}`, ...judge(server) }))
 }
 
-function judge({ status, toolCount, problem }: ServerState): Outcome {
+/** Only an entry whose users may have to sign in needs the key. */
+export function checkSecretKey({ config }: Subject): Finding[] {
+  const servers = listServers(config, () => {}).flatMap(({ server }) => (server.type === 'stdio' ? [] : server))
+  const maySignIn = [...servers, ...Object.values(config.apis ?? {})].some(
+    ({ isolation, headers = {} }) => isolation === 'user' && !hasAuthorization(headers),
+  )
+  if (!config.auth || !maySignIn) return []
+  const problem = secretKeyProblem()
+  return [{ name: 'secret key', status: problem ? 'warning' : 'ok', message: problem ?? 'it is set' }]
+}
+
+function judge({ status, toolCount, problem, isPerUser }: ServerState): Outcome {
+  if (status === 'ready' && isPerUser) {
+    const tried = toolCount
+      ? `Yours has ${count(toolCount, 'tool')}`
+      : 'Its tools are listed when a user first needs them'
+    return { status: 'ok', message: `each user has their own. ${tried}`, data: { tools: toolCount } }
+  }
   if (status === 'ready') return { status: 'ok', message: count(toolCount, 'tool'), data: { tools: toolCount } }
   if (status === 'disabled' && !problem) return { status: 'ok', message: 'disabled' }
   // A client's config that Sluice imports also lists Sluice, as it should.

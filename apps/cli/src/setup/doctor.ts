@@ -2,7 +2,7 @@ import { messageOf, untilAborted } from '@sluice/core/internal'
 import { createSluice, loadConfig, type Sluice } from 'sluice'
 import { interrupted } from '../interrupts.ts'
 import { checkAuth } from './auth-checks.ts'
-import { checkImports, checkServers, checkTokens } from './config-checks.ts'
+import { checkImports, checkSecretKey, checkServers, checkTokens } from './config-checks.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
 import { checkEngine, checkHome, checkNode } from './machine-checks.ts'
 import { checkQuestions, checkRules } from './policy-checks.ts'
@@ -27,6 +27,7 @@ const CONFIG_CHECKS: Record<string, Check<Subject>> = {
   'engine python': checkPython,
   imports: checkImports,
   servers: checkServers,
+  'secret key': checkSecretKey,
   approval: checkQuestions,
   rules: checkRules,
   tokens: checkTokens,

@@ -61,7 +61,9 @@ export async function checkRules(subject: Subject): Promise<Finding[]> {
     ]),
   ]
 
-  const absent = sluice.ctx.mcp.servers().flatMap(({ name, status }) => (status === 'ready' ? [] : `${name}.`))
+  const absent = sluice.ctx.mcp
+    .servers()
+    .flatMap(({ name, status, isPerUser }) => (status === 'ready' && !isPerUser ? [] : `${name}.`))
   const sources = [...servers.map(({ name, server }) => [name, server] as const), ...Object.entries(config.apis ?? {})]
   const filters = sources.map(([name, entry]) => ({ prefix: `${name}.`, offers: toolFilter(entry) }))
   const isUnknowable = (pattern: string): boolean =>
