@@ -93,18 +93,19 @@ async function setUp(kind, store = 'sqlite') {
   }
 }
 
-async function expectOneRefresh({ a, b, signIn, expireTokens }) {
+/** Expires a user's token three times, with calls on both replicas. Gives what failed, and what the vendor was asked. */
+async function raceToRenew({ a, b, signIn, expireTokens }) {
   await signIn('alice', 'a-1')
-  const both = async () =>
-    (await Promise.all([a, b, a, b].map(({ run }) => run('alice')))).filter((result) => result.isError)
-  expect(await both()).toEqual([])
+  const callBoth = () => Promise.all([a, b, a, b].map(({ run }) => run('alice')))
+  const results = await callBoth()
+  vendor.requests.length = 0
   for (let round = 0; round < 3; round++) {
     expireTokens()
-    vendor.requests.length = 0
-    expect(await both()).toEqual([])
-    expect(vendor.requests).toEqual(['/token'])
+    results.push(...(await callBoth()))
   }
+  return { failed: results.filter(({ isError }) => isError), asked: vendor.requests }
 }
+const RENEWED_ONCE = { failed: [], asked: ['/token', '/token', '/token'] }
 
 describe.each(Object.keys(KINDS))('signing in to %s', (kind) => {
   test('takes a link that works once, for its user alone, and on any replica', async () => {
@@ -153,7 +154,7 @@ describe.each(Object.keys(KINDS))('signing in to %s', (kind) => {
   })
 
   test('two replicas that meet an expired token renew it once', async () => {
-    await expectOneRefresh(await setUp(kind))
+    expect(await raceToRenew(await setUp(kind))).toEqual(RENEWED_ONCE)
   })
 
   test('signing out counts on every replica, and only for that user', async () => {
@@ -196,7 +197,7 @@ test("a bad key is explained and loses nothing, and a record does not open in an
   ]) {
     const { run } = await replica(key)
     expect((await run('alice')).text).toContain(problem)
-    if (!key) expect((await run('bob')).text).toMatch(/needs a sign-in.*is not set/)
+    expect((await run('bob')).text).toMatch(key.length < 32 ? problem : 'ticket=')
   }
   expect((await a.run('alice')).isError).toBeFalsy()
 
@@ -211,5 +212,5 @@ test("a bad key is explained and loses nothing, and a record does not open in an
 test.skipIf(skipPostgres)('replicas on PostgreSQL share a sign-in, and renew it once', async () => {
   const postgres = await startPostgres()
   onTestFinished(() => postgres.stop())
-  await expectOneRefresh(await setUp('an MCP server', await postgres.createDatabase()))
+  expect(await raceToRenew(await setUp('an MCP server', await postgres.createDatabase()))).toEqual(RENEWED_ONCE)
 })

@@ -18,6 +18,7 @@ import type { Copy, Mounted } from './tool.ts'
 const KEPT_USERS = 2000
 /** How long a run waits for a server that is being tried again. */
 const RETRY_WAIT_MS = 5000
+const NOT_STARTED = 'starts for each user on first use. Name it in a program or a search to get its tools.'
 const NOTHING: Listing = { tools: [], prompts: [], hasResources: false, hasCompletions: false }
 
 /** What one user has of the server. It outlives their copy, so their tools stay while that is stopped. */
@@ -90,10 +91,7 @@ export class UserMount {
   /** Once a user has the tools, a call to one says what is wrong. Until then, the reason that this gives does. */
   async #prepare(user: User, need: Need): Promise<string | undefined> {
     const hasTools = (): boolean => this.#shareOf(user).catalog.listing !== undefined
-    if (need === 'none') {
-      const notStarted = 'starts for each user on first use. Name it in a program or a search to get its tools.'
-      return hasTools() ? undefined : this.#status.describe(notStarted)
-    }
+    if (need === 'none') return hasTools() ? undefined : this.#status.describe(NOT_STARTED)
     let person: Person | undefined
     try {
       person = await this.#users.identify(user)
@@ -101,6 +99,9 @@ export class UserMount {
       return undefined
     } catch (error) {
       if (hasTools()) return undefined
+      // A list that is made for nobody may be shown to real users, who have what the local user lacks.
+      const needsUser = !person || this.#entry.server.userHeaders
+      if (need === 'show' && user === LOCAL && needsUser) return this.#status.describe(NOT_STARTED)
       return reasonIn(error) + (person ? await this.#users.adviceFor(person, error, { withLink: need === 'call' }) : '')
     }
   }

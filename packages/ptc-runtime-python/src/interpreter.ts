@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, join, resolve, sep } from 'node:path'
 import { promisify } from 'node:util'
 import { SluiceError } from '@sluice/core'
+import { SECRET_KEY_VARIABLE } from '@sluice/core/internal'
 import { z } from 'zod'
 
 const OLDEST_MINOR = 10
@@ -59,7 +60,7 @@ async function probe(command: string): Promise<Interpreter | string> {
   let found: z.output<typeof Probe>
   try {
     // A shim chooses its Python by files in the current folder, and a program may have written those.
-    const options = { cwd: sep, timeout: PROBE_TIMEOUT_MS }
+    const options = { cwd: sep, timeout: PROBE_TIMEOUT_MS, env: { ...process.env, [SECRET_KEY_VARIABLE]: undefined } }
     found = Probe.parse(JSON.parse((await promisify(execFile)(command, ['-I', '-S', '-c', PROBE], options)).stdout))
   } catch {
     return 'does not run as Python 3'

@@ -42,9 +42,11 @@ export function noteServer(session: Session, history: History, { name, identity 
 }
 
 /** Why the record does not fit today's tools, if it does not. */
-export function findChangedTool({ digests: recorded }: History, { entries }: Catalog): string | undefined {
+export function findChangedTool({ digests: recorded }: History, { entries, unavailable }: Catalog): string | undefined {
   for (const [name, digest] of recorded) {
     const entry = entries.get(name)
+    const down = !entry && unavailable?.find((source) => name.startsWith(`${source.name}.`))
+    if (down) return `The run used ${name}, which is not a tool here now, so it was not resumed. ${down.reason}`
     if (!entry) {
       return `The run used ${name}, which is not a tool here. Resume it with the config that began it, and check that its servers start.`
     }

@@ -90,6 +90,7 @@ describe('a local server with isolation: user', () => {
     expect(await shown(ada)).toEqual(['Words for ada', 'only_ada'])
     expect(await shown(ben)).toEqual(['Words for ben', 'only_ben'])
     expect(await shown(undefined)).toBeUndefined()
+    expect((await sluice.asTool()).description).toContain('starts for each user on first use')
     expect(await value(ada, 's.only_ada()')).toBe(null)
     expect(await failure(ben, 's.only_ada()')).toContain('not a tool')
     const hidden = await sluice.run('return tools.s.reply()', { user: { id: 'eve' }, preset: 'none' })
