@@ -11,8 +11,10 @@ export const REMEDY = 'A released API must keep working. Put back what is gone, 
  * A config is given to Sluice and also read back from it, so a new form of a setting widens a result. Only a config
  * that uses the form ever gives it back.
  */
-const NEW_CONFIG_FORMS =
-  /^(?:LoadedConfig\.(?:presets\.\*\.)?policy|PolicyRules)\.(?:allow|ask|deny) may now be \{ tool: /
+const NEW_CONFIG_FORMS = [
+  /^(?:LoadedConfig\.(?:presets\.\*\.)?policy|PolicyRules)\.(?:allow|ask|deny) may now be \{ tool: /,
+  /^LoadedConfig\.mcpServers\.\*\.headers may now be \(user: User\) => /,
+]
 
 /** What a program written against any release would miss in the current build. */
 export async function breakingChanges(): Promise<string[]> {
@@ -34,7 +36,9 @@ export function breaksOf(release: Report, current: Declarations, cli: string): s
   const cordis = join(folder.path, 'cordis.d.ts')
   writeFileSync(cordis, 'export interface Context {}\nexport interface Events {}')
   const released = writeDeclarations(folder.path, release, './cordis.js')
-  const types = typeBreaks(folder.path, released, current).filter((problem) => !NEW_CONFIG_FORMS.test(problem))
+  const types = typeBreaks(folder.path, released, current).filter(
+    (problem) => !NEW_CONFIG_FORMS.some((form) => form.test(problem)),
+  )
   return [...types, ...cliBreaks(release.get('cli.txt') ?? '', cli)]
 }
 

@@ -78,7 +78,8 @@ export class SignInLinks {
 
   async #ticketFor(user: User): Promise<string> {
     const { name, vault } = this.#options
-    const last = await vault.find<{ ticket: string }>(keyOf('last-link', name, accountOf(user)))
+    // One that a replica with the wrong key has left is replaced.
+    const last = await vault.find<{ ticket: string }>(keyOf('last-link', name, accountOf(user))).catch(() => undefined)
     if (last) return last.ticket
     const ticket = randomText()
     await vault.put(keyOf('link', name, accountOf(user), ticket), {}, Date.now() + LINK_MS)
