@@ -4,8 +4,8 @@ import { entryPoints, externalDependencies, type Place, ROOT, specifier, workspa
 
 // Node spends most of a cold start on finding and linking modules, so what users load is a bundle of the built packages.
 
-/** Bundled because they are on the way to a first result. Every other dependency is imported from `node_modules`. */
-const INLINED = /^(acorn|commander|minisearch|stemmer|zod)(\/|$)/
+/** Bundled because they are on the way to a first result, and none of their classes is in the API. */
+const INLINED = /^(@modelcontextprotocol\/client|acorn|commander|minisearch|stemmer|zod)(\/|$)/
 
 /** So that an older Node can parse it all, and gets as far as `preflight.js`. */
 const OLDEST_PARSER = 'node18'
@@ -72,6 +72,8 @@ function dependencies(dir: string, placeOf: Place): Rolldown.Plugin {
       async handler(id, importer) {
         if (isAbsolute(id) || (INLINED.test(id) && importer !== PUBLIC_ENTRY)) return null
         const name = /^(@[^/]+\/)?[^/]+/.exec(id)?.[0] ?? id
+        // What only a bundled dependency needs goes in with it.
+        if (!(name in installed) && importer?.includes('node_modules')) return null
         // In a clone, only the package that imports an optional part has it installed.
         const found = isClone && !(name in installed) && (await this.resolve(id, importer))
         const path = found && isAbsolute(found.id) ? specifier(dir, found.id) : id
