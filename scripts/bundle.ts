@@ -123,7 +123,7 @@ function lateImports(): Rolldown.Plugin {
         .replace(/^import "node:[\w/]+";\n/gm, '')
         .replace(/^import (?:(?:\* as )?([\w$]+),? )?(?:(\{.*\}) )?from ("node:[\w/]+");$/gm, (_, whole, names, id) => {
           const bindings = [whole, names?.replaceAll(' as ', ': ')].filter(Boolean)
-          return bindings.map((binding) => `const ${binding} = process.getBuiltinModule(${id});`).join(' ')
+          return bindings.map((binding) => `const ${binding} = globalThis.process.getBuiltinModule(${id});`).join(' ')
         })
         .replace(/\bimport\(("\.\/[^"]+")\)/g, 'import(String($1))')
     },

@@ -24,6 +24,8 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   'login logout': async () => (await import('./commands/login.ts')).addLoginCommands,
 }
 
+const RUN_PROGRAMS = ['run', 'resume', 'serve', 'agent']
+
 /** The program with its global options, and no commands yet. */
 export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
@@ -56,8 +58,8 @@ export async function main(argv: string[]): Promise<void> {
   const program = createProgram()
   try {
     // This also answers --version.
-    const [chosen] = program.parseOptions(argv.slice(2)).operands
-    if (chosen === 'run' || chosen === 'resume') await startEngineEarly(argv)
+    const [chosen = ''] = program.parseOptions(argv.slice(2)).operands
+    if (RUN_PROGRAMS.includes(chosen)) await startEngineEarly(argv)
     await addCommands(program, chosen)
     await program.parseAsync(argv)
   } catch (error) {

@@ -1,3 +1,4 @@
+import { stopSpareThread } from '@sluice/ptc-runtime-quickjs/internal'
 import { createSluice, loadConfig, type Sluice, type SluiceOptions } from 'sluice'
 import { confirmReloads } from './reloads.ts'
 import { printNote } from './terminal.ts'
@@ -19,6 +20,8 @@ export async function withSluice<T>(
   const onWarning = (message: string): void => printNote(`sluice: ${message}`, 'yellow')
   const options = adjust({ store: 'sqlite', ...loadConfig(config), watch, onWarning })
   await using sluice = await createSluice(options)
+  // It is still there if the config chose another engine.
+  stopSpareThread()
   if (watch) confirmReloads(sluice.ctx)
   return await use(sluice, options)
 }

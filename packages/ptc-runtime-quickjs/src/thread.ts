@@ -31,16 +31,19 @@ export function startSpareThread(): void {
   spare = thread
 }
 
+export function stopSpareThread(): void {
+  void spare?.worker.terminate()
+  spare = undefined
+}
+
 /** The spare thread if it has these limits, and otherwise a new one. */
 export function takeThread(limits: EngineLimits): Thread {
-  const thread = spare
+  const fits = Object.entries(DEFAULT_ENGINE_LIMITS).every(([name, value]) => Reflect.get(limits, name) === value)
+  if (!fits) stopSpareThread()
+  const thread = spare ?? startThread(limits)
   spare = undefined
-  if (thread && Object.entries(DEFAULT_ENGINE_LIMITS).every(([name, value]) => Reflect.get(limits, name) === value)) {
-    thread.worker.ref()
-    return thread
-  }
-  void thread?.worker.terminate()
-  return startThread(limits)
+  thread.worker.ref()
+  return thread
 }
 
 export function compileWasm(): WebAssembly.Module {
