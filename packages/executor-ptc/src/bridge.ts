@@ -51,19 +51,16 @@ export class Bridge {
       (name: string): BindingFunction =>
       (args, call) =>
         this.#caller.runInAsyncScope(this.#call, this, name, args, call)
-    const { catalog, scope } = this.#context.toolSet
-    const { entries, rulings } = catalog
+    const { catalog } = this.#context.toolSet
+    const { entries } = catalog
     for (const name of entries.keys()) functions[name] = bind(name)
     for (const name of this.#options.unlisted) Object.defineProperty(functions, name, { value: bind(name) })
     for (const name of this.#journal?.boundNames() ?? []) functions[name] ??= bind(name)
     const unavailable =
       catalog.unavailable && Object.fromEntries(catalog.unavailable.map(({ name, reason }) => [name, reason]))
-    // A program that fails in the same step must leave no write cut off, and no question put for nothing.
-    const mayStartEarly = (name: string): boolean => {
-      const entry = entries.get(name)
-      if (!entry || entry.isWrite || entry.tool.needsApproval || rulings.get(entry) !== 'allow') return false
-      return !this.#journal?.isWrite(name) && !this.#options.events.listeners('tools/pre-execute', scope).length
-    }
+    // A program that fails in the same step must leave no write cut off.
+    const mayStartEarly = (name: string): boolean =>
+      entries.get(name)?.isWrite === false && !this.#journal?.isWrite(name)
     return {
       global: 'tools',
       functions,

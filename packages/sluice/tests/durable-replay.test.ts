@@ -121,6 +121,16 @@ describe.each(ENGINES)('replay on %s', (runtime) => {
     expect(error.kind).toBe('abort')
   })
 
+  it('starts them early under a listener and a rule too', async () => {
+    const controller = new AbortController()
+    const stop = tool('stop', () => controller.abort(), { readOnly: true })
+    const policy = { ask: [{ tool: 'stop', when: 'has(args.id)' }] }
+    const sluice = await world({ runtime }).open({ tools: [stop], policy })
+    sluice.ctx.on('tools/pre-execute', (_, next) => next())
+    const code = 'for (let i = 0; i < 50; i++) tools.stop(); for (;;);'
+    expect((await sluice.run(code, { signal: controller.signal })).error.kind).toBe('abort')
+  })
+
   const failsMidway = `
     for (let id = 0; id < 20; id++) tools.read({ id })
     for (let id = 0; id < 40; id++) tools.send({ id }), tools.read({ id: 'late' })
@@ -142,7 +152,10 @@ describe.each(ENGINES)('replay on %s', (runtime) => {
   it('asks nobody about a read from a step that fails', async () => {
     const sluice = await world({ runtime }).open()
     sluice.ctx.on('tools/pre-execute', (call, next) => (call.name === 'read' ? { kind: 'ask' } : next()))
+    const asked = []
+    sluice.ctx.on('approval/request', ({ name }, next) => (asked.push(name), next()))
     expect((await sluice.run(failsMidway)).error.message).toBe('Halfway.')
+    expect(asked).toEqual([])
   })
 
   it('does not charge the program for the time that an early read blocks the host', async () => {

@@ -291,6 +291,9 @@ async function ask(call: Applicant, cleared: Cleared, first: PendingCall): Promi
     return { kind: 'approval', description: run.description, calls: await together() }
   }
 
+  // A read can start before its step has ended, and the program may yet fail in that step.
+  if (!call.isWrite) await request.whenIdle?.()
+  if (signal.aborted) return { kind: 'consent', outcome: 'cancelled' }
   const stopWaiting = request.waiting?.()
   try {
     // No listener is asked about a write in doubt, since one that approves everything would send it again.

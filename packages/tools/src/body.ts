@@ -78,21 +78,23 @@ export function withValue(entry: ToolEntry, input: unknown, ran: CallOutcome, gi
 function serialize(returned: unknown): { value: JsonValue; json: string } {
   const json = stringifyJson(returned)
   // A Map or a Set comes out as `{}`, so only text that has one can have lost something.
-  if (!json.includes('{}')) return { value: returned as JsonValue, json }
-  let hasCollection = false
-  const convert = (_: string, item: unknown): unknown => {
-    if (!(item instanceof Map || item instanceof Set)) return item
-    hasCollection = true
-    return item instanceof Map ? Object.fromEntries(item) : [...item]
+  if (!json.includes('{}') || !holdsCollection(returned)) return { value: returned as JsonValue, json }
+  const whole = JSON.stringify(returned, (_, item: unknown) =>
+    item instanceof Map ? Object.fromEntries(item) : item instanceof Set ? [...item] : item,
+  )
+  return { value: JSON.parse(whole), json: whole }
+}
+
+/** It goes where `JSON.stringify` has just gone, so it meets no cycle. */
+function holdsCollection(root: unknown): boolean {
+  for (const pending = [root]; pending.length; ) {
+    const given = pending.pop() as { toJSON?: unknown }
+    const item: unknown = typeof given.toJSON === 'function' ? given.toJSON() : given
+    if (item instanceof Map || item instanceof Set) return true
+    if (typeof item !== 'object' || item === null) continue
+    for (const child of Object.values(item)) if (typeof child === 'object' && child !== null) pending.push(child)
   }
-  try {
-    const whole = JSON.stringify(returned, convert)
-    if (hasCollection) return { value: JSON.parse(whole), json: whole }
-  } catch (error) {
-    // Plain data that is merely very deep has been serialised above.
-    if (hasCollection) throw error
-  }
-  return { value: returned as JsonValue, json }
+  return false
 }
 
 /** Holds a result to the tool's output schema. It is checked as JSON, because that is what a program gets. */
