@@ -139,6 +139,7 @@ export function createApi(ctx: Context, inbox: Inbox, findEdits: () => string[])
       return c.body(null, 204)
     })
     .get('/inbox', async (c) => c.json(await inbox.list(c.var.access)))
+    .get('/answered', async (c) => c.json(await inbox.answered(c.var.access)))
     .get('/grants', async (c) => c.json(await c.var.access.grants()))
     .post('/grants/:id/revoke', async (c) => {
       await c.var.access.revoke(c.req.param('id'))

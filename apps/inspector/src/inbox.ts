@@ -19,6 +19,7 @@ const MAX_LISTED = 200
 const MAX_KNOWN = 20_000
 /** How long a run that was cut off stays listed, unless it has a write in doubt. */
 const STOPPED_MS = 7 * DAY_MS
+const MAX_ANSWERED = 10
 const SETTLE_MS = 500
 
 /** What runs wait for, and the way to let them go on. */
@@ -40,7 +41,7 @@ export class Inbox {
       ...ASKING.map((status) => access.candidates({ kind: 'run', status, limit: MAX_ASKING })),
       ...STOPPED.map((status) => access.sessions({ kind: 'run', status, limit: MAX_STOPPED })),
     ])
-    const records = await this.#sluice.ctx.sessions.records.list(dismissalKey(access))
+    const records = await this.#sluice.ctx.sessions.records.list(keyOf('dismissed', access))
     const dismissed = new Map(records.map(({ key, value }) => [key, value]))
 
     const [asking, others]: [Waiting[], Waiting[]] = [[], []]
@@ -50,12 +51,20 @@ export class Inbox {
       const waiting = await this.waitingOf(access, run)
       if (!waiting) continue
       const isOver =
-        run.updatedAt < Date.now() - STOPPED_MS || dismissed.get(dismissalKey(access, run.id)) === run.updatedAt
+        run.updatedAt < Date.now() - STOPPED_MS || dismissed.get(keyOf('dismissed', access, run.id)) === run.updatedAt
       if (waiting.questions.some(({ choices }) => choices.length)) asking.push(waiting)
       else if (waiting.questions.length || waiting.doubts.length || !isOver) others.push(waiting)
       if (asking.length === MAX_LISTED) break
     }
     return [...asking, ...others].slice(0, MAX_LISTED)
+  }
+
+  /** The runs that the viewer answered in the last day, the latest first. */
+  async answered(access: Access): Promise<SessionRow[]> {
+    const records = await this.#sluice.ctx.sessions.records.list(keyOf('answered', access))
+    const notes = records.map(({ value }) => value as { runId: string; time: number }).sort((a, b) => b.time - a.time)
+    const runs = await Promise.allSettled(notes.slice(0, MAX_ANSWERED).map(({ runId }) => access.glimpse(runId)))
+    return runs.flatMap((run) => (run.status === 'fulfilled' ? this.rowOf(run.value.summary) : []))
   }
 
   /** A run that is being resumed from here counts as running, although it may still wait for its servers. */
@@ -89,7 +98,7 @@ export class Inbox {
   /** Takes a run that was cut off out of the viewer's inbox, until it changes. */
   async dismiss(access: Access, runId: string): Promise<void> {
     const { updatedAt } = (await access.read(runId)).summary
-    await this.#sluice.ctx.sessions.records.put(dismissalKey(access, runId), updatedAt, updatedAt + STOPPED_MS)
+    await this.#sluice.ctx.sessions.records.put(keyOf('dismissed', access, runId), updatedAt, updatedAt + STOPPED_MS)
   }
 
   /** Resolves once the answer is recorded, and rejects if it is not. The run goes on in the background. */
@@ -100,8 +109,12 @@ export class Inbox {
     const attempt = this.#sluice.resume(runId, { answer, signal: this.#closing.signal, onEvent })
     const unanswered = await Promise.race([recorded.promise, attempt])
     if (unanswered) throw new SluiceError(unanswered.error?.message ?? 'The run has ended.', 'NOT_WAITING')
-    // A run that asks again at once then stays on the screen.
-    await Promise.race([this.#follow(runId, attempt), sleep(SETTLE_MS)])
+    const time = Date.now()
+    await Promise.allSettled([
+      this.#sluice.ctx.sessions.records.put(keyOf('answered', access, runId), { runId, time }, time + DAY_MS),
+      // A run that asks again at once then stays on the screen.
+      Promise.race([this.#follow(runId, attempt), sleep(SETTLE_MS)]),
+    ])
   }
 
   /** In the background, since a run may take minutes. The page follows it in the store. */
@@ -140,8 +153,9 @@ export class Inbox {
   }
 }
 
-function dismissalKey({ viewer }: Access, runId = ''): string {
-  return `dismissed/${encodeURIComponent(viewer.account)}/${encodeURIComponent(runId)}`
+/** Of a note in the store about one viewer and one run. Without the run, it is the prefix of all of theirs. */
+function keyOf(kind: 'dismissed' | 'answered', { viewer }: Access, runId = ''): string {
+  return `${kind}/${encodeURIComponent(viewer.account)}/${encodeURIComponent(runId)}`
 }
 
 /** These leave no trace in the store, so only whoever resumed the run hears of them. */

@@ -25,8 +25,8 @@ async function openRun(code, options = {}, browserOptions = {}) {
 }
 
 describe.skipIf(skipBrowser)('sluice ui', () => {
-  async function startUi({ start }) {
-    const ui = start(['ui', '--no-open', '--json'])
+  async function startUi({ start }, ...flags) {
+    const ui = start(['ui', '--no-open', '--json', ...flags])
     await expect.poll(() => ui.output.stdout, SOON).toContain('\n')
     return { ...ui, link: JSON.parse(ui.output.stdout).url }
   }
@@ -83,7 +83,7 @@ describe.skipIf(skipBrowser)('sluice ui', () => {
     expect(folder.has('data/two.txt')).toBe(false)
   })
 
-  it('lists each source of tools, with why one failed, and takes a proposal of review', async () => {
+  it('lists each source of tools, with why one failed, takes a proposal of review, and follows edits with --watch', async () => {
     const spec = { openapi: '3.0.0', paths: { '/pets': { get: { operationId: 'listPets', responses: {} } } } }
     const folder = project({
       mcpServers: {
@@ -100,7 +100,7 @@ describe.skipIf(skipBrowser)('sluice ui', () => {
       'shop.mjs',
       `export const inject = ['tools']; export const apply = (ctx) => void ctx.tools.register(${tool})`,
     )
-    const { page, region, follow, press } = await open((await startUi(folder)).link)
+    const { page, region, follow, press } = await open((await startUi(folder, '--watch')).link)
     await follow('Tools')
 
     expect(await region('broken').textContent()).toMatch(/failed.*No licence/s)
@@ -113,6 +113,9 @@ describe.skipIf(skipBrowser)('sluice ui', () => {
     await page.getByLabel('Search tools').fill('order')
     expect(await region('shop').locator('summary').textContent()).toMatch(/grantedreadallow$/)
     expect(await region('broken').count()).toBe(1)
+
+    folder.write('sluice.yml', JSON.stringify({ plugins: ['./shop.mjs'], policy: { deny: ['shop.*'] } }))
+    await expect.poll(() => region('shop').locator('.status').textContent(), SOON).toBe('deny')
   })
 
   it('asks for its link when it has no token', async () => {
@@ -178,6 +181,7 @@ describe.skipIf(skipBrowser)('answering', () => {
     const underPointer = await top('Third')
     await sluice.approve(second.runId)
     await sluice.resume(second.runId)
+    await item('Second').getByText('b2').waitFor()
     await item('Second').getByRole('region', { name: 'Outcome' }).getByText('ran').waitFor()
     await expect.poll(async () => Math.abs((await top('Third')) - underPointer), SOON).toBeLessThan(2)
 
@@ -268,7 +272,7 @@ describe.skipIf(skipBrowser)('answering', () => {
     const code = 'for (let i = 0; i < 30; i++) await tools.publish({ to: await tools.send({ to: "n" + i }) })'
     for (let i = 0; i < 6; i++) await sluice.run('return 1')
     await sluice.run(code, { dryRun: true, description })
-    const { page, region, follow, isOnScreen } = await open(url, PHONE)
+    const { page, region, follow, press, isOnScreen } = await open(url, PHONE)
     const misfits = () =>
       page.locator('body *').evaluateAll((all) =>
         all.flatMap((element) => {
@@ -288,6 +292,11 @@ describe.skipIf(skipBrowser)('answering', () => {
     expect(await misfits()).toEqual([])
     await follow('All runs')
     await page.getByLabel('Search runs').waitFor()
+    await follow(/Inbox/)
+    await page.getByText('"n29"').scrollIntoViewIfNeeded()
+    await press('Approve the plan')
+    await page.getByText('The run: ok').waitFor()
+    expect(await isOnScreen(page.getByText('The run: ok'))).toBe(true)
     await follow('Tools')
     await page.getByText('Gives back its text').waitFor()
     expect(await misfits()).toEqual([])

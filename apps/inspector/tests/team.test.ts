@@ -94,10 +94,12 @@ describe.skipIf(skipBrowser || skipPostgres)('/ui with sign-in, on PostgreSQL', 
     expect(await page.locator('.heading').textContent()).toContain('alice')
     expect(await page.locator('.request button').allTextContents()).toEqual(['Approve', 'Deny'])
     await press('Approve')
-    await region('What came of the answers').getByText('The bank said no.').waitFor()
+    await region('Answers').getByText('The bank said no.').waitFor()
     await follow('Inbox 1')
     await press('Approve')
     await page.getByText('The run: ok').waitFor()
+    await page.reload()
+    await page.getByText('The bank said no.').waitFor()
     await follow('Open the run')
     expect(await status()).toBe('ok')
     expect(await page.locator('body').textContent()).not.toMatch(/shop\.order|private-alice|receipt/)
@@ -132,7 +134,7 @@ describe.skipIf(skipBrowser || skipPostgres)('/ui with sign-in, on PostgreSQL', 
     for (const stranger of [bob, maria]) {
       for (const [path, body] of routes)
         expect([path, await stranger.status(`sessions/${runId}${path}`, body)]).toEqual([path, 404])
-      const lists = await Promise.all(['sessions', 'sessions?search=alice', 'inbox'].map(stranger.get))
+      const lists = await Promise.all(['sessions', 'sessions?search=alice', 'inbox', 'answered'].map(stranger.get))
       expect(JSON.stringify(lists)).not.toContain(runId)
     }
     expect((await fetch(new URL('/ui/api/inbox', url))).status).toBe(401)

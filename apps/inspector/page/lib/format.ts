@@ -19,7 +19,7 @@ function scaled(amount: number, units: readonly (readonly [string, number])[], s
   return `${oneDecimal.format(amount / size)} ${unit}`
 }
 
-export const formatDuration = (ms: number): string => (ms < 1 ? '<1 ms' : scaled(ms, DURATIONS, 'ms'))
+export const formatDuration = (ms: number): string => (ms < 1 ? '<1 ms' : scaled(Math.round(ms), DURATIONS, 'ms'))
 export const formatBytes = (bytes: number): string => scaled(bytes, SIZES, 'B')
 export const formatNumber = (count: number): string => oneDecimal.format(count)
 export const plural = (count: number, noun: string): string => `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { AnswerRow, Outcome, SessionView } from '../../src/views.ts'
+import type { Outcome, SessionView } from '../../src/views.ts'
 import { formatTime, tally, times } from '../lib/format.ts'
 import { linkTo } from '../lib/route.ts'
 import { Panel, Status } from './basics.tsx'
@@ -48,12 +48,12 @@ export function Outcomes({ session: { row, outcomes, isWhole } }: { session: Ses
   )
 }
 
-/** Who answered what, through what and when. */
-export function Answers({ answers }: { answers: AnswerRow[] }): VNode {
+/** Who answered what, through what and when, and what came of it. */
+export function Answers({ session }: { session: SessionView }): VNode {
   return (
     <Panel title="Answers">
       <ol class="records">
-        {answers.map(({ decision, for: reach, stop, tools, reason, by, via, admin, at }) => {
+        {session.answers.map(({ decision, for: reach, stop, tools, reason, by, via, admin, at }) => {
           const origin = [
             by && `by ${by}${admin ? ', as an admin' : ''}`,
             via && `through ${via}`,
@@ -79,6 +79,7 @@ export function Answers({ answers }: { answers: AnswerRow[] }): VNode {
           )
         })}
       </ol>
+      <Outcomes session={session} />
     </Panel>
   )
 }

@@ -31,7 +31,12 @@ export function Title({ of }: { of: SessionRow }): VNode {
 
 /** Who began it, when, and under what. */
 export function Origin({ of }: { of: SessionRow }): VNode {
-  const words = [of.user, formatTime(of.createdAt), of.isChat && 'conversation', of.preset && `preset ${of.preset}`]
+  const words = [
+    of.user && `for ${of.user}`,
+    formatTime(of.createdAt),
+    of.isChat && 'conversation',
+    of.preset && `preset ${of.preset}`,
+  ]
   return <Text>{words.filter(Boolean).join(' · ')}</Text>
 }
 

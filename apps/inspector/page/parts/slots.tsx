@@ -17,7 +17,7 @@ export function useHeld<Item>(items: Item[] | undefined, keyOf: (item: Item) => 
   return [[...seen].map(([key, item]) => ({ item, isGone: !present.has(key) })), () => setSeen(new Map())]
 }
 
-/** It never shrinks. If it grows above the pointer, the page scrolls by as much. */
+/** It never shrinks. If it grows above the pointer or above the screen, the page scrolls by as much. */
 export function Slot({ children }: { children: ComponentChildren }): VNode {
   const element = useRef<HTMLDivElement>(null)
   useLayoutEffect(() => {
@@ -27,7 +27,8 @@ export function Slot({ children }: { children: ComponentChildren }): VNode {
       // At another width, its lines wrap anew.
       if (slot.getBoundingClientRect().width !== width) slot.style.minHeight = ''
       const now = slot.getBoundingClientRect()
-      if (now.width === width && slot.matches(':has(~ :hover)')) scrollPage(slot, now.height - height)
+      const isAbove = now.top + height < 0 || slot.matches(':has(~ :hover)')
+      if (isAbove && now.width === width && now.height > height) scrollPage(slot, now.height - height)
       ;({ width, height } = now)
       slot.style.minHeight = `${height}px`
     })

@@ -1,6 +1,6 @@
-import type { VNode } from 'preact'
+import type { ComponentChildren, VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { SessionView, Waiting } from '../../src/views.ts'
+import type { SessionRow, SessionView, Waiting } from '../../src/views.ts'
 import { sessionPath, useResource } from '../lib/client.ts'
 import { linkTo } from '../lib/route.ts'
 import { Outcomes } from '../parts/answers.tsx'
@@ -12,6 +12,8 @@ import { Text } from '../parts/text.tsx'
 export function Inbox({ items }: { items: Waiting[] | undefined }): VNode {
   const [held, tidy] = useHeld(items, ({ run }) => run.id)
   const [round, setRound] = useState(0)
+  const answered = useResource<SessionRow[]>(`answered?round=${round}`, () => true).data ?? []
+  const earlier = answered.filter(({ id }) => items && !held.some(({ item }) => item.run.id === id))
   const shapes = held.map(({ item, isGone }) => `${isGone} ${shapeOf(item)}`)
   return (
     <main tabIndex={-1}>
@@ -29,7 +31,7 @@ export function Inbox({ items }: { items: Waiting[] | undefined }): VNode {
         ))}
         {held.some(({ isGone }) => isGone) && (
           <button type="button" class="more" onClick={() => [tidy(), setRound(round + 1)]}>
-            Clear what is done
+            Move what is done to the end
           </button>
         )}
         {items?.length === 0 && (
@@ -37,6 +39,12 @@ export function Inbox({ items }: { items: Waiting[] | undefined }): VNode {
             Calls that need approval, plans of dry runs, writes in doubt and runs that were cut off show here.
           </Empty>
         )}
+        {earlier.length > 0 && <h2 class="earlier">What you answered lately</h2>}
+        {earlier.map((run) => (
+          <Run key={run.id} run={run}>
+            <Sequel id={run.id} isGone />
+          </Run>
+        ))}
       </div>
     </main>
   )
@@ -47,17 +55,25 @@ function Item({ item, isGone, place }: Held<Waiting> & { place: string }): VNode
   const [firstShape] = useState(shapeOf(item))
   const shape = isGone ? 'gone' : shapeOf(item)
   return (
-    <article class="waiting">
-      <header>
-        <a class="link" href={linkTo(item.run.id)}>
-          <Title of={item.run} />
-        </a>
-        <span class="dim">
-          <Origin of={item.run} />
-        </span>
-      </header>
+    <Run run={item.run}>
       {!isGone && <Requests waiting={item} place={place} />}
       {shape !== firstShape && <Sequel key={shape} id={item.run.id} isGone={isGone} />}
+    </Run>
+  )
+}
+
+function Run({ run, children }: { run: SessionRow; children: ComponentChildren }): VNode {
+  return (
+    <article class="waiting">
+      <header>
+        <a class="link" href={linkTo(run.id)}>
+          <Title of={run} />
+        </a>
+        <span class="dim">
+          <Origin of={run} />
+        </span>
+      </header>
+      {children}
     </article>
   )
 }
@@ -69,6 +85,7 @@ function Sequel({ id, isGone }: { id: string; isGone: boolean }): VNode | null {
   if (!isGone && !data.outcomes.length) return null
   return (
     <section class="panel sequel" aria-label="Outcome" aria-live="polite">
+<div>
       <Outcomes session={data} />
       {isGone && (
         <div class="spread">
@@ -85,6 +102,7 @@ function Sequel({ id, isGone }: { id: string; isGone: boolean }): VNode | null {
           )}
         </div>
       )}
+</div>
     </section>
   )
 }

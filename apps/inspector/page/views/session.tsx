@@ -2,8 +2,8 @@ import type { VNode } from 'preact'
 import type { SessionView } from '../../src/views.ts'
 import { sessionPath, useResource } from '../lib/client.ts'
 import { linkTo, linkToList } from '../lib/route.ts'
-import { Answers, Outcomes } from '../parts/answers.tsx'
-import { Empty, Origin, Panel, Problem, Status, Title } from '../parts/basics.tsx'
+import { Answers } from '../parts/answers.tsx'
+import { Empty, Origin, Problem, Status, Title } from '../parts/basics.tsx'
 import { Requests } from '../parts/requests.tsx'
 import { Text } from '../parts/text.tsx'
 import { ProgramView } from './program.tsx'
@@ -24,7 +24,7 @@ export function Session({ id, program: picked }: { id: string; program: number |
       </Empty>
     ) : null
 
-  const { row, programs, language, answers, outcomes, waiting, isWhole, version } = data
+  const { row, programs, language, answers, waiting, isWhole, version } = data
   const index = row.isChat ? picked : 0
   const program = index === undefined ? undefined : programs[index]
   const inChat = row.isChat ? program : undefined
@@ -49,12 +49,7 @@ export function Session({ id, program: picked }: { id: string; program: number |
       </header>
       {waiting && <Requests waiting={waiting} />}
       {error && <Problem>{error.message}</Problem>}
-      {answers.length > 0 && !inChat && <Answers answers={answers} />}
-      {outcomes.length > 0 && (
-        <Panel title="What came of the answers">
-          <Outcomes session={data} />
-        </Panel>
-      )}
+      {answers.length > 0 && !inChat && <Answers session={data} />}
       {!isWhole && <p class="dim">This is another user’s run, so you see only what you are asked to approve.</p>}
       {isWhole && !program && <Transcript session={data} />}
       {program && (row.isChat || program.code || program.end?.error) && (
