@@ -85,24 +85,24 @@ function Sequel({ id, isGone }: { id: string; isGone: boolean }): VNode | null {
   if (!isGone && !data.outcomes.length) return null
   return (
     <section class="panel sequel" aria-label="Outcome" aria-live="polite">
-<div>
-      <Outcomes session={data} />
-      {isGone && (
-        <div class="spread">
-          <span>
-            The run: <Status of={data.row.status} />
-          </span>
-          <a class="link" href={linkTo(id)}>
-            Open the run
-          </a>
-          {data.failure && !data.outcomes.some(({ error }) => error && data.failure?.includes(error)) && (
-            <p class="error">
-              <Text>{data.failure.slice(0, 1000)}</Text>
-            </p>
-          )}
-        </div>
-      )}
-</div>
+      <div>
+        <Outcomes session={data} />
+        {isGone && (
+          <div class="spread">
+            <span>
+              The run: <Status of={data.row.status} />
+            </span>
+            <a class="link" href={linkTo(id)}>
+              Open the run
+            </a>
+            {data.failure && !data.outcomes.some(({ error }) => error && data.failure?.includes(error)) && (
+              <p class="error">
+                <Text>{data.failure.slice(0, 1000)}</Text>
+              </p>
+            )}
+          </div>
+        )}
+      </div>
     </section>
   )
 }
