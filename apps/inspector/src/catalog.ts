@@ -33,11 +33,10 @@ export async function listTools(ctx: Context, access: Access, preset: string | u
   for (const { name, description, signature } of listings) {
     const entry = entries.get(name) as Entry
     const ruling = catalog.rulings.get(catalog.entries.get(name) as Entry) ?? 'hidden'
-    // A grant answers only the default question, which no rule asks.
-    const mayBeGranted = granted.has(name) && ruling === 'ask' && policyOf(catalog)?.ruling(name, true) === 'allow'
+    const mayBeGranted = granted.has(name) && asksByDefault(catalog, name)
     const isGranted = mayBeGranted && typeof (await grants.covers(account, name, stampOfTool(entry))) === 'object'
     const readOnly = !entry.isWrite || (marks?.(name, stampOfTool(entry)) ?? false)
-    const review = readOnly || ruling !== 'ask' ? undefined : reviewOf(entry)
+    const review = readOnly ? undefined : reviewOf(catalog, name)
     const source = sourceOf(entry)
     tools.push({
       name,
@@ -66,8 +65,8 @@ export async function listTools(ctx: Context, access: Access, preset: string | u
 /** Accepts a proposal of review, as a grant of the viewer. */
 export async function markReadOnly(ctx: Context, access: Access, name: string, stamp: string): Promise<void> {
   const { user, account } = access.viewer
-  const entry = (await catalogOf(ctx, access, access.presetFor(undefined))).entries.get(name)
-  const review = entry && reviewOf(entry)
+  const catalog = await catalogOf(ctx, access, access.presetFor(undefined))
+  const [entry, review] = [catalog.entries.get(name), reviewOf(catalog, name)]
   if (!entry || review?.stamp !== stamp || review.proposal === 'write') {
     throw new SluiceError('That tool cannot be marked, or has changed since you looked. Look again.', 'INVALID_INPUT')
   }
@@ -84,14 +83,19 @@ async function catalogOf(ctx: Context, { viewer }: Access, preset: string | unde
   return (await ctx.tools.resolve({ scope: scopeOf(await ctx.presets.scope(preset)), user: viewer.user })).catalog
 }
 
-function reviewOf(entry: Entry): ToolRow['review'] {
-  const { name, description, parameters } = entry.schema
-  const { declaresWrite } = entry.tool
-  const source = sourceOf(entry)
-  if (!source || entry.trusted) return undefined
-  const proposal = propose({ name: name.replace(`${source}.`, ''), description, parameters, declaresWrite })
-  // As in an answer, nobody is offered to contradict a server that says that its tool writes.
-  return declaresWrite ? undefined : { ...proposal, stamp: digestJson(stampOfTool(entry)) }
+/** Whether it asks only because no rule speaks of it. That is the one question that a grant answers. */
+function asksByDefault(catalog: Catalog, name: string): boolean {
+  const entry = catalog.entries.get(name)
+  return !!entry && catalog.rulings.get(entry) === 'ask' && policyOf(catalog)?.ruling(name, true) === 'allow'
+}
+
+/** As in an answer, nobody is offered to contradict a rule, or a server that says that its tool writes. */
+function reviewOf(catalog: Catalog, name: string): ToolRow['review'] {
+  const entry = catalog.entries.get(name)
+  if (!entry || !sourceOf(entry) || entry.tool.declaresWrite || !asksByDefault(catalog, name)) return undefined
+  const { description, parameters } = entry.schema
+  const proposal = propose({ name: name.replace(`${sourceOf(entry)}.`, ''), description, parameters })
+  return { ...proposal, stamp: digestJson(stampOfTool(entry)) }
 }
 
 /** The tools of the embedding program and of Sluice itself have no source, and so the empty name. */

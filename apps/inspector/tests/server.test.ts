@@ -143,6 +143,20 @@ describe('the inbox', () => {
   })
 })
 
+describe('a mark', () => {
+  it('is taken only for a tool as it was shown, and not once a rule asks about it', async () => {
+    register({ name: 'shop.get_order', description: 'Get an order.', execute: () => 1 })
+    const { review } = (await get('tools')).tools.find(({ name }) => name === 'shop.get_order')
+    const mark = async (stamp) => (await post('tools/mark', { tool: 'shop.get_order', stamp })).status
+
+    expect(await mark('another')).toBe(400)
+    const removeRule = sluice.ctx.tools.addPolicy({ ask: ['shop.*'] })
+    expect(await mark(review.stamp)).toBe(400)
+    removeRule()
+    expect(await mark(review.stamp)).toBe(204)
+  })
+})
+
 describe('a preview', () => {
   const previews = (...args) => previewsOf(args.map((each) => ({ name: 'read', argumentsJson: JSON.stringify(each) })))
   const folder = '/a/folder/with/a/long/name'.repeat(6)
