@@ -58,7 +58,7 @@ export interface AsToolOptions extends CodeToolsOptions {
 }
 
 /** A tool with its schema under the name that each framework looks for. */
-interface FrameworkTool<Arguments extends z.ZodType, AppContext> {
+export interface FrameworkTool<Arguments extends z.ZodType, AppContext> {
   name: string
   /** That of `run_code` holds the SDK, as it was when the tool was made. */
   description: string

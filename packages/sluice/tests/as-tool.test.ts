@@ -60,6 +60,7 @@ describe('for several users', () => {
   const program = (code) => ({ code, description: 'Test' })
   const idIn = (text) => /runId ([\w-]{36})/.exec(text)[1]
   let sluice
+  let wait
   beforeAll(async () => {
     const foreign = { description: 'Tells.', schema: none, parameters: none }
     sluice = await createSluice({
@@ -73,6 +74,9 @@ describe('for several users', () => {
           execute: ({ n }) => paid.push(n),
         }),
         { fromAi: ai.tool({ inputSchema: none, contextSchema, execute: (_, { context }) => context.id }) },
+        { waitAi: ai.tool({ inputSchema: none, execute: (_, { abortSignal }) => wait(abortSignal) }) },
+        langchain.tool((_, { signal }) => wait(signal), { ...foreign, name: 'waitLc' }),
+        openai.tool({ ...foreign, name: 'waitOpenAi', execute: (_, _context, { signal }) => wait(signal) }),
         langchain.tool((_, config) => config.context?.id ?? config.configurable.id, { ...foreign, name: 'fromLc' }),
         openai.tool({
           ...foreign,
@@ -122,6 +126,24 @@ describe('for several users', () => {
     expect(await execute(program('return tools.fromLc({})'), { configurable: ada })).toBe('ada')
     expect(await execute(program('return tools.fromOpenAi({})'), { context: bob })).toContain('switched off')
     expect(await execute(program('return tools.fromAi({})'), { context: {} })).toContain('Invalid context')
+  })
+
+  it.each([
+    ['waitAi', (abortSignal) => [{ abortSignal }]],
+    ['waitLc', (signal) => [{ signal }]],
+    ['waitOpenAi', (signal) => [{}, { signal }]],
+  ])("passes the framework's abort to %s", async (name, contextOf) => {
+    const controller = new AbortController()
+    let reason
+    wait = (signal) => {
+      controller.abort('left')
+      reason = signal.reason
+    }
+    const text = await (await sluice.asTool()).execute(
+      program(`await tools.${name}({})`),
+      ...contextOf(controller.signal),
+    )
+    expect([reason, text]).toEqual(['left', expect.stringContaining('aborted')])
   })
 
   it('refuses a call for which the function finds no user', async () => {

@@ -68,6 +68,14 @@ describe('a stream', () => {
     expect(await collect(sluice.resumeStream(runId))).toEqual(['result ok'])
   })
 
+  it('leaves out what a resume replays', async () => {
+    const code = 'console.log("a"); await tools.count({ to: 1 }); await tools.pay({}); console.log("b")'
+    const planned = await Array.fromAsync(sluice.stream(code, { dryRun: true }))
+    expect(planned.map(brief).slice(-3)).toEqual(['call pay planned', 'log b', 'result planned'])
+    const resumed = sluice.resumeStream(planned[0].runId, { answer: { decision: 'approve' } })
+    expect(await collect(resumed)).toEqual(['call pay running', 'log b', 'result ok'])
+  })
+
   it('thins out progress that is not read, and keeps the last', async () => {
     const events = await collect(sluice.stream('await tools.count({ to: 50000 }); console.log("done")'))
     expect(events.length).toBeLessThan(1100)
