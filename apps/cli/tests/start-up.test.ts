@@ -48,7 +48,10 @@ test('a run loads a few files, and its one engine starts before most of them', a
   site.write('one.js', 'return 1')
   const { stdout, events, own, packages, kilobytes, started } = await watch(site, 'run', 'one.js')
   expect(stdout).toBe('1\n')
-  expect({ packages, started }).toEqual({ packages: ['cordis', 'cosmokit', 'jsonc-parser', 'yaml'], started: ['thread'] })
+  expect({ packages, started }).toEqual({
+    packages: ['cordis', 'cosmokit', 'jsonc-parser', 'yaml'],
+    started: ['thread'],
+  })
   expect(own.map((file) => basename(file))).toSatisfy((names) => names.length <= 16)
   expect(kilobytes).toBeLessThan(2000)
   expect(events.indexOf('thread')).toBeLessThan(events.findIndex((event) => event.includes('/cordis/')))

@@ -43,6 +43,8 @@ export interface Call {
   owner?: unknown
   /** Runs once the server is up, and may throw to keep the call from being sent. */
   check?(): void
+  /** Hears that the server is up, and that the call is about to leave. */
+  onSend?(): void
   onProgress?(update: ToolProgress): void
   ask?(question: Elicitation, withdrawn?: AbortSignal): Promise<ElicitationReply>
 }
@@ -115,6 +117,7 @@ export class Server {
       throw new SluiceError('The call was cancelled before it was sent.', 'ABORTED_BEFORE_DISPATCH')
     }
     call.check?.()
+    call.onSend?.()
     try {
       const result = await connection.call(call)
       const cannotAsk = result.isError && connection.protocol === 2026 && ASKS_ONLY_IN_2025.test(stringifyJson(result))

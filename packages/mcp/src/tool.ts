@@ -2,6 +2,7 @@ import { type JsonObject, SluiceError, scopeOf, textContent } from '@sluice/core
 import { stringifyJson } from '@sluice/core/internal'
 import type { User } from '@sluice/session'
 import { defineTool, type Tool, type ToolContext, type ToolSource } from '@sluice/tools'
+import type { TransportContext } from '@sluice/tools/internal'
 import { type Redactor, withIntegers } from '@sluice/upstream/internal'
 import type { Context } from 'cordis'
 import type { ListedTool } from './catalog.ts'
@@ -94,6 +95,8 @@ function sendTo(copy: Copy, name: string, context: ToolContext, request: Request
     ...request,
     signal: context.signal,
     owner: caller && scopeOf(caller),
+    // The start of a server is no part of a call's time. A context that a test made by hand has no clock.
+    onSend: (context as Partial<TransportContext>).restartClock,
     onProgress: (update) => context.reportProgress(update),
     async ask(question, withdrawn) {
       const reply = await context.elicit?.(question, withdrawn)

@@ -23,6 +23,16 @@ it('gives the message, name and code of what a tool throws', async () => {
   expect(await call('go')).toEqual({ isError: true, content: text('too far'), error })
 })
 
+it('gives a Map or a Set anywhere in a result as plain data, and leaves other results as they are', async () => {
+  const plain = { empty: {}, at: new Date(0), hidden: { toJSON: () => null } }
+  plain.hidden.parent = plain
+  const values = [plain, { a: [{ b: new Set([new Map([['k', 1]])]) }] }, { toJSON: () => [new Set([1])] }]
+  const { call } = await mountNative({ tools: [tool('give', { execute: () => values.shift() })] })
+  expect((await call('give')).value).toBe(plain)
+  expect((await call('give')).value).toEqual({ a: [{ b: [{ k: 1 }] }] })
+  expect((await call('give')).value).toEqual([[1]])
+})
+
 describe('an execute listener', () => {
   it.each(['own', 'caller'])('may swap the signal, and the %s abort reaches the tool', async (who) => {
     const controllers = { own: new AbortController(), caller: new AbortController() }
