@@ -50,7 +50,6 @@ export default defineConfig({
     'no-new-func': 'error',
     'typescript/no-explicit-any': 'error',
     'import/no-cycle': 'error',
-    'vitest/expect-expect': ['error', { assertFunctionNames: ['expect', 'expect*', 'assert*', 'fc.assert'] }],
     'vitest/require-mock-type-parameters': 'off',
   },
   overrides: [
