@@ -19,6 +19,8 @@ const CONNECTIONS_PER_SESSION = 4
 /** On closing, how long answers that are on their way get to leave. */
 const FLUSH_MS = 500
 const MIN_CONNECTIONS = 1024
+/** Each run that waits, or is about to be refused, has a connection. One user's flood must leave some for others. */
+const TEAM_CONNECTIONS = 8192
 
 export interface HttpOptions extends Partial<RouterLimits> {
   /** With 0, any free port. */
@@ -96,6 +98,7 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
         throw new SluiceError('requireAuth is set, so add auth to the config.', 'BAD_USAGE')
       if (site.publicUrl) names.push(site.publicUrl.hostname)
       server.on('error', (error) => warn(`The gateway could not accept a connection: ${error.message}`))
+      if (site.hasAuth) server.maxConnections = Math.max(server.maxConnections, TEAM_CONNECTIONS)
       const share = site.hasAuth ? Math.ceil(maxSessions / 2) : maxSessions
       router = new Router(gateway, { maxMessageBytes, maxSessions, idleMs }, share)
       served.resolve({ site, router, operations: gateway.operations })
