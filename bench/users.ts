@@ -1,6 +1,6 @@
 // Many users share two replicas of the gateway on PostgreSQL. No run may be refused or cross to another user, and a user
 // who floods both replicas may at most triple the others' 95th percentile.
-// Build first, then: node bench/users.ts [--users 200] [--runs 10000] [--flood 200] [--seconds 20] [--rate 20]
+// Build first, then: node bench/users.ts [--users 200] [--runs 10000] [--flood 200] [--seconds 30] [--rate 20]
 import { type ChildProcess, fork, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
@@ -20,7 +20,7 @@ const FLOODS = {
   'short programs': 'return tools.whoami({})',
 }
 
-const defaults = { users: 200, runs: 10_000, flood: 200, seconds: 20, rate: 20 }
+const defaults = { users: 200, runs: 10_000, flood: 200, seconds: 30, rate: 20 }
 const { values } = parseArgs({
   options: Object.fromEntries(Object.keys(defaults).map((name) => [name, { type: 'string' }])),
 })
@@ -164,11 +164,15 @@ try {
   let worst = 0
   for (const [load, apply] of Object.entries(LOADS)) {
     const quiet = p95(await apply(users))
-    const row: Record<string, string> = (table[load] = { 'no flood': `${quiet.toFixed(0)} ms` })
+    const describe = (ms: number): string => `${ms.toFixed(0)} ms, ${(ms / quiet).toFixed(1)}×`
+    const whole: Record<string, string> = (table[load] = { 'no flood': `${quiet.toFixed(0)} ms` })
+    // By then the flood's engines have started.
+    const later: Record<string, string> = (table[`${load}, later half`] = {})
     for (const [flood, code] of Object.entries(FLOODS)) {
-      const flooded = p95(await during(code, urls, () => apply(users)))
-      worst = Math.max(worst, flooded / quiet)
-      row[flood] = `${flooded.toFixed(0)} ms, ${(flooded / quiet).toFixed(1)}×`
+      const flooded = await during(code, urls, () => apply(users))
+      worst = Math.max(worst, p95(flooded) / quiet)
+      whole[flood] = describe(p95(flooded))
+      later[flood] = describe(p95(flooded.slice(flooded.length >> 1)))
     }
   }
   console.table(table)

@@ -1,3 +1,4 @@
+import type { EventLoopUtilization } from 'node:perf_hooks'
 import { SluiceError } from '@sluice/core'
 import { onAbort } from '@sluice/core/internal'
 import type { Agent } from '@sluice/session'
@@ -10,8 +11,10 @@ export const DEFAULT_MAX_RUNS = 64
 const DEFAULT_WAIT_MS = 20_000
 /** A user's runs start this far apart, unless the last has ended. So a flood of short runs is served one at a time. */
 const PACE_MS = 20
-/** A line that is longer keeps to that pace even then, for as long as other users have been seen within `ms`. */
-const CROWDED = { length: 4, ms: 10_000 }
+/** A longer line is a flood, if another user has been seen this lately. It keeps to the pace even then. */
+const FLOOD = { length: 4, seenMs: 10_000 }
+/** A flood also waits, for at most this long, while the event loop is this busy. */
+const BUSY = { maxMs: 250, utilization: 0.5 }
 /** A run that has waited this long for a person lends its slot to others. */
 const LEND_AFTER_MS = 1000
 /** Each request that waits for a run polls the store, so there is a limit to how many share its slot. */
@@ -145,8 +148,7 @@ export class RunQueue {
     line.slots.delete(slot)
     this.#lent.delete(slot)
     this.#running--
-    const keepsPace = line.waiters.length > CROWDED.length && performance.now() - this.#latest.changedAt < CROWDED.ms
-    if (line.pacer?.slot === slot && !keepsPace) this.#endPace(line)
+    if (line.pacer?.slot === slot && !this.#isFlood(line)) this.#endPace(line)
     else this.#startWaiters()
     this.#forgetIfIdle(line)
   }
@@ -244,13 +246,28 @@ export class RunQueue {
     this.#lines.delete(line.account)
     this.#lines.set(line.account, line)
     clearTimeout(line.pacer?.timer)
-    if (this.#hasUsers) line.pacer = { slot, timer: setTimeout(() => this.#endPace(line), PACE_MS) }
+    if (this.#hasUsers) this.#pace(slot, performance.now(), performance.eventLoopUtilization())
     this.observer?.started(waitedMs)
   }
 
   #hold(slot: Slot, call: Call): void {
     slot.calls.add(call)
     this.#slots.set(call.caller, slot)
+  }
+
+  #isFlood({ waiters }: Line): boolean {
+    return waiters.length > FLOOD.length && performance.now() - this.#latest.changedAt < FLOOD.seenMs
+  }
+
+  #pace(slot: Slot, since: number, before: EventLoopUtilization): void {
+    const { line } = slot
+    const timer = setTimeout(() => {
+      const mayWait = this.#isFlood(line) && performance.now() - since < BUSY.maxMs
+      if (mayWait && performance.eventLoopUtilization(before).utilization > BUSY.utilization)
+        this.#pace(slot, since, before)
+      else this.#endPace(line)
+    }, PACE_MS)
+    line.pacer = { slot, timer }
   }
 
   #endPace(line: Line): void {

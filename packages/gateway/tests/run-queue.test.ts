@@ -7,7 +7,12 @@ import { RunQueue } from '../src/run-queue.ts'
 import { blocker, connect, overHttp, sluiceWith } from './harness.ts'
 
 describe('the queue', () => {
-  beforeEach(() => void vi.useFakeTimers())
+  const loop = { utilization: 0 }
+  beforeEach(() => {
+    vi.useFakeTimers()
+    loop.utilization = 0
+    performance.eventLoopUtilization = () => loop
+  })
   afterEach(() => void vi.useRealTimers())
   const pass = (ms = 1000) => vi.advanceTimersByTimeAsync(ms)
 
@@ -67,7 +72,7 @@ describe('the queue', () => {
     expect(users('running')).toBe('aaaaa')
   })
 
-  test('leaves pauses in a flood of short runs while someone else is there', async () => {
+  test('leaves pauses in a flood of short runs while someone else is there, and longer ones when busy', async () => {
     const { send, all } = queueOf(64)
     const startedIn100Ms = async () => {
       const before = all('ended').length
@@ -77,7 +82,10 @@ describe('the queue', () => {
     send('a', 150)
     expect(await startedIn100Ms()).toBe(50)
     send('b').end()
-    expect(await startedIn100Ms()).toBeLessThan(8)
+    expect(await startedIn100Ms()).toBeOneOf([5, 6])
+    loop.utilization = 0.9
+    const whenBusy = [await startedIn100Ms(), await startedIn100Ms(), await startedIn100Ms()]
+    expect(whenBusy[0] + whenBusy[1] + whenBusy[2]).toBeOneOf([1, 2])
   })
 
   test.each([0, 10, 5000])('refuses no run that has a slot, with a wait of %i ms and a tiny queue', async (waitMs) => {

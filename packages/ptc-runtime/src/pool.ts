@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { onAbort } from '@sluice/core/internal'
 import type { Engine, EngineEvents, EngineExit, EngineKind } from './engine.ts'
+import { lacksProcessors } from './processors.ts'
 
 /** Up to this many engines of a kind start as soon as they are wanted. */
 const ALWAYS_ALLOWED = 4
@@ -178,7 +179,8 @@ export class EnginePool {
   #firstUnserved(): Waiter | undefined {
     const keys = Array.from(this.#coming.keys(), ({ key }) => key)
     for (const waiter of this.#waiters) {
-      if (!this.#isWithinShare(waiter)) continue
+      // Another engine would only stand in line for a processor.
+      if (!this.#isWithinShare(waiter) || lacksProcessors(waiter.account)) continue
       const index = keys.indexOf(waiter.kind.key)
       if (index < 0) return waiter
       keys.splice(index, 1)
@@ -201,6 +203,7 @@ export class EnginePool {
       // To start an engine keeps a processor busy, so one account must not do that on all of them.
       if (waiter && this.#holdsSeveral(waiter) && 2 * this.#coming.size >= availableParallelism()) return
       const kind = waiter?.kind ?? (!this.#isClosed && this.#all.size < warm ? this.#latest : undefined)
+      if (!kind && this.#waiters.values().some(({ account }) => lacksProcessors(account))) this.#growth.retryLater()
       if (!kind) return
       const isFull = this.#all.size >= max && !this.#idle.length
       if (isFull || (this.#isPastFirstFew(kind.key, 0) && !this.#growth.isAllowed())) return
@@ -333,11 +336,13 @@ class Growth {
   }
 
   isAllowed(): boolean {
-    if (!this.#isAllowed && !this.#isWatching) this.#watch()
+    if (!this.#isAllowed) this.retryLater()
     return this.#isAllowed
   }
 
-  #watch(): void {
+  /** Watches for one window, and then calls `retry`. */
+  retryLater(): void {
+    if (this.#isWatching) return
     const before = performance.eventLoopUtilization()
     this.#isWatching = true
     this.#hasTurnover = false

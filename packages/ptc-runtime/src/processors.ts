@@ -29,3 +29,8 @@ export function releaseProcessor(account: string, engine: Engine): void {
     if (step) setImmediate(step)
   }
 }
+
+/** Whether some of an account's steps wait for a processor. */
+export function lacksProcessors(account: string | undefined): boolean {
+  return account !== undefined && (lines.get(account)?.size ?? 0) > PER_ACCOUNT
+}
