@@ -114,15 +114,19 @@ export class Exchange implements Patience {
     const { method, tool, onProgress } = this.call
     if (!tool) return this.#request(method, { ...this.call.params, ...replies })
     const params = { name: tool.name, ...this.call.params, ...replies, ...this.#offerTasks(tool.needsTask) }
-    const result = await this.#client.callTool(params, {
+    const options: RequestOptions = {
       ...this.#options(),
       onprogress: ({ progress, total, message }) => {
         this.#silence?.refresh()
         onProgress?.({ progress, total, message })
       },
-      // Given a definition, the SDK never resends. Without an output schema, it leaves validation to the gate.
-      toolDefinition: { name: tool.name, inputSchema: tool.inputSchema as Tool['inputSchema'] },
-    })
+    }
+    // `callTool` is slower, and adds only the headers of 2026-07-28.
+    if (!this.#isModern)
+      return unchecked(await this.#client.request({ method: 'tools/call', params }, AnyResult, options))
+    // Given a definition, the SDK never resends. Without an output schema, it leaves validation to the gate.
+    const toolDefinition = { name: tool.name, inputSchema: tool.inputSchema as Tool['inputSchema'] }
+    const result = await this.#client.callTool(params, { ...options, toolDefinition })
     return unchecked(result as JsonObject)
   }
 

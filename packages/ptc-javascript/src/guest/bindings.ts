@@ -1,6 +1,6 @@
 import type { StepStart } from '@sluice/ptc-runtime'
 import type { ProgramSupport } from '../source/instrument.ts'
-import { type CallErrorClass, type Calls, callHead, createErrorClass } from './calls.ts'
+import { type CallErrorClass, type Calls, calleeOf, createErrorClass } from './calls.ts'
 import {
   create,
   define,
@@ -40,7 +40,10 @@ export function installBindings(bindings: StepStart['bindings'], host: BindingsH
     define(global, binding.errorClass, ErrorClass)
   }
   return (value, site) => {
-    for (let i = 0; i < views.length; i++) if (views[i]?.namespace === value) return views[i]?.callee(value, site)
+    for (let i = 0; i < views.length; i++) {
+      const view = views[i] as ToolsView
+      if (view.namespace === value) return view.callee(value, site)
+    }
     return value
   }
 }
@@ -62,13 +65,13 @@ function createView(
   }
 
   function bind(name: string, depth: number, knownSite?: Error): (args: unknown) => Promise<unknown> {
-    const head = callHead(index, name)
+    const callee = calleeOf(index, name, ErrorClass)
     if (!programs || !programNames.has(name))
-      return (args) => host.calls().start(head, name, ErrorClass, args, knownSite ?? new NativeError())
+      return (args) => host.calls().start(callee, args, knownSite ?? new NativeError())
     const view = (): ToolsView => (inner[`${depth} ${name}`] ??= viewAt(depth + 1))
     return (args) => {
       const site = knownSite ?? new NativeError()
-      const admit = (): Promise<unknown> => host.calls().start(head, name, ErrorClass, args, site)
+      const admit = (): Promise<unknown> => host.calls().start(callee, args, site)
       return programs.call({ name, args, depth: depth + 1, site, admit, view })
     }
   }

@@ -1,20 +1,23 @@
 import type { Settlement, StepStart } from '@sluice/ptc-runtime'
 import { encodeArguments } from './encode.ts'
-import { define, hasOwn, list, min, NativeError, NativePromise, stringify } from './intrinsics.ts'
+import { define, hasOwn, list, NativeError, NativePromise, stringify } from './intrinsics.ts'
 import { watch } from './promises.ts'
 import { StandIns } from './stand-in.ts'
 
 export type CallErrorClass = new (message?: string, toolName?: string) => Error
 
-interface PendingCall {
+/** What all calls of one tool have in common. */
+export interface Callee {
   name: string
+  /** Its binding and name, as they stand in a call's JSON text. */
+  head: string
   ErrorClass: CallErrorClass
-  /** Made at the call, because only its stack knows the program's line. */
-  site: Error
-  promise: Promise<unknown>
-  resolve(value: unknown): void
-  reject(reason: unknown): void
 }
+
+type Settle = (outcome: unknown) => void
+
+/** An array, which QuickJS makes four times as fast as an object. `site` is made at the call, for its stack. */
+type PendingCall = [resolve: Settle, reject: Settle, promise: Promise<unknown>, callee: Callee, site: Error]
 
 interface CallEvents {
   onLimit(kind: 'call-limit' | 'output-limit'): never
@@ -24,11 +27,11 @@ interface CallEvents {
 
 export const BATCH_CALLS = 16
 
-let lastResolve: PendingCall['resolve']
-let lastReject: PendingCall['reject']
+let lastResolve: Settle
+let lastReject: Settle
 
 /** One executor for every call. In QuickJS, a closure or `withResolvers` for each costs more than the promise. */
-function keepSettlers(resolve: PendingCall['resolve'], reject: PendingCall['reject']): void {
+function keepSettlers(resolve: Settle, reject: Settle): void {
   lastResolve = resolve
   lastReject = reject
 }
@@ -69,22 +72,21 @@ export class Calls {
     return this.#made > this.#settled
   }
 
-  /** `head` is the call's binding and name as JSON text, which the caller makes once for each tool. */
-  start(head: string, name: string, ErrorClass: CallErrorClass, args: unknown, site: Error): Promise<unknown> {
+  start(callee: Callee, args: unknown, site: Error): Promise<unknown> {
     if (this.#made >= this.#limits.calls) this.#events.onLimit('call-limit')
     const promise = new NativePromise(keepSettlers)
-    const call: PendingCall = { name, ErrorClass, site, promise, resolve: lastResolve, reject: lastReject }
+    const call: PendingCall = [lastResolve, lastReject, promise, callee, site]
     let json: string
     try {
       json = encodeArguments(args, this.standIns.markerOf, this.#allowsBigInt)
     } catch (error) {
-      fail(call, `Invalid arguments for ${name}: ${(error as Error | undefined)?.message}`)
+      fail(call, `Invalid arguments for ${callee.name}: ${(error as Error | undefined)?.message}`)
       return promise
     }
     if (json.length > this.#limits.valueChars) this.#events.onLimit('output-limit')
     const id = this.#made++
     this.#pending[id] = call
-    this.#unsent[id] = `[${id},${head},${json}]`
+    this.#unsent[id] = '[' + id + callee.head + json + ']'
     try {
       if (this.#made - this.#sent === BATCH_CALLS) this.#events.onBatch()
     } catch {
@@ -97,38 +99,46 @@ export class Calls {
     const call = this.#pending[settlement[0]] as PendingCall
     this.#pending[settlement[0]] = undefined
     this.#settled++
+    const resolve = call[0]
+    if (settlement[1] === true) return resolve(settlement[2])
     // Reading past the end of an array would find whatever a program put on its prototype.
     const hasFourth = settlement.length > 3
-    if (settlement[1] === true) call.resolve(settlement[2])
-    else if (settlement[1] === false) fail(call, settlement[2], hasFourth ? settlement[3] : undefined)
-    else if (hasFourth) call.resolve(this.standIns.placeholder(settlement[3] as string))
-    else call.resolve(this.standIns.opaque(`result of ${call.name}`))
+    if (settlement[1] === false) fail(call, settlement[2], hasFourth ? settlement[3] : undefined)
+    else if (hasFourth) resolve(this.standIns.placeholder(settlement[3] as string))
+    else resolve(this.standIns.opaque(`result of ${call[3].name}`))
   }
 
-  /** Gives `send` as many calls as the host takes now, joined by commas. If it throws, they stay unsent. */
-  take<T>(send: (calls: string) => T): T {
-    const { unsettledCalls, valueChars } = this.#limits
+  /**
+   * A message with as many calls as the host takes now, which `ending` closes. With `send`, it is sent unless it has
+   * none, and if that throws they stay unsent.
+   */
+  take(ending: string, send?: (message: string) => void): string {
     const unsent = this.#unsent
-    const end = min(this.#made, this.#settled + unsettledCalls)
+    const limits = this.#limits
+    const room = this.#settled + limits.unsettledCalls
+    const end = room < this.#made ? room : this.#made
     let text = ''
     let id = this.#sent
     for (; id < end; id++) {
       const call = unsent[id] as string
-      if (text && text.length + call.length > valueChars) break
+      if (text && text.length + call.length > limits.valueChars) break
       text += text ? ',' + call : call
     }
-    const result = send(text)
+    const message = '{"calls":[' + text + ending
+    if (text) send?.(message)
     for (let sent = this.#sent; sent < id; sent++) unsent[sent] = undefined
     this.#sent = id
-    return result
+    return message
   }
 }
 
-export function callHead(binding: number, name: string): string {
-  return `${binding},${stringify(name)}`
+export function calleeOf(binding: number, name: string, ErrorClass: CallErrorClass): Callee {
+  return { name, head: `,${binding},${stringify(name)},`, ErrorClass }
 }
 
-function fail({ name, ErrorClass, site, promise, reject }: PendingCall, message: string, details: object = {}): void {
+function fail(call: PendingCall, message: string, details: object = {}): void {
+  const { 1: reject, 2: promise, 3: callee, 4: site } = call
+  const { name, ErrorClass } = callee
   const error = new ErrorClass(message, name)
   // Not enumerable, like `message`, so an error that is returned as it is stays short.
   for (const key in details) if (hasOwn(details, key)) define(error, key, details[key as keyof object])

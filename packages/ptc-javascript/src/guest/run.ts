@@ -34,7 +34,7 @@ export class Run {
 
   /** Sends the calls made so far, ahead of the step's end. */
   sendCalls(): void {
-    if (!this.#error) this.calls.take((calls) => calls && this.#send(`{"calls":[${calls}],"isPartial":true}`))
+    if (!this.#error) this.calls.take('],"isPartial":true}', this.#send)
   }
 
   follow(program: Promise<unknown>): void {
@@ -47,6 +47,15 @@ export class Run {
 
   /** The step's output, as JSON text. */
   report(droppedLogs: () => number): string {
+    return this.calls.arePending && !this.#error ? this.#goOn(nextTimerDue()) : this.#end(droppedLogs)
+  }
+
+  #goOn(wakeAt: number | undefined): string {
+    return this.calls.take(wakeAt === undefined ? ']}' : `],"wakeAt":${wakeAt}}`)
+  }
+
+  /** No call is out, so the run is over unless a timer or a promise in its result is still to come. */
+  #end(droppedLogs: () => number): string {
     const { standIns } = this.calls
     // Taken first: a planned result that is merely returned changes nothing in the plan.
     const { hasSteered } = standIns
@@ -61,7 +70,7 @@ export class Run {
       if (unhandled) this.fail(unhandled.reason)
       if (isStalled) this.#error ??= encodeError('stalled')
     } else if (!this.#error) {
-      return this.calls.take((calls) => `{"calls":[${calls}]${wakeAt === undefined ? '' : `,"wakeAt":${wakeAt}`}}`)
+      return this.#goOn(wakeAt)
     }
     // A marker may be what made the program fail, as in `new URL(ticket.url)`.
     const usedPlanned = hasSteered || standIns.hasUnexplainedReads || (standIns.hasFlowed && Boolean(this.#error))

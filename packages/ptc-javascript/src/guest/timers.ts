@@ -65,12 +65,12 @@ function guarded(callback: Timer['callback'], args: unknown[]): void {
 }
 
 export function nextTimerDue(): number | undefined {
-  return earliest()?.due
+  return heap.length ? earliest()?.due : undefined
 }
 
 /** Fires one timer at most, because the jobs that it queues must run before the next one. */
 export function fireDueTimer(): void {
-  const timer = earliest()
+  const timer = heap.length && earliest()
   if (!timer) return
   const time = now()
   if (timer.due > time) return
