@@ -218,6 +218,9 @@ importers:
       '@types/json-schema':
         specifier: 7.0.15
         version: 7.0.15
+      '@types/node':
+        specifier: 24.19.5
+        version: 24.19.5
       '@typescript/typescript6':
         specifier: 6.0.2
         version: 6.0.2
@@ -306,9 +309,6 @@ importers:
       '@modelcontextprotocol/server-memory':
         specifier: 2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
-      '@types/node':
-        specifier: 24.19.5
-        version: 24.19.5
       fast-check:
         specifier: 4.11.0
         version: 4.11.0
@@ -606,6 +606,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@types/node':
+        specifier: 24.19.5
+        version: 24.19.5
       cordis:
         specifier: 4.0.0-rc.11
         version: 4.0.0-rc.11

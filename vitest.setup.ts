@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { mkdtempSync, realpathSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { TestProject } from 'vitest/node'
@@ -10,9 +11,9 @@ declare module 'vitest' {
   }
 }
 
-export default function setup(project: TestProject): (() => void) | undefined {
+export default function setup(project: TestProject): (() => Promise<void>) | undefined {
   if (!project.isRootProject()) return
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-scratch-')))
   project.provide('scratch', scratch)
-  return () => rmSync(scratch, { recursive: true, force: true })
+  return () => rm(scratch, { recursive: true, force: true })
 }

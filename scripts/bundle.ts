@@ -73,7 +73,7 @@ function dependencies(dir: string, placeOf: Place): Rolldown.Plugin {
         if (isAbsolute(id) || (INLINED.test(id) && importer !== PUBLIC_ENTRY)) return null
         const name = /^(@[^/]+\/)?[^/]+/.exec(id)?.[0] ?? id
         // What only a bundled dependency needs goes in with it.
-        if (!(name in installed) && importer?.includes('node_modules')) return null
+        if (!(name in installed) && importer?.startsWith(join(ROOT, 'node_modules'))) return null
         // In a clone, only the package that imports an optional part has it installed.
         const found = isClone && !(name in installed) && (await this.resolve(id, importer))
         const path = found && isAbsolute(found.id) ? specifier(dir, found.id) : id

@@ -44,7 +44,10 @@ async function writeLib(lib: string, placeOf: Place): Promise<string[]> {
     const forward = (target: string): string =>
       `export * from '${from(target)}'${hasDefault ? `\nexport { default } from '${from(target)}'` : ''}`
     write(`${file}.js`, `import '${from(join(lib, 'preflight.js'))}'\n${forward(join(lib, 'bundle', chunkOf(name)))}`)
-    write(`${file}.d.ts`, `import '#cordis/patterns'\n${forward(join(placeOf(owner), code))}`)
+    write(
+      `${file}.d.ts`,
+      `/// <reference types="node" />\nimport '#cordis/patterns'\n${forward(join(placeOf(owner), code))}`,
+    )
   }
   for (const [name, text] of cordisDeclarations()) write(join(lib, 'cordis', name), text)
   cpSync(join(import.meta.dirname, 'preflight.js'), join(lib, 'preflight.js'))

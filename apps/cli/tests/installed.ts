@@ -4,13 +4,13 @@ import { delimiter, dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { inject } from 'vitest'
-import { entryPoints, ROOT, readManifest } from '../../../scripts/workspace.ts'
+import { entryPoints, ROOT } from '../../../scripts/workspace.ts'
 
 /** Everything that a user can import. */
 export const SPECIFIERS = entryPoints().map(({ name }) => (name === 'index' ? 'sluice' : `sluice/${name}`))
 
 /**
- * A new ES module project outside the checkout, with the tarball and `@types/node` installed. It is the caller's own,
+ * A new ES module project outside the checkout, with the tarball installed. It is the caller's own,
  * to write in and to `install` more into. The tarball is packed and installed once for all the files of a test run.
  * Await it at the top of a file, where no timeout applies.
  */
@@ -72,5 +72,5 @@ function claim(folder) {
 async function install({ node, write, install }, out) {
   const tarball = await node(join(ROOT, 'scripts/package.ts'), '--out', out)
   write('package.json', '{ "type": "module" }')
-  await install(tarball, `@types/node@${readManifest().devDependencies['@types/node']}`)
+  await install(tarball)
 }

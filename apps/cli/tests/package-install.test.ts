@@ -90,7 +90,7 @@ test.each(['quickjs', 'isolated-vm'])(
   },
 )
 
-const STRICT = '--strict --declaration --target esnext --types node'.split(' ')
+const STRICT = '--strict --declaration --target es2022'.split(' ')
 
 test.each([
   ['nodenext', 'nodenext'],
