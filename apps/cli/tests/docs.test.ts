@@ -1,8 +1,10 @@
 // The manual's commands. Its other samples are checked by packages/sluice/tests/docs.test.ts.
+import { spawnSync } from 'node:child_process'
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { loadConfig } from 'sluice'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { skipPostgres, startPostgres } from '../../../packages/session-postgres/tests/postgres-server.ts'
 import {
   blocks,
   filesOf,
@@ -31,6 +33,10 @@ const NOT_RUN = [
 
 /** What a secret that the manual writes as "…" is set to. */
 const SECRET = btoa('k'.repeat(32))
+/** The commands that back up a store and restore it, which have a test of their own. */
+const BACKUP = { sqlite: /^sudo -u sluice sqlite3 /, postgres: /^pg_(dump|restore) / }
+const isBackup = ({ line }) => Object.values(BACKUP).some((pattern) => pattern.test(line))
+
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g
 const SLUICE = /^(?:echo '(.*)' \| )?((?:[A-Z_]+=\S+ )*)(?:node \S*\/sluice\.js|\S*\bsluice)(?: (.*))?$/
 
@@ -143,7 +149,7 @@ describe('the commands of other pages', () => {
   const locally = (word, before) => ({ '--http': '0', '--port': '0', '--host': '127.0.0.1' })[before] ?? word
 
   const cases = tagged('sh', 'console')
-    .map((block) => ({ ...block, commands: commandsOf(block).filter(({ whyNot }) => !whyNot) }))
+    .map((block) => ({ ...block, commands: commandsOf(block).filter((it) => !it.whyNot && !isBackup(it)) }))
     .filter(({ page, commands }) => page !== START && commands.length)
 
   /** `state.id` is the run that the block is about. */
@@ -172,6 +178,42 @@ describe('the commands of other pages', () => {
     const isUsed = ({ page, file }) =>
       tagged('sh', 'console').some((block) => block.page === page && block.code.includes(file))
     expect(tagged('ts program').filter((block) => block.file && !isUsed(block))).toEqual([])
+  })
+})
+
+describe('a store that is restored has the runs of its backup, and no later ones', () => {
+  /** `folder` stands in for the service's own, and the tests' user for the service's. */
+  async function runsAfterRestore(pattern, store) {
+    const folder = newFolder({ 'sluice.yml': { store }, 'early.ts': 'return 1', 'late.ts': 'return 2' })
+    const env = { SLUICE_HOME: join(folder, 'state') }
+    const sluice = (...args) => runHere([...args, '--config', join(folder, 'sluice.yml')], { env })
+    const type = openShell({ cwd: folder, env: { PATH: process.env.PATH, DATABASE_URL: store } })
+    const commands = tagged('sh')
+      .flatMap(commandsOf)
+      .filter(({ line }) => pattern.test(line))
+    const [backUp, restore] = commands.map(({ line }) =>
+      line.replace('sudo -u sluice ', '').replaceAll('/var/lib/sluice', folder),
+    )
+    expect(commands).toHaveLength(2)
+
+    await sluice('run', join(folder, 'early.ts'))
+    expect(await type(backUp)).toEqual({ code: 0, output: '' })
+    expect(await sluice('run', join(folder, 'late.ts'))).toEqual({ code: 0, output: '2\n' })
+    expect(await type(restore)).toEqual({ code: 0, output: '' })
+    return JSON.parse((await sluice('runs', '--json')).output).map(({ description }) => description)
+  }
+
+  it('in SQLite', async ({ skip }) => {
+    const isMissing = spawnSync('sqlite3', ['-version']).status !== 0
+    skip(isMissing && process.env.CI !== 'true', 'The command sqlite3 is not installed.')
+    expect(await runsAfterRestore(BACKUP.sqlite, 'sqlite')).toEqual([expect.stringContaining('early.ts')])
+  })
+
+  it.skipIf(skipPostgres)('in PostgreSQL', async () => {
+    const postgres = await startPostgres()
+    onTestFinished(() => postgres.stop())
+    const url = await postgres.createDatabase()
+    expect(await runsAfterRestore(BACKUP.postgres, url)).toEqual([expect.stringContaining('early.ts')])
   })
 })
 
@@ -205,6 +247,12 @@ describe('a command that is not run', () => {
     .map(({ whyNot, place, line }) => [whyNot, place, line])
 
   it.each(skipped)('because %s is well formed: %s %s', (_why, _place, line) => {
+    expect(unknownWords(line)).toEqual([])
+  })
+
+  it.each(tagged('ini'))('because systemd starts it is well formed: $place', ({ code }) => {
+    const [, line] = /^ExecStart=(.*)/m.exec(code)
+    expect(line).toMatch(SLUICE)
     expect(unknownWords(line)).toEqual([])
   })
 

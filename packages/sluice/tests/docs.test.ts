@@ -33,7 +33,9 @@ const TAGS = {
   'ts program': 'A program, which is run',
   python: 'A Python program, which is run',
   md: 'A skill, which is loaded from a catalog',
-  text: 'What Sluice shows, with no code or command in it',
+  ini: 'A systemd unit, whose command line is checked. It is not started, since that needs systemd',
+  nginx: 'A config for nginx. It is not checked, since that needs nginx and a certificate',
+  text: 'An illustration of what Sluice shows, with no code or command in it',
   mermaid: 'A diagram',
 }
 
@@ -123,8 +125,10 @@ describe('a config sample', () => {
   ])('would fail as %s', async (code, message) => {
     await expect(validate({ tag: 'yaml', code })).rejects.toThrow(message)
   })
+})
 
-  it('or the page on the config names every key', () => {
+describe('the page on the config', () => {
+  it('names every key', () => {
     const { text } = pages.find(({ page }) => page === 'docs/config.md')
     const keys = [...Object.keys(Config.shape), ...Object.keys(Config.shape.limits.unwrap().shape)]
     expect(keys.filter((key) => !new RegExp(`^\\| \`${key}[\`.]`, 'm').test(text))).toEqual([])
