@@ -152,6 +152,8 @@ export class EnginePool {
 
   /** An account gets another engine only while it holds fewer than are left, so it never holds them all. */
   #isWithinShare({ account }: Claim): boolean {
+    // Another engine would only stand in line for a processor.
+    if (lacksProcessors(account)) return false
     const held = this.#holders.countOf(account)
     return !held || held < this.#size.max - this.#holders.size
   }
@@ -179,8 +181,7 @@ export class EnginePool {
   #firstUnserved(): Waiter | undefined {
     const keys = Array.from(this.#coming.keys(), ({ key }) => key)
     for (const waiter of this.#waiters) {
-      // Another engine would only stand in line for a processor.
-      if (!this.#isWithinShare(waiter) || lacksProcessors(waiter.account)) continue
+      if (!this.#isWithinShare(waiter)) continue
       const index = keys.indexOf(waiter.kind.key)
       if (index < 0) return waiter
       keys.splice(index, 1)

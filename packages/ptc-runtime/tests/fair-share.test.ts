@@ -42,13 +42,13 @@ describe('the pool', () => {
     expect(accounts()).toBe('abcabaa')
   })
 
-  test('grows for an account only while it has processors to spare', async () => {
+  test('gives an account engines only while it has processors to spare', async () => {
     const { ask, served } = poolOf(64)
     const busy = Array.from({ length: availableParallelism() + 2 }, () => ({}))
     for (const engine of busy) takeProcessor('a', engine, () => {})
     ask('a', 10)
     await vi.advanceTimersByTimeAsync(10_000)
-    expect(served.length).toBeLessThan(4)
+    expect(served).toEqual([])
     for (const engine of busy) releaseProcessor('a', engine)
     await vi.advanceTimersByTimeAsync(10_000)
     expect(served).toHaveLength(10)
