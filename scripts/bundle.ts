@@ -1,3 +1,4 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
 import { Rolldown } from 'tsdown'
 import { entryPoints, externalDependencies, type Place, ROOT, specifier, workspacePackages } from './workspace.ts'
@@ -26,6 +27,7 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
     input: { ...Object.fromEntries(entries), [chunkOf('index')]: PUBLIC_ENTRY, [LAUNCH_CHUNK]: LAUNCHER },
     platform: 'node',
     tsconfig: false,
+    write: false,
     transform: { target: OLDEST_PARSER },
     plugins: [publicEntry(), dependencies(dir, placeOf), ownFiles(dir, placeOf), lateImports()],
     onwarn(warning) {
@@ -33,8 +35,6 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
         throw new Error(warning.message)
     },
     output: {
-      dir,
-      cleanDir: true,
       entryFileNames: '[name]',
       comments: { legal: true, annotation: false, jsdoc: false },
       // Each takes what it imports. Left alone, the bundler makes a chunk for every combination of entry points.
@@ -48,7 +48,19 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
       },
     },
   })
-  return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
+  const chunks = output.filter((file) => file.type === 'chunk')
+  replaceFiles(dir, new Map(chunks.map(({ fileName, code }) => [fileName, code])))
+  return chunks.flatMap(({ moduleIds }) => moduleIds)
+}
+
+/** Leaves alone what has not changed, because every npm script builds first, and a Sluice may be running from here. */
+function replaceFiles(dir: string, files: Map<string, string>): void {
+  mkdirSync(dir, { recursive: true })
+  for (const [name, text] of files) {
+    const file = join(dir, name)
+    if (!existsSync(file) || readFileSync(file, 'utf8') !== text) writeFileSync(file, text)
+  }
+  for (const name of readdirSync(dir)) if (!files.has(name)) rmSync(join(dir, name))
 }
 
 /** The `z` that users import is their own zod. Sluice itself uses the few parts that are in the bundle. */
