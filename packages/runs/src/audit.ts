@@ -5,6 +5,8 @@ import type { PruneOptions, SessionEvents, SessionSummary, Sessions, StoredSessi
 import { userIn } from '@sluice/session/internal'
 import type { CallStatus } from '@sluice/tools'
 import { type Basis, type Dispatch, wasAllowed } from '@sluice/tools/internal'
+import type { Question } from './events.ts'
+import { pendingOf } from './report.ts'
 
 // The audit trail is read from the sessions' own logs, so it costs a call nothing more, and cannot disagree with them.
 
@@ -21,6 +23,8 @@ export type AuditRow = Pick<Basis, 'rule' | 'grant' | 'via' | 'admin'> & {
   status: Exclude<CallStatus, 'planned'> | 'running'
   /** Who approved the write, or gave the grant that covered it. */
   approvedBy: string | null
+  /** Who approved it before them, if several rules each needed an approver. */
+  alsoApprovedBy?: string[]
   deniedBy?: string
 }
 
@@ -40,6 +44,8 @@ export interface RunPruneOptions extends Pick<PruneOptions, 'olderThanMs'> {
 
 /** The rows of one session, under a key that no other has, even if an idempotency key brings its id back. */
 type Trail = [session: string, rows: AuditRow[]]
+
+type Decision = SessionEvents['tool/decided']
 
 const KEPT = 'audit/'
 const SESSIONS_PER_RECORD = 200
@@ -97,14 +103,23 @@ function rowsOf({ summary, events }: StoredSession): AuditRow[] {
   const rows = new Set<AuditRow>()
   const names = new Map<string, string>()
   /** The last row of each call, and whether the journal, and not the log, is to say how it ended. */
-  const latest = new Map<string, { row: AuditRow; isJournaled?: boolean }>()
+  const latest = new Map<string, { row: AuditRow; decision: Decision; isJournaled?: boolean }>()
 
-  const add = (time: number, decision: SessionEvents['tool/decided']): void => {
+  /** How each write that is out was allowed. One that is safe to repeat is sent again on the same grounds. */
+  const sent = new Map<string, Decision>()
+  const questions = new Map<string, Question>()
+  /** Who has approved each call, and under the run's own id, its plan. */
+  const approvals = new Map<string, string[]>()
+  /** The denials that the gate has not heard of, by question. After a stop it never does. */
+  const denials = new Map<string, AuditRow[]>()
+
+  const toRow = (time: number, decision: Decision): AuditRow => {
     const { callId, name, isAllowed, by, approvers: _, ...basis } = decision
+    const others = [...new Set(approvals.get(callId))].filter((id) => id !== by)
     const outcome = isAllowed
-      ? ({ status: 'in-doubt', approvedBy: by ?? null } as const)
+      ? ({ status: 'in-doubt', approvedBy: by ?? null, ...(others.length && { alsoApprovedBy: others }) } as const)
       : ({ status: 'denied', approvedBy: null, ...(by && { deniedBy: by }) } as const)
-    const row = {
+    return {
       time: new Date(time).toISOString(),
       runId,
       user,
@@ -113,8 +128,28 @@ function rowsOf({ summary, events }: StoredSession): AuditRow[] {
       ...basis,
       ...(iss && { issuer: iss }),
     }
+  }
+  const add = (time: number, decision: Decision): void => {
+    const row = toRow(time, decision)
     rows.add(row)
-    if (isAllowed) latest.set(callId, { row })
+    approvals.delete(decision.callId)
+    if (decision.isAllowed) latest.set(decision.callId, { row, decision })
+  }
+  const answer = (time: number, { id, decision, by, via, admin }: SessionEvents['run/answered']): void => {
+    const question = questions.get(id)
+    denials.delete(id)
+    if (!question || question.kind === 'in-doubt') return
+    const callId = question.kind === 'plan' ? runId : `${runId}:ptc:${question.call}`
+    if (decision === 'deny') {
+      const denial = { callId, isAllowed: false, by, ...(via && { via }), ...(admin && { admin }) }
+      denials.set(
+        id,
+        pendingOf(question).map(({ name }) => toRow(time, { ...denial, name })),
+      )
+    } else if (by) {
+      const earlier = question.kind !== 'plan' && question.met && (approvals.get(callId) ?? approvals.get(runId))
+      approvals.set(callId, [...(earlier || []), by])
+    }
   }
   const end = (callId: string, status: CallStatus | undefined): void => {
     const { row } = latest.get(callId) ?? {}
@@ -131,11 +166,17 @@ function rowsOf({ summary, events }: StoredSession): AuditRow[] {
     if (type === 'tool/ptc-dispatch-start') names.set(data.subCallId, data.name)
     if (type === 'tool/decided') {
       hasDecisions = true
-      add(time, data)
+      add(time, data.isAllowed && !data.by ? { ...sent.get(data.callId), ...data } : data)
+    } else if (type === 'run/asked') {
+      for (const question of data.questions) questions.set(question.id, question)
+    } else if (type === 'run/answered') {
+      answer(time, data)
     } else if (type === 'run/intent') {
       if (!hasDecisions) add(time, { ...implied, isAllowed: true })
-      Object.assign(latest.get(callId) ?? {}, { isJournaled: true })
+      const write = latest.get(callId)
+      if (write) sent.set(callId, Object.assign(write, { isJournaled: true }).decision)
     } else if (type === 'run/unsent') {
+      sent.delete(callId)
       end(callId, undefined)
     } else if (type === 'run/outcome') {
       if (data.status !== 'denied') end(callId, data.status)
@@ -146,10 +187,11 @@ function rowsOf({ summary, events }: StoredSession): AuditRow[] {
       end(id, isJournaled ? 'in-doubt' : statusIn(data))
     } else if (type === 'run/resumed') {
       latest.clear()
+      denials.clear()
     }
   }
   if (summary.isHeld) for (const { row } of latest.values()) row.status = 'running'
-  return [...rows]
+  return [...rows, ...denials.values()].flat()
 }
 
 /** Gives nothing for a call that never reached its tool. */

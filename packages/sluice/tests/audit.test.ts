@@ -79,3 +79,46 @@ test('prune keeps the rows once, however often it runs, and keeps nothing else',
   await runs.prune({ olderThanMs: 0, all: true })
   expect(await runs.audit()).toEqual([])
 })
+
+test('a row names who had a write sent again, each of several approvers, and a denial that no resume followed', async () => {
+  const ask = [
+    { tool: '*', approvers: ['managers'] },
+    { tool: 'buy', approvers: ['finance'] },
+  ]
+  await using sluice = await createSluice({ policy: { ask }, tools: [tool('buy')] })
+  const carol = { id: 'carol', groups: ['managers', 'finance'] }
+  let cut: AbortController | undefined
+  for (const name of ['pay', 'set']) {
+    const execute = (_, { signal }) => (cut?.abort(), signal.throwIfAborted())
+    sluice.ctx.tools.register({ ...tool(name), idempotent: name === 'set', execute })
+  }
+  const start = async (name, options = {}) =>
+    (await sluice.run(`await tools.${name}({})`, { user: alice, ...options })).runId
+  const approve = (runId, by) => sluice.resume(runId, { answer: { decision: 'approve', by }, signal: cut?.signal })
+
+  for (const name of ['pay', 'set']) {
+    const runId = await start(name)
+    cut = new AbortController()
+    await approve(runId, manager)
+    cut = undefined
+    await sluice.resume(runId, { inDoubt: 'retry', by: carol })
+  }
+  const bought = await start('buy')
+  for (const by of [manager, carol]) await approve(bought, by)
+  await sluice.deny(await start('pay'), { by: manager, stop: true })
+  await sluice.deny(await start('set', { dryRun: true }), { by: manager, stop: true })
+  const denied = await start('buy')
+  await sluice.deny(denied, { by: carol })
+
+  const rows = async () =>
+    (await sluice.ctx.runs.audit()).map((row) =>
+      [row.tool, row.status, row.approvedBy ?? row.deniedBy, ...(row.alsoApprovedBy ?? [])].join(' '),
+    )
+  const expected = [
+    ...['pay in-doubt bob', 'pay ok carol', 'set in-doubt bob', 'set ok bob', 'buy ok carol bob'],
+    ...['pay denied bob', 'set denied bob', 'buy denied carol'],
+  ]
+  expect(await rows()).toEqual(expected)
+  await sluice.resume(denied)
+  expect(await rows()).toEqual(expected)
+})

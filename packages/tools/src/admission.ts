@@ -208,19 +208,16 @@ async function obtainConsent(
     session?.append('approval/decided', { id: answer.id, callId: request.id, outcome })
   }
   const { rule, approvers } = cleared.verdict
-  const basis = {
-    rule,
-    approvers: nextApprovers(approvers),
-    by: answer?.by,
-    via: answer?.via,
-    admin: answer?.admin,
-    ...consent.basis,
-  }
+  const basis = { rule, approvers: nextApprovers(approvers), ...basisOf(answer), ...consent.basis }
   if (outcome === 'allowed-once' || signal.aborted) return { basis }
   const refuse = (why: string): Refusal => denied(`${request.name} did not run${why}`, basis)
   if (known.kind === 'in-doubt') return refuse(`, because ${REPEAT}. Check whether it did.`)
   if (known.kind === 'consent' || !known.approvers) return refuse(`. ${explainRefusal(outcome, answer)}`)
   return refuse(`. It needs the approval of ${describeApprovers(known.approvers)}, and this run cannot wait for that.`)
+}
+
+function basisOf({ by, via, admin }: Partial<RecordedAnswer> = {}): Basis {
+  return { by, via, admin }
 }
 
 /** What is settled about a call by its run's record, by earlier answers or by a grant, or else what to ask. */
@@ -235,7 +232,10 @@ async function recall({ batch, request, entry, isWrite }: Applicant, cleared: Cl
   if (answers.stop) return consent(answers.stop)
   const coverage = isWrite ? request.journal?.cover?.(cleared.arguments) : undefined
   if (coverage?.kind === 'planned') return { kind: 'consent', outcome: 'planned' }
-  if (coverage?.kind === 'resend') return ALLOWED
+  if (coverage?.kind === 'resend') {
+    const choice = answers.answerTo(answers.questionAbout(callId, request)?.id)
+    return choice?.decision === 'retry' ? { ...ALLOWED, basis: basisOf(choice) } : ALLOWED
+  }
 
   const asked = answers.questionAbout(callId, call)
   const own = answers.answerTo(asked?.id)
