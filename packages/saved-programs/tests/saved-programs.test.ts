@@ -142,6 +142,19 @@ describe('a saved program', () => {
     expect((await run('tools.programs.one()', { preset: 'look' })).value).toBe(1)
     expect([(await run('tools.programs.close({ id: 1 })', { preset: 'look' })).status, closed]).toEqual(['failed', []])
   })
+
+  it("runs for the user who saved it under a read-only preset, which hides that user's own writes", async () => {
+    const { sluice, run } = await setup({}, { policy: { allow: ['*'] } })
+    const [ada, bob] = [{ id: 'ada' }, { id: 'bob' }]
+    const own = { name: 'own', description: '', parameters: { type: 'object' }, execute: () => 2 }
+    sluice.ctx.tools.register(defineTool(own), { user: ada })
+    sluice.ctx.tools.register(defineTool({ ...own, readOnly: true }), { user: bob })
+    await run(saving(), { user: ada })
+    const preset = 'read-only'
+    expect((await run('tools.programs.one()', { user: ada, preset })).value).toBe(1)
+    expect((await run('tools.own({})', { user: ada, preset })).error.message).toContain('is not a tool')
+    expect((await run('tools.own({})', { user: bob, preset })).value).toBe(2)
+  })
 })
 
 describe('the folder', () => {

@@ -21,6 +21,7 @@ interface Restriction {
   permits(name: string): boolean
   /** Whether it hides every name that starts so. */
   hidesAll(prefix: string): boolean
+  readonly hidesWrites: boolean
 }
 
 /** What a scope sees, before any tool's `when` is asked. */
@@ -118,10 +119,19 @@ function createView(layers: Layer[], account = ''): View {
   const restrictions = layers.flatMap((layer) => layer.restrictions)
   const [deployment = [], ...inner] = layers.toReversed().map((layer) => layer.policies)
   const policy = new Policy(deployment, inner.flat())
-  const all = layers.toReversed().flatMap(({ tools, personal }) => [...tools, ...(personal.get(account) ?? [])])
-  const entries = [...new Map(all).values()]
-    .filter((entry) => restrictions.every(({ permits }) => permits(entry.schema.name)))
-    .map((entry) => (policy.marksReadOnly(entry.schema.name) ? asReadOnly(entry) : entry))
+  const all: ToolEntry[] = []
+  const visible = new Map<string, ToolEntry>()
+  for (const layer of layers.toReversed()) {
+    for (const [name, entry] of [...layer.tools, ...(layer.personal.get(account) ?? [])]) {
+      all.push(entry)
+      visible.set(name, policy.marksReadOnly(name) ? asReadOnly(entry) : entry)
+    }
+    if (layer.restrictions.some(({ hidesWrites }) => hidesWrites))
+      for (const [name, { isWrite }] of visible) if (isWrite) visible.delete(name)
+  }
+  const entries = [...visible.values()].filter(({ schema }) =>
+    restrictions.every(({ permits }) => permits(schema.name)),
+  )
   const permits = (name: string): boolean =>
     restrictions.every((restriction) => restriction.permits(name)) && policy.ruling(name, true) !== 'deny'
   const unavailable = layers
@@ -129,14 +139,15 @@ function createView(layers: Layer[], account = ''): View {
     .filter(({ name }) => !restrictions.some(({ hidesAll }) => hidesAll(`${name}.`)))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
   const catalog = Object.freeze({ ...createCatalog(entries, policy), ...(unavailable.length > 0 && { unavailable }) })
-  registered.set(
-    policy,
-    all.map(([, entry]) => entry),
-  )
+  registered.set(policy, all)
   return { policy, catalog, permits, isConditional: entries.some((entry) => entry.when) }
 }
 
-export function compileRestriction(allow: readonly string[], deny: readonly string[]): Restriction {
+export function compileRestriction(
+  allow: readonly string[],
+  deny: readonly string[],
+  hidesWrites: boolean,
+): Restriction {
   const [isAllowed, isDenied] = [matcher(allow), matcher(deny)]
   const deniesAll = matcher(deny.filter((pattern) => pattern.endsWith('*')))
   const mayAllow = (prefix: string): boolean =>
@@ -147,5 +158,6 @@ export function compileRestriction(allow: readonly string[], deny: readonly stri
   return {
     permits: (name) => isAllowed(name) && !isDenied(name),
     hidesAll: (prefix) => deniesAll(prefix) || !mayAllow(prefix),
+    hidesWrites,
   }
 }

@@ -2,7 +2,7 @@ import { Grants } from '@sluice/approval/internal'
 import { type ScopeKey, scopeOf, type ToolCall, type ToolSchema } from '@sluice/core'
 import { messageOf, optionalService, Providers, ScopedEvents, untilAborted } from '@sluice/core/internal'
 import { compileRules, PolicyConfig, type PolicyRules } from '@sluice/policy/internal'
-import type { Agent } from '@sluice/session'
+import type { Agent, UserInput } from '@sluice/session'
 import { accountOf, LOCAL } from '@sluice/session/internal'
 import type { AssembleRequest, PromptSection } from '@sluice/system-prompt'
 import { type Context, Service } from 'cordis'
@@ -94,12 +94,23 @@ export class ToolRegistry extends Service {
     }, account)
   }
 
-  /** Hides tools from this scope and its descendants. `*` in a name matches anything. */
-  restrict({ allow = ['*'], deny = [] }: { allow?: readonly string[]; deny?: readonly string[] }): () => void {
+  /**
+   * Hides tools from this scope and its descendants. `*` in a name matches anything.
+   * `readOnly` hides each tool of this scope or an enclosing one that may write.
+   */
+  restrict({
+    allow = ['*'],
+    deny = [],
+    readOnly = false,
+  }: {
+    allow?: readonly string[]
+    deny?: readonly string[]
+    readOnly?: boolean
+  }): () => void {
     if ([...allow, ...deny].includes(RUN_CODE)) {
       throw new Error(`A restriction cannot name ${RUN_CODE}. Name the tools that programs may or may not call.`)
     }
-    const restriction = compileRestriction(allow, deny)
+    const restriction = compileRestriction(allow, deny, readOnly)
     return this.change(({ restrictions }) => insert(restrictions, restriction))
   }
 
@@ -136,8 +147,8 @@ export class ToolRegistry extends Service {
     return this.layers.view(scope).permits(name)
   }
 
-  get(name: string, scope: ScopeKey | undefined = scopeOf(this.ctx)): Tool | undefined {
-    return this.layers.view(scope).catalog.entries.get(name)?.tool
+  get(name: string, scope: ScopeKey | undefined = scopeOf(this.ctx), user?: UserInput): Tool | undefined {
+    return this.layers.view(scope, accountOf(user)).catalog.entries.get(name)?.tool
   }
 
   /** Every tool that a scope can see now, by name. One that the policy marks read-only says so. */

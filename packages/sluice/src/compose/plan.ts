@@ -22,7 +22,7 @@ import { resolvePath, type Source } from '../config/source.ts'
 import { apiParts } from './apis.ts'
 import { type Part, registration } from './parts.ts'
 import { pluginParts } from './plugins.ts'
-import { capFileMode, onlyReadOnlyTools, warnOfLoosening } from './preset-limits.ts'
+import { capFileMode, refuseWrites, warnOfLoosening } from './preset-limits.ts'
 import { protectedPaths } from './protected-paths.ts'
 
 /** Everything that a config asks for and a reload can change. It is loaded and checked, and nothing has started. */
@@ -151,7 +151,7 @@ async function mountAll(ctx: Context, services: Planned = []): Promise<void> {
 
 const policy = registration<PolicyRules>(['tools'], (ctx, rules) => ctx.tools.addPolicy(rules))
 const restriction = registration<NonNullable<Layer['tools']>>(['tools'], (ctx, names) => ctx.tools.restrict(names))
-const readOnly = registration<void>(['tools'], onlyReadOnlyTools)
+const readOnly = registration<void>(['tools'], refuseWrites)
 const fileMode = registration(['sandboxPolicy'], capFileMode)
 const groups = registration<Record<string, string[]>>(['agents'], (ctx, named) => ctx.agents.setGroups(named))
 const modelChoice = registration<ModelChoice>(['agents'], (ctx, model) => ctx.agents.setModel(model), {

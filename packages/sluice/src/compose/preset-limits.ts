@@ -26,44 +26,13 @@ export function capFileMode(ctx: Context, cap: SandboxMode): void {
   })
 }
 
-/** Hiding tools is itself a change, which two such scopes would otherwise answer in turn for ever. */
-let isHiding = false
-
-/** Leaves a scope only its read-only tools, whenever the others arrive. */
-export function onlyReadOnlyTools(ctx: Context): void {
-  // This is the rule. It also holds for the tools of one agent, which cannot be seen from here.
-  ctx.on('tools/pre-execute', ({ name, schema }, next) =>
-    schema?.readOnly || name === RUN_CODE || isProgram(ctx.tools.get(name))
+/** A restriction hides the writes that a read-only preset inherits. This also holds for the tools of one agent. */
+export function refuseWrites(ctx: Context): void {
+  ctx.on('tools/pre-execute', ({ name, schema, user }, next) =>
+    schema?.readOnly || name === RUN_CODE || isProgram(ctx.tools.get(name, undefined, user))
       ? next()
       : { kind: 'deny', reason: `${name} may change something, and this preset is read-only. Do not retry it.` },
   )
-
-  const { tools } = ctx
-  let reveal: (() => void) | undefined
-  let isQueued = false
-
-  function hideWriters(): void {
-    isQueued = false
-    isHiding = true
-    try {
-      reveal?.()
-      reveal = tools.restrict({
-        deny: tools.definitions().flatMap((tool) => (tool.readOnly || isProgram(tool) ? [] : tool.name)),
-      })
-    } finally {
-      isHiding = false
-    }
-  }
-
-  function hideSoon(): void {
-    if (isHiding || isQueued) return
-    // A server registers its tools one by one, and one look covers them all.
-    isQueued = true
-    tools.expect(Promise.resolve().then(hideWriters))
-  }
-
-  ctx.on('tools/change', hideSoon, { global: true })
-  hideWriters()
 }
 
 export function warnOfLoosening({ config, origin, warn }: Source): void {
