@@ -48,3 +48,36 @@ test('serve logs nothing but JSON, and prunes the runs that have ended', async (
   )
   expect(stderr).not.toContain('secret')
 })
+
+// It ends only after the signal, and fails if its run is aborted by then.
+const SLOW = `import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+export function apply(ctx) {
+  async function execute(_, { signal }) {
+    console.error('paying')
+    await once(process, 'SIGTERM')
+    return sleep(300, null, { signal })
+  }
+  ctx.tools.register({ name: 'pay', description: 'Pays.', parameters: { type: 'object' }, execute })
+}
+export const inject = ['tools']`
+
+test('at shutdown, a run that was resumed from /ui ends its write, and sends no other', async () => {
+  const { start, sluice } = user({
+    'slow.mjs': SLOW,
+    'pay.ts': 'await tools.pay({ n: 1 }); await tools.pay({ n: 2 })',
+    'sluice.yml': { plugins: ['./slow.mjs'] },
+  })
+  const { child, until, ended } = start(['serve', '--http', '0', '--json'])
+  const { runId, pending } = JSON.parse((await sluice('run', 'pay.ts', '--json')).stdout)
+  const link = new URL(JSON.parse(await until('stdout', /.+\n/)).ui)
+  await fetch(new URL(`api/sessions/${runId}/answer`, link), {
+    method: 'POST',
+    headers: { authorization: `Bearer ${link.hash.slice('#token='.length)}` },
+    body: JSON.stringify({ requestId: pending[0].id, decision: 'approve', for: 'run' }),
+  })
+  await until('stderr', /paying/)
+  child.kill()
+  await ended
+  expect(JSON.parse((await sluice('audit', '--json')).stdout).map(({ status }) => status)).toEqual(['ok'])
+})

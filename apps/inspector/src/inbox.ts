@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DAY_MS } from '@sluice/approval/internal'
 import { SluiceError } from '@sluice/core'
@@ -33,6 +34,8 @@ export class Inbox {
 
   constructor(sluice: Sluice) {
     this.#sluice = sluice
+    // Every run that it resumes listens to it.
+    setMaxListeners(0, this.#closing.signal)
   }
 
   /** Questions that the viewer can answer come first, and the oldest run first. An answer moves no run to the end. */
@@ -106,7 +109,7 @@ export class Inbox {
     const answer = await access.sign(runId, given)
     const recorded = Promise.withResolvers<undefined>()
     const onEvent = ({ type }: SessionEvent): void => void (type === 'run/answered' && recorded.resolve(undefined))
-    const attempt = this.#sluice.resume(runId, { answer, signal: this.#closing.signal, onEvent })
+    const attempt = this.#sluice.resume(runId, { answer, shutdown: this.#closing.signal, onEvent })
     const unanswered = await Promise.race([recorded.promise, attempt])
     if (unanswered) throw new SluiceError(unanswered.error?.message ?? 'The run has ended.', 'NOT_WAITING')
     const time = Date.now()
@@ -121,7 +124,7 @@ export class Inbox {
   async resume(access: Access, runId: string): Promise<void> {
     await access.read(runId)
     if (!this.#resuming.has(runId))
-      void this.#follow(runId, this.#sluice.resume(runId, { signal: this.#closing.signal }))
+      void this.#follow(runId, this.#sluice.resume(runId, { shutdown: this.#closing.signal }))
   }
 
   async #needsOf({ id, updatedAt }: SessionSummary): Promise<Needs | undefined> {
@@ -146,7 +149,7 @@ export class Inbox {
     return followed
   }
 
-  /** Aborts the runs that it resumed, and waits until each is recorded. */
+  /** Ends the runs that it resumed, between two writes, and waits until each is recorded. */
   async close(): Promise<void> {
     this.#closing.abort(new Error('The inspector was closed.'))
     await Promise.all(this.#resuming.values())

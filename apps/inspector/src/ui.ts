@@ -17,7 +17,7 @@ type Identify = () => Viewer | Response | Promise<Viewer | Response>
 /** The page and its API, for `sluice ui` and for the gateway alike. */
 export interface Ui {
   serve(request: Request, identify: Identify): Promise<Response>
-  /** Aborts the runs that it resumed, and waits until each is recorded. */
+  /** Ends the runs that it resumed, between two writes, and waits until each is recorded. */
   close(): Promise<void>
 }
 

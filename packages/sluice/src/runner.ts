@@ -13,6 +13,8 @@ export type RunResultWithText = RunResult & { text: string }
 
 interface AttemptOptions {
   signal?: AbortSignal
+  /** Aborts the run too, but between two writes: one that is out gets 10 s to end. */
+  shutdown?: AbortSignal
   /** Any value of the app's own, which tools get as `appContext`. It is not stored, so a resume needs it again. */
   appContext?: unknown
   /** Hears each event of the run's log as it is written. */
@@ -121,10 +123,10 @@ export class Runner {
 
   #attempt(
     caller: Context,
-    { signal, onEvent, appContext }: AttemptOptions,
+    { signal, shutdown, onEvent, appContext }: AttemptOptions,
     { call = appContext === undefined ? undefined : { context: appContext }, onLiveEvent, conversation }: Extras,
-  ): Pick<ResumeRequest, 'caller' | 'signal' | 'onEvent' | 'conversation'> {
-    const request = { caller, signal, onEvent, conversation }
+  ): Pick<ResumeRequest, 'caller' | 'signal' | 'shutdown' | 'onEvent' | 'conversation'> {
+    const request = { caller, signal, shutdown, onEvent, conversation }
     if (!call && !onLiveEvent) return request
     const tell = async (event: LiveEvent): Promise<void> => {
       try {

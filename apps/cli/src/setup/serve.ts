@@ -57,7 +57,7 @@ async function runGateway(
   { prune }: SluiceConfig,
 ): Promise<void> {
   const { ctx } = sluice
-  const uiPath = endpoint.url && serveUi(sluice, flags)
+  const ui = endpoint.url && serveUi(sluice, flags)
   const { preset, maxRuns, forms, answerWithin: answerWithinMs } = flags
   const { queueWait: waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser } = flags
   const queue = { waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser }
@@ -70,13 +70,13 @@ async function runGateway(
     answerWithinMs,
   })
   await gateway
-  announce(endpoint, flags, uiPath && new URL(uiPath, ctx.site.url).href)
+  announce(endpoint, flags, ui?.path && new URL(ui.path, ctx.site.url).href)
   const ended = new AbortController()
   if (prune) void pruneRegularly(ctx, prune, ended.signal)
   await untilAborted(endpoint.closed, interrupted).catch(() => {})
   ended.abort()
   // Its runs end, and their clients hear of it, while the servers are still there.
-  await gateway.dispose()
+  await Promise.all([gateway.dispose(), ui?.close()])
 }
 
 /** Among users, a run that waits for a person lends its slot but keeps its engine. So each slot may need two. */
