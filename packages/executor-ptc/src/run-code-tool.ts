@@ -1,6 +1,6 @@
-import type { SandboxMode } from '@sluice/core'
+import type { JsonValue, SandboxMode } from '@sluice/core'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
-import { describeSuccess, type RunCodeValue } from '@sluice/runs/internal'
+import { describeSuccess, type RunCodeValue, toRunCodeValue } from '@sluice/runs/internal'
 import type { SandboxPolicyService } from '@sluice/sandbox-policy'
 import { WIDENING_PARAMETERS } from '@sluice/sandbox-policy/internal'
 import { findLanguage } from '@sluice/sdk/internal'
@@ -19,21 +19,23 @@ export type RunCodeArguments = {
 /** What the model should read with a value, and that is no part of the value. */
 interface Notes {
   after: (string | undefined)[]
-  /** Keeps the value for later programs, and says how they get it. */
-  ifCut: (() => string) | undefined
+  /** Keeps a value for later programs, and says how they get it. */
+  ifCut: ((value: JsonValue) => string) | undefined
 }
 
-const notes = new WeakMap<RunCodeValue, Notes>()
+/** By the arguments of the call, since a listener may replace its value. */
+const notes = new WeakMap<RunCodeArguments, Notes>()
 
-export function withNotes(value: RunCodeValue, given: Notes): RunCodeValue {
-  notes.set(value, given)
-  return value
+export function setNotes(args: RunCodeArguments, given: Notes): void {
+  notes.set(args, given)
 }
 
-function render(value: RunCodeValue, maxBytes: number): string {
-  const { after = [], ifCut } = notes.get(value) ?? {}
+function render(args: RunCodeArguments, value: unknown, maxBytes: number): string {
+  const { after = [], ifCut } = notes.get(args) ?? {}
+  const { logs, result } = toRunCodeValue(value)
   const note = after.some(Boolean) ? `\n\n${after.filter(Boolean).join('\n')}` : ''
-  return describeSuccess(value.logs, value.result, maxBytes - Buffer.byteLength(note), ifCut) + note
+  const advice = ifCut && ((): string => ifCut(result ?? null))
+  return describeSuccess(logs, result, maxBytes - Buffer.byteLength(note), advice) + note
 }
 
 /** `run_code` as it reads for one runtime. */
@@ -71,7 +73,7 @@ export function createRunCodeTool(
         sandboxPolicy()?.needsApproval({ name: RUN_CODE, arguments: args as RunCodeArguments, context }) ?? false,
     }),
     presentCall: ({ description, code }) => ({ title: description, detail: code }),
-    output: { render: (_, value: RunCodeValue) => render(value, outputBytes) },
+    output: { render: (args, value: RunCodeValue) => render(args as RunCodeArguments, value, outputBytes) },
     execute: (args, context) => execute(args as RunCodeArguments, context as TransportContext),
   })
 }

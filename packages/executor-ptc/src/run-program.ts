@@ -1,5 +1,5 @@
 import { explainRefusal } from '@sluice/approval/internal'
-import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
+import { type JsonValue, type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
 import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
 import {
@@ -20,7 +20,7 @@ import { RUN_CODE } from '@sluice/tools'
 import { announce, PAUSED, type RunState, type TransportContext } from '@sluice/tools/internal'
 import { Bridge, type BridgeOptions } from './bridge.ts'
 import { GET_RESULT } from './result-tool.ts'
-import { type RunCodeArguments, withNotes } from './run-code-tool.ts'
+import { type RunCodeArguments, setNotes } from './run-code-tool.ts'
 import { WriteCheck } from './write-check.ts'
 
 /** A program that did not reach its end. The message is what the model reads. */
@@ -110,16 +110,16 @@ export async function runProgram(
     if (!context.signal.aborted || KEEPS_ITS_DETAILS.includes(error.kind)) throw new CodeRunFailedError(message)
     throw Object.assign(new SluiceError(message, 'ABORTED'), { name: 'AbortError' })
   }
-  const result = { logs, ...(value !== undefined && { result: value }), ...(sandbox && { sandbox }) }
   const language = findLanguage(runtime.language)
   const canKeep = session && language && options.unlisted.includes(GET_RESULT) && !journal?.isDryRun
   const ifCut = canKeep
-    ? (): string => {
-        const runId = journal && run.session === session ? session.header.id : keepResult(session, value ?? null, calls)
+    ? (shown: JsonValue): string => {
+        const runId = journal && run.session === session ? session.header.id : keepResult(session, shown, calls)
         return `A program gets the whole value from ${language.resultCall(runId)}`
       }
     : undefined
-  return withNotes(result, { after: [describeDoubts(bridge.calls, outputBytes >> 2), sandboxNote], ifCut })
+  setNotes(args, { after: [describeDoubts(bridge.calls, outputBytes >> 2), sandboxNote], ifCut })
+  return { logs, ...(value !== undefined && { result: value }), ...(sandbox && { sandbox }) }
 }
 
 /** These ended the run whether or not the caller also aborted it. */

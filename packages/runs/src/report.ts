@@ -8,6 +8,11 @@ import { shownWrites } from './plan.ts'
 
 export type RunCodeValue = { logs: string[]; result?: JsonValue; sandbox?: SandboxReport }
 
+/** A listener may have replaced the value of `run_code` with one of any shape. */
+export function toRunCodeValue(value: unknown): RunCodeValue {
+  return Array.isArray(Object(value).logs) ? (value as RunCodeValue) : { logs: [], result: value as JsonValue }
+}
+
 /** The `meta` of a `run_code` result. */
 export type RunMeta = {
   calls: { name: string; status: CallStatus }[]
@@ -99,8 +104,7 @@ export function reportResult(runId: string, result: ToolResult, calls: CallRecor
 function toRunResult(runId: string, { isError, value, error, meta }: ToolResult, calls: RunResult['calls']): RunResult {
   const { failure } = (meta ?? {}) as Partial<RunMeta>
   if (!isError) {
-    // A listener may have replaced the value with one of any shape.
-    const { logs, result } = Array.isArray(Object(value).logs) ? (value as RunCodeValue) : { logs: [], result: value }
+    const { logs, result } = toRunCodeValue(value)
     return { runId, status: 'ok', ...(result !== undefined && { value: result }), logs, calls }
   }
   if (failure) return { runId, status: 'failed', logs: failure.logs, error: { name: 'Error', ...failure.error }, calls }

@@ -126,16 +126,20 @@ export class Runner {
     { signal, shutdown, onEvent, appContext }: AttemptOptions,
     { call = appContext === undefined ? undefined : { context: appContext }, onLiveEvent, conversation }: Extras,
   ): Pick<ResumeRequest, 'caller' | 'signal' | 'shutdown' | 'onEvent' | 'conversation'> {
-    const request = { caller, signal, shutdown, onEvent, conversation }
+    const request = { caller, signal, shutdown, onEvent: onEvent && this.#contained(onEvent), conversation }
     if (!call && !onLiveEvent) return request
-    const tell = async (event: LiveEvent): Promise<void> => {
+    return { ...request, caller: withOrigin(caller, { call, onEvent: onLiveEvent && this.#contained(onLiveEvent) }) }
+  }
+
+  /** A listener that throws or rejects must end neither the run nor the process. */
+  #contained<Event>(listener: (event: Event) => unknown): (event: Event) => Promise<void> {
+    return async (event) => {
       try {
-        await onLiveEvent?.(event)
+        await listener(event)
       } catch (error) {
         this.#ctx.logger.warn('%s', `An onEvent listener failed: ${messageOf(error)}`)
       }
     }
-    return { ...request, caller: withOrigin(caller, { call, onEvent: onLiveEvent && tell }) }
   }
 }
 

@@ -85,3 +85,13 @@ it("can replace what a whole program gives, and leaves a saved program's argumen
   ctx.on('tools/post-execute', () => ({ kind: 'accept', value: 'nothing' }))
   expect(await run('return 1')).toMatchObject({ status: 'ok', value: 'nothing', logs: [], text: 'nothing' })
 })
+
+it("keeps the note on a write in doubt, and the way to a cut value, when a program's value is replaced", async () => {
+  const execute = () => Promise.reject(Object.assign(new Error('Cut off.'), { code: 'OUTCOME_UNKNOWN' }))
+  const tools = [defineTool({ name: 'send', description: 'Sends.', parameters: z.object({}), execute })]
+  const { run } = await start('quickjs', { tools, plugins: [mask] })
+
+  const { text } = await run(`await tools.send({}).catch(() => {}); return "${CARD} ".repeat(50_000)`)
+  expect(text).toMatch(/^masked .*tools\.get_result.*Check this write before you repeat it: send/s)
+  expect(text).not.toContain(CARD)
+})

@@ -90,6 +90,14 @@ describe('a stream', () => {
     expect(last.value.result.error.kind).toBe('abort')
   })
 
+  it('goes on if its onEvent throws or rejects', async () => {
+    const warnings = []
+    const { stream } = await start('quickjs', { onWarning: (message) => warnings.push(message) })
+    for (const onEvent of [() => JSON.parse('{'), () => Promise.reject(new Error('No socket.'))])
+      expect(await collect(stream('return 1', { onEvent }))).toEqual(['result ok'])
+    expect(warnings).toContain('An onEvent listener failed: No socket.')
+  })
+
   it('throws where run would reject, and ends with a result when its signal aborts', async () => {
     await expect(collect(sluice.resumeStream('none'))).rejects.toMatchObject({ code: 'RUN_NOT_FOUND' })
     expect(await collect(sluice.stream('return 1', { signal: AbortSignal.abort() }))).toEqual(['result failed'])

@@ -1,4 +1,5 @@
-import { textOf } from '@sluice/core'
+import { textOf, type UserMessage } from '@sluice/core'
+import { stringifyJson } from '@sluice/core/internal'
 import type { Events } from 'cordis'
 import type { PostExecuteDecision, PreExecuteDecision, ToolExecution } from './events.ts'
 import { type CallOutcome, failure } from './result.ts'
@@ -12,6 +13,7 @@ const ACCEPT: Accept = Object.freeze({ kind: 'accept' })
 
 type Decision = PreExecuteDecision | PostExecuteDecision
 type Accept = Extract<PostExecuteDecision, { kind: 'accept' }>
+type Next<D> = { next(): Promise<D>; asked(): boolean }
 type Apply = (outcome: CallOutcome, changes: Pick<Accept, 'value' | 'content'>) => CallOutcome
 
 export async function decideBefore(
@@ -50,7 +52,7 @@ export async function review(
 }
 
 /**
- * No listener undoes another's mask. Each one's value is made from the value of the others, and content is made from
+ * No listener undoes another's mask. Each one's value is made from the value of the others, and all text is made from
  * the last value, even if that takes asking a listener again.
  */
 async function decideAfter(
@@ -60,31 +62,52 @@ async function decideAfter(
   apply: Apply,
 ): Promise<PostExecuteDecision> {
   if (!listener) return ACCEPT
-  const consult = async (seen: CallOutcome, rest: () => Promise<PostExecuteDecision>): Promise<PostExecuteDecision> =>
-    expectKind(await listener(exec, seen.result, rest), 'tools/post-execute', ['accept', 'block'])
   const consultLater = (changes: Accept): Promise<PostExecuteDecision> =>
     decideAfter(later, exec, later.length ? apply(outcome, changes) : outcome, apply)
-  const { next, asked } = once(() => consultLater(ACCEPT))
-  let own = await consult(outcome, next)
+  const rest = once(() => consultLater(ACCEPT))
+  let own = await consult(listener, exec, outcome, rest)
   if (own.kind === 'block') return own
-  const others = await (asked() ? next() : consultLater(own))
+  const others = await (rest.asked() ? rest.next() : consultLater(own))
   if (others.kind === 'block') return others
-  const consultAgain = (): Promise<PostExecuteDecision> => consult(apply(outcome, others), async () => others)
+  const decided = once<PostExecuteDecision>(async () => others)
+  const consultAgain = (): Promise<PostExecuteDecision> => consult(listener, exec, apply(outcome, others), decided)
 
-  if (!asked()) {
-    const additionalContexts = [...(own.additionalContexts ?? []), ...(others.additionalContexts ?? [])]
-    if (others.value === undefined) return { ...own, content: others.content ?? own.content, additionalContexts }
-    const again = own.content ? await consultAgain() : others
-    return again.kind === 'block' ? again : { ...others, content: again.content ?? others.content, additionalContexts }
+  if (!rest.asked()) {
+    if (others.value === undefined)
+      return { ...own, content: others.content ?? own.content, additionalContexts: contextsOf(own, others) }
+    const again = hasText(own) ? await consultAgain() : others
+    if (again.kind === 'block') return again
+    return { ...others, content: again.content ?? others.content, additionalContexts: contextsOf(again, others) }
   }
-  if (differs(own, others) && differs(others, ACCEPT)) own = await consultAgain()
+  const isAffected = differs(own, others) || (others.value !== undefined && addedBy(own, others).length > 0)
+  if (isAffected && differs(others, ACCEPT)) own = await consultAgain()
   if (own.kind === 'block') return own
   if (own.value === undefined || own.value === others.value)
     return { ...own, value: others.value, content: own.content ?? others.content }
-  // The later listeners made their content from the value that this one has replaced.
-  const replaced = { ...own, content: own.content === others.content ? undefined : own.content }
-  const again = others.content ? await consultLater(replaced) : replaced
-  return again.kind === 'block' ? again : { ...replaced, content: again.content ?? replaced.content }
+  // The later listeners made their text from the value that this one has replaced.
+  const content = own.content === others.content ? undefined : own.content
+  const replaced = { ...own, content, additionalContexts: addedBy(own, others) }
+  const again = hasText(others) ? await consultLater(replaced) : replaced
+  if (again.kind === 'block') return again
+  return { ...replaced, content: again.content ?? content, additionalContexts: contextsOf(replaced, again) }
+}
+
+/** One listener's decision. It gets a copy of the value, which may be the app's own, and a change to that copy counts. */
+async function consult(
+  listener: Events['tools/post-execute'],
+  exec: ToolExecution,
+  { result, json }: CallOutcome,
+  { next, asked }: Next<PostExecuteDecision>,
+): Promise<PostExecuteDecision> {
+  const seen = json === undefined ? result : { ...result, value: JSON.parse(json) }
+  const decision = expectKind(await listener(exec, seen, next), 'tools/post-execute', ['accept', 'block'])
+  if (decision.kind === 'block') return decision
+  const hasOwnValue = decision.value !== undefined && !(asked() && decision.value === ((await next()) as Accept).value)
+  const value = hasOwnValue ? decision.value : seen.value
+  if (value === undefined || stringifyJson(value) === json) return decision
+  // `{ ...result, kind, value }` would bring back the text of the old value.
+  const content = decision.content === result.content ? undefined : decision.content
+  return { kind: 'accept', value, content, additionalContexts: addedBy(decision, result) }
 }
 
 /** Whether a decision has a value or content that is not the other's. */
@@ -92,8 +115,21 @@ function differs({ value, content }: Accept, other: Accept): boolean {
   return (value !== undefined && value !== other.value) || (content !== undefined && content !== other.content)
 }
 
+function hasText({ content, additionalContexts }: Accept): boolean {
+  return content !== undefined || !!additionalContexts?.length
+}
+
+/** The messages of a decision that it has not merely handed on. */
+function addedBy({ additionalContexts = [] }: Accept, before: Pick<Accept, 'additionalContexts'>): UserMessage[] {
+  return additionalContexts.filter((message) => !before.additionalContexts?.includes(message))
+}
+
+function contextsOf(first: Accept, second: Accept): UserMessage[] {
+  return [...addedBy(first, second), ...(second.additionalContexts ?? [])]
+}
+
 /** A listener's `next`, and whether it has been called. */
-function once<D extends Decision>(decide: () => Promise<D>): { next(): Promise<D>; asked(): boolean } {
+function once<D extends Decision>(decide: () => Promise<D>): Next<D> {
   let rest: Promise<D> | undefined
   const next = (): Promise<D> => {
     rest ??= decide().then((decision) => Object.freeze(decision))

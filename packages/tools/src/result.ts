@@ -57,8 +57,10 @@ export function failure(code: keyof typeof ERROR_NAMES, message: string, info?: 
 }
 
 export function thrown(error: unknown): ToolResult {
-  const name = (error as { name?: unknown } | null | undefined)?.name
-  const info = { name: typeof name === 'string' ? name : 'Error', code: codeOf(error) ?? 'TOOL_FAILED' }
+  const { name, code } = Object(error) as Record<string, unknown>
+  // gRPC and MongoDB number their errors. A DOMException's number says less than its name.
+  const numbered = Number.isInteger(code) && !(error instanceof DOMException) ? String(code) : undefined
+  const info = { name: typeof name === 'string' ? name : 'Error', code: codeOf(error) ?? numbered ?? 'TOOL_FAILED' }
   return errorResult(messageOf(error), info, detailsOf(error))
 }
 

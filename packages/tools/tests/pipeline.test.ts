@@ -23,6 +23,14 @@ it('gives the message, name and code of what a tool throws', async () => {
   expect(await call('go')).toEqual({ isError: true, content: text('too far'), error })
 })
 
+it.each([
+  [Object.assign(new Error('duplicate key'), { code: 11000 }), '11000'],
+  [new DOMException('too slow', 'TimeoutError'), 'TOOL_FAILED'],
+])('gives a numeric code as text, unless it is the legacy code of a DOMException', async (error, code) => {
+  const { call } = await mountNative({ tools: [tool('go', { execute: () => Promise.reject(error) })] })
+  expect(codeOf(await call('go'))).toBe(code)
+})
+
 it('gives a Map or a Set anywhere in a result as plain data, and leaves other results as they are', async () => {
   const plain = { empty: {}, at: new Date(0), hidden: { toJSON: () => null } }
   plain.hidden.parent = plain
@@ -127,6 +135,38 @@ describe('a post-execute listener', () => {
       expect({ styles, ...(await call('read')) }).toEqual({ styles, isError: false, value, content: text('* * *') })
       for (const stop of stops) stop()
     }
+  })
+
+  const MASKS = {
+    'in place, before next': (_, { value }, next) => ((value.card = '*'), next()),
+    'in place, after next': (_, { value }, next) => next().finally(() => (value.card = '*')),
+    'in place, and returned': (_, { value }) => ({ kind: 'accept', value: Object.assign(value, { card: '*' }) }),
+    'over the result': (_, result) => ({ ...result, kind: 'accept', value: { ...result.value, card: '*' } }),
+    'over the decision': async (_, { value }, next) => ({ ...(await next()), value: { ...value, card: '*' } }),
+  }
+  const quote = ({ value }) => note(`Has ${value.card}`)
+  const OTHERS = {
+    'a value': [(_, { value }) => ({ kind: 'accept', value: { ...value, mail: '*' } }), { mail: '*' }],
+    'a message': [(_, result) => ({ kind: 'accept', additionalContexts: [quote(result)] })],
+    'a message after next': [async (_, result, next) => ({ ...(await next()), additionalContexts: [quote(result)] })],
+  }
+
+  it.each(Object.keys(MASKS))("that masks %s hides the old value, and leaves the app's object alone", async (mask) => {
+    const row = { card: '4242', mail: 'a@b' }
+    const { ctx, call } = await mountNative({ tools: [tool('read', { execute: () => row })] })
+    for (const [other, changes] of Object.values(OTHERS)) {
+      for (const order of [
+        [MASKS[mask], other],
+        [other, MASKS[mask]],
+      ]) {
+        const stops = order.map((listener) => ctx.on('tools/post-execute', listener))
+        const value = { card: '*', mail: 'a@b', ...changes }
+        const messages = !changes && { additionalContexts: [note('Has *')] }
+        expect(await call('read')).toEqual({ isError: false, value, content: text(JSON.stringify(value)), ...messages })
+        for (const stop of stops) stop()
+      }
+    }
+    expect(row.card).toBe('4242')
   })
 
   it('that replaces the value leaves nothing that was made from the old one', async () => {
