@@ -422,6 +422,9 @@ importers:
       '@sluice/runs':
         specifier: workspace:*
         version: link:../../packages/runs
+      '@sluice/saved-programs':
+        specifier: workspace:*
+        version: link:../../packages/saved-programs
       '@sluice/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk

@@ -2,8 +2,9 @@ import { Grants } from '@sluice/approval/internal'
 import { SluiceError, scopeOf } from '@sluice/core'
 import { digestJson } from '@sluice/core/internal'
 import { propose } from '@sluice/policy/internal/proposal'
+import { findLeftOut } from '@sluice/saved-programs/internal'
 import { isHttpOperation } from '@sluice/sdk/internal'
-import { LOCAL_USER } from '@sluice/session/internal'
+import { LOCAL, LOCAL_USER } from '@sluice/session/internal'
 import type { Catalog } from '@sluice/tools'
 import { isProgram, policyOf, stampOfTool } from '@sluice/tools/internal'
 import type { Context } from 'sluice'
@@ -17,7 +18,7 @@ type Entry = NonNullable<ReturnType<Catalog['entries']['get']>>
  * also gets the tools that are denied or hidden, and all that is known of a source that failed.
  */
 export async function listTools(ctx: Context, access: Access, preset: string | undefined): Promise<ToolList> {
-  const { account, isAdmin } = access.viewer
+  const { user = LOCAL, account, isAdmin } = access.viewer
   const catalog = await catalogOf(ctx, access, preset)
   const entries = isAdmin
     ? new Map([...(await catalogOf(ctx, access, undefined)).entries, ...catalog.entries])
@@ -58,6 +59,9 @@ export async function listTools(ctx: Context, access: Access, preset: string | u
     sources.set(name, { name, status: 'failed', problem: reason })
   for (const { name, status, problem } of isAdmin ? ctx.mcp.servers() : []) {
     sources.set(name, { name, kind: sources.get(name)?.kind, status, problem })
+  }
+  for (const { name, problem, isOwn } of findLeftOut(ctx, scopeOf(await ctx.presets.scope(preset)), user)) {
+    if (isAdmin || isOwn) sources.set(name, { name, status: 'failed', problem })
   }
   return { language, sources: [...sources.values()], tools }
 }

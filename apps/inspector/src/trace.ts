@@ -101,6 +101,7 @@ export class Trace {
     if (isBeginning || type === 'tool/result') this.#openQuestions.clear()
     if (type === 'approval/asked') this.#openQuestions.add(data.id)
     if (type === 'approval/decided') this.#openQuestions.delete(data.id)
+    if (type === 'tool/elicitation') this.#openQuestions[data.isOpen ? 'add' : 'delete'](data.callId)
   }
 
   #applyToCall({ type, data, time }: SessionEvent): void {

@@ -95,6 +95,7 @@ describe.skipIf(skipBrowser)('sluice ui', () => {
     })
     folder.write('pets.json', JSON.stringify(spec))
     folder.write('one.ts', 'export const description = "Gives one."\nexport default async () => 1')
+    folder.write('two.ts', 'export default (')
     const tool = "{ name: 'shop.get_order', description: 'Get an order.', parameters: {}, execute: () => 1 }"
     folder.write(
       'shop.mjs',
@@ -106,6 +107,7 @@ describe.skipIf(skipBrowser)('sluice ui', () => {
     expect(await region('broken').textContent()).toMatch(/failed.*No licence/s)
     expect(await region('pets').textContent()).toMatch(/API · 1 tool.*pets\.listPets/)
     expect(await region('programs').textContent()).toMatch(/Saved programs · 1 tool.*programs\.one/)
+    expect(await region('programs.two').textContent()).toMatch(/failed.*two\.ts is left out: /s)
     await page.getByLabel('Search tools').fill('looks like a read')
     await page.getByText('shop.get_order').click()
     await press('This tool only reads')

@@ -241,6 +241,18 @@ describe('a trace', () => {
     expect(trace.programs()[0].workedMs).toBe(70)
   })
 
+  it("leaves the wait for a tool's own question out of a run's time", async () => {
+    const question = { mode: 'url', message: 'Sign in.', url: 'https://example.com' }
+    register({ name: 'sign_in', readOnly: true, execute: (_, { elicit }) => elicit(question) })
+    const { runId } = await sluice.run('await tools.sign_in({})')
+    const { summary, events } = await sluice.ctx.sessions.read(runId)
+
+    const answered = events.findLastIndex(({ type }) => type === 'tool/elicitation')
+    const slower = events.map((event, index) => (index < answered ? event : { ...event, time: event.time + 60_000 }))
+    const [before, after] = [events, slower].map((events) => new Trace({ summary, events }, new Map()).programs()[0])
+    expect(after.workedMs).toBe(before.workedMs)
+  })
+
   it('times the calls of a run that the first release stored by their events', () => {
     const call = { subCallId: 'r:ptc:1', name: 'echo', arguments: {} }
     const trace = traceOf([

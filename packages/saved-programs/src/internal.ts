@@ -1,1 +1,2 @@
+export { findLeftOut } from './left-out.ts'
 export { explain, programWithArguments } from './program.ts'

@@ -3,6 +3,7 @@ import { defineProgramTool } from '@sluice/executor-ptc/internal'
 import type { User } from '@sluice/session'
 import type { Context } from 'cordis'
 import type { ProgramFolder } from './folder.ts'
+import type { LeftOut } from './left-out.ts'
 import { explain, readProgram } from './program.ts'
 
 /** Keeps the programs of one folder registered as tools. */
@@ -10,7 +11,7 @@ export class LoadedPrograms {
   readonly folder: ProgramFolder
   readonly #ctx: Context
   readonly #ownerOf: (name: string) => User | undefined
-  readonly #loaded = new Map<string, { version: string; remove?: () => void }>()
+  readonly #loaded = new Map<string, { version: string; remove?: () => void; problem?: string }>()
   #lastFailure: string | undefined
 
   /** A program with no owner is everyone's. */
@@ -24,6 +25,12 @@ export class LoadedPrograms {
     return !this.#loaded.size && !this.#lastFailure
   }
 
+  leftOut(isOwn: boolean): LeftOut[] {
+    return [...this.#loaded].flatMap(([name, { problem }]) =>
+      problem ? { name: `programs.${name}`, problem, isOwn } : [],
+    )
+  }
+
   load(name: string, version = this.folder.versions().get(name)): void {
     const [ctx, loaded, { folder }] = [this.#ctx, this.#loaded, this]
     loaded.get(name)?.remove?.()
@@ -34,7 +41,9 @@ export class LoadedPrograms {
       // It can do nothing that its caller could not, so it needs no approval of its own.
       loaded.set(name, { version, remove: ctx.tools.register(tool, { trusted: true, user: this.#ownerOf(name) }) })
     } catch (error) {
-      new ScopedEvents(ctx).warn(`${folder.fileOf(name)} is left out: ${explain(error)}`)
+      const problem = `${folder.fileOf(name)} is left out: ${explain(error)}`
+      loaded.set(name, { version, problem })
+      new ScopedEvents(ctx).warn(problem)
     }
   }
 

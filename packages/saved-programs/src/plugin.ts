@@ -39,6 +39,9 @@ function apply(ctx: Context, config: z.output<typeof Config>): void {
     own.loadChanges()
     if (own.isEmpty) byAccount.delete(accountOf(user))
   })
+  ctx.on('programs/left-out', (user, found) => {
+    found.push(...common.leftOut(false), ...(byAccount.get(accountOf(user))?.leftOut(true) ?? []))
+  })
 }
 
 /** Makes each `NAME.ts` in a folder the tool `programs.NAME`, and adds `save_program`. */

@@ -1,3 +1,4 @@
+import type { Elicitation, ElicitationReply } from '@sluice/approval'
 import { elicit } from '@sluice/approval/internal'
 import { onAbort, snapshotJson, stringifyJson, waterfall } from '@sluice/core/internal'
 import { type Applicant, admit, type Cleared, notDispatched } from './admission.ts'
@@ -224,12 +225,8 @@ export class Call implements Job {
           announce(agent, { ...update, type: 'progress', callId: this.#request.id, name: this.#request.name })
           gate.events.notify('tools/progress', toolSet.scope, this.#execution(), update)
         }),
-      elicit: (question, withdrawn) => {
-        const stopWaiting = this.#request.waiting?.()
-        const unwanted = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal
-        const request = { ...question, name: this.#request.name, agent, signal: unwanted }
-        return this.#scheduler.asCaller(() => elicit(gate.events, request)).finally(stopWaiting)
-      },
+      elicit: (question, withdrawn) =>
+        this.#elicit(question, withdrawn ? AbortSignal.any([signal, withdrawn]) : signal),
       restartClock: () => void (this.#began = performance.now()),
       openSubCalls: (limit, inner) => this.#openSubCalls(limit, inner, signal),
     })
@@ -242,6 +239,19 @@ export class Call implements Job {
     // On a line of its own if the message ends in someone else's text, such as a server's stderr.
     const message = `${error.message}${error.message.includes('\n') ? '\n' : ' '}${MAY_HAVE_HAPPENED}`
     return { result: errorResult(message, error.info, error), status: 'in-doubt' }
+  }
+
+  #elicit(question: Elicitation, signal: AbortSignal): Promise<ElicitationReply | undefined> {
+    const { gate, agent } = this.#batch
+    const { id: callId, name } = this.#request
+    const stopWaiting = this.#request.waiting?.()
+    agent?.session?.append('tool/elicitation', { callId, isOpen: true })
+    return this.#scheduler
+      .asCaller(() => elicit(gate.events, { ...question, name, agent, signal }))
+      .finally(() => {
+        agent?.session?.append('tool/elicitation', { callId, isOpen: false })
+        stopWaiting?.()
+      })
   }
 
   #withValue(outcome: CallOutcome, value: unknown): CallOutcome {

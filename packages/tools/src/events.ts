@@ -85,6 +85,8 @@ declare module '@sluice/session' {
   interface SessionEvents {
     /** For the audit trail: a write is about to be sent, or a call was refused. */
     'tool/decided': Basis & { callId: string; name: string; isAllowed: boolean }
+    /** A tool began or ceased to wait for the answer to a question of its own. Question and answer are not logged. */
+    'tool/elicitation': { callId: string; isOpen: boolean }
     'tool/ptc-dispatch-start': DispatchStart
     'tool/ptc-dispatch': Dispatch
     /** It got text from another run or conversation, which came from these tools. They count as seen. */
