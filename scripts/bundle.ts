@@ -6,7 +6,7 @@ import { entryPoints, externalDependencies, type Place, ROOT, specifier, workspa
 // Node spends most of a cold start on finding and linking modules, so what users load is a bundle of the built packages.
 
 /** Bundled because they are on the way to a first result, and none of their classes is in the API. */
-const INLINED = /^(@modelcontextprotocol\/client|acorn|commander|minisearch|stemmer|zod)(\/|$)/
+const INLINED = /^(@modelcontextprotocol\/client|acorn|commander|jsonc-parser|minisearch|stemmer|zod)(\/|$)/
 
 /** So that an older Node can parse it all, and gets as far as `preflight.js`. */
 const OLDEST_PARSER = 'node18'
@@ -27,6 +27,8 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
     input: { ...Object.fromEntries(entries), [chunkOf('index')]: PUBLIC_ENTRY, [LAUNCH_CHUNK]: LAUNCHER },
     platform: 'node',
     tsconfig: false,
+    // The `main` of jsonc-parser hides its imports from a bundler.
+    resolve: { alias: { 'jsonc-parser$': 'jsonc-parser/lib/esm/main.js' } },
     write: false,
     transform: { target: OLDEST_PARSER },
     plugins: [publicEntry(), dependencies(dir, placeOf), ownFiles(dir, placeOf), lateImports()],
@@ -42,7 +44,7 @@ export async function bundle(dir: string, placeOf: Place): Promise<string[]> {
         groups: [
           { name: 'main', test: /cli[\\/]dist[\\/]main\.js$/, priority: 3 },
           { name: 'engine', test: /quickjs[\\/]dist[\\/]thread\.js$/, priority: 2 },
-          { name: 'core', test: /sluice[\\/]dist[\\/]index\.js$/, priority: 1 },
+          { name: 'core', test: /(sluice|quickjs)[\\/]dist[\\/]index\.js$/, priority: 1 },
           { name: 'cli', test: /cli[\\/]dist[\\/](?!launch)[\w-]+\.js$/ },
         ],
       },

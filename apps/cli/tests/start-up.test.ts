@@ -49,7 +49,7 @@ test('a run loads a few files, and its one engine starts before most of them', a
   const { stdout, events, own, packages, kilobytes, started } = await watch(site, 'run', 'one.js')
   expect(stdout).toBe('1\n')
   expect({ packages, started }).toEqual({
-    packages: ['cordis', 'cosmokit', 'jsonc-parser', 'yaml'],
+    packages: ['cordis', 'cosmokit', 'yaml'],
     started: ['thread'],
   })
   expect(own.map((file) => basename(file))).toSatisfy((names) => names.length <= 16)

@@ -57,7 +57,11 @@ function step(input: string | Uint8Array): void {
   cpu.endStep()
 }
 
-if (settings.isSpare) sandbox.warmUp()
+if (settings.isSpare) {
+  sandbox.warmUp()
+  // Threads share the locale data that this loads, and the host needs it to start a run.
+  new Intl.DateTimeFormat()
+}
 if (existsSync(THREAD)) Atomics.store(words, Word.thread, Number(basename(readlinkSync(THREAD))))
 post(['ready'])
 for (;;) {

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import type { JsonObject } from '@sluice/core'
 import { codeOf, isJsonObject, messageOf } from '@sluice/core/internal'
-import type * as Jsonc from 'jsonc-parser'
+import { type JSONVisitor, parse, printParseErrorCode, visit } from 'jsonc-parser'
 import type * as Toml from 'smol-toml'
 import type * as Yaml from 'yaml'
 import { ConfigError } from './error.ts'
@@ -10,7 +10,7 @@ import { ConfigError } from './error.ts'
 /** Some clients keep their whole history in the file that lists their servers. */
 const MAX_BYTES = 64 * 2 ** 20
 
-// The parsers load on first use, so that a program with no config file does not pay for them.
+// The large parsers load on first use, so that only a config in their format pays for them.
 const require = createRequire(import.meta.url)
 
 export function isJsonFile(file: string): boolean {
@@ -91,13 +91,12 @@ function parseEither(text: string): unknown {
 }
 
 function parseJson(text: string, mayRepeatKeys = false): unknown {
-  const { parse, printParseErrorCode, visit } = require('jsonc-parser') as typeof Jsonc
   const options = { allowTrailingComma: true, allowEmptyContent: true }
   const keys: Set<string>[] = []
   const refuse = (line: number, column: number, problem: string): never => {
     throw new Error(`line ${line + 1}, column ${column + 1}: not valid JSON: ${problem}.`)
   }
-  const visitor: Jsonc.JSONVisitor = {
+  const visitor: JSONVisitor = {
     onObjectBegin: () => void keys.push(new Set()),
     onObjectEnd: () => void keys.pop(),
     // The later one would win in silence, and the earlier may be a deny rule.

@@ -19,7 +19,8 @@ export function parseOrThrow<T extends z.ZodType>(
   source: string,
   at: string[] = [],
 ): z.output<T> {
-  const parsed = schema.safeParse(value, { error: explainUnknownKeys, reportInput: true })
+  // Compiling a schema takes longer than the one check that it would speed up.
+  const parsed = schema.safeParse(value, { error: explainUnknownKeys, reportInput: true, jitless: true })
   if (parsed.success) return parsed.data
   const problems = parsed.error.issues.slice(0, MAX_LISTED).map((issue) => {
     const key = z.core.toDotPath([...at, ...issue.path])
