@@ -5,7 +5,6 @@ import type { RunTracker } from './tracker.ts'
 /** What an adapter is given. Everything that it installs through this ends when the adapter is removed. */
 export class Installation {
   readonly tracker: RunTracker
-  canLocate = false
   readonly #name: string
   readonly #undo: (() => void)[] = []
   #isRemoved = false
@@ -38,7 +37,6 @@ export class Installation {
   locate(currentKey: () => string | undefined): void {
     const locator = this.hook('locate', () => this.tracker.placeOf(currentKey()))
     locators.add(locator)
-    this.canLocate = true
     this.onRemove(() => locators.delete(locator))
   }
 

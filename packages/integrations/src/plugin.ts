@@ -32,9 +32,9 @@ export const Telemetry = {
       framework: 'sluice',
       write: publishAs(owner),
       warn,
-      // Any run may have been started by a framework that hides content and cannot tell which call is its own.
+      // Any run may have been started by a framework that hides content, and not every call can be traced back to one.
       get captureContent(): boolean {
-        return !hidingAdapters.size || hidingAdapters.values().every(({ canLocate }) => canLocate)
+        return !hidingAdapters.size
       },
     })
     // A session has one turn or one attempt at a time, so its id is the key of that agent.

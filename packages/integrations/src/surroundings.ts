@@ -21,7 +21,7 @@ export const scope = new AsyncLocalStorage<Place | undefined>()
 export const locators = new Set<() => Place | undefined>()
 
 /** The installed adapters that capture no content. */
-export const hidingAdapters = new Set<{ readonly canLocate: boolean }>()
+export const hidingAdapters = new Set<object>()
 
 /** The innermost place around the current call, in whichever framework. */
 export function surroundingPlace(): Place | undefined {

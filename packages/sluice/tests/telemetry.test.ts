@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
 import { agent, instrument, uninstrument } from '@sluice/integrations'
 import { expect, it, onTestFinished } from 'vitest'
-import { ADD, runAiSdk, runLlamaIndex, scriptedModel } from '../../integrations/tests/agents.ts'
+import { ADD, frameworks, runAiSdk, runLlamaIndex, scriptedModel } from '../../integrations/tests/agents.ts'
 import { attributesOf, readTrace, setEnv, startReceiver, tempFile, tree } from '../../integrations/tests/harness.ts'
 import { createSluice, defineTool, z } from '../src/index.ts'
 
@@ -110,6 +110,18 @@ it.each([
   onTestFinished(() => void uninstrument())
   await instrument(name, { captureContent: false })
   await run({ ...ADD, execute: async () => (await sluice.run(code)).value })
+  await sluice.dispose()
+  expect(readTrace(file).filter((event) => event.tool_name === 'save')).toHaveLength(2)
+  expect(JSON.stringify(readTrace(file))).not.toMatch(/"input"|saved/)
+})
+
+it('records no content of a program that a LangChain tool runs outside any agent, with capture off', async () => {
+  const file = tempFile()
+  const sluice = await createSluice({ tools, telemetry: { file } })
+  onTestFinished(() => void uninstrument())
+  await instrument('langchain', { captureContent: false })
+  const [{ langchain }, runCode] = await Promise.all([frameworks(), sluice.asTool()])
+  await langchain.tool(runCode.execute, runCode).invoke({ code, description: 'Save' })
   await sluice.dispose()
   expect(readTrace(file).filter((event) => event.tool_name === 'save')).toHaveLength(2)
   expect(JSON.stringify(readTrace(file))).not.toMatch(/"input"|saved/)
