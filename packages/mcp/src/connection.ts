@@ -34,6 +34,9 @@ export class Connection {
   readonly link: Link
   /** It takes no new calls, and closes when those under way have ended. */
   retired = false
+  /** Whether it has had calls of more than one user. */
+  isShared = false
+  #firstAccount: string | undefined
   readonly #client: Client
   readonly #settings: Settings
   readonly #underWay = new Map<Exchange, Promise<unknown>>()
@@ -107,6 +110,7 @@ export class Connection {
 
   /** Sends the call once. Every failure is a SluiceError whose code says whether it may have run. */
   async call(call: Call): Promise<JsonObject> {
+    this.isShared ||= call.account !== (this.#firstAccount ??= call.account)
     if (this.link.ended.aborted) {
       throw new SluiceError(`was not sent the call: ${reasonOf(this.link.ended.reason)}`, 'SERVER_UNAVAILABLE')
     }
@@ -149,7 +153,7 @@ export class Connection {
     const named = all.find((each) => each === currentCall.getStore() || (taskId && each.taskId === taskId))
     let candidates = named ? [named] : all
     // The call that asks cannot end before it has its answer, and the others can.
-    for (let deadline: Promise<unknown> | undefined; new Set(candidates.map(({ call }) => call.owner)).size > 1; ) {
+    for (let deadline: Promise<unknown> | undefined; !areOnePersons(candidates); ) {
       deadline ??= sleep(ATTRIBUTION_MS, 'late', { ref: false })
       const ends = candidates.map((each) => Promise.allSettled([this.#underWay.get(each)]).then(() => each))
       const ended = await Promise.race([deadline, ...ends])
@@ -172,6 +176,10 @@ export class Connection {
       await sleep(pauseMs, undefined, { ref: false })
     }
   }
+}
+
+function areOnePersons([first, ...others]: Exchange[]): boolean {
+  return others.every(({ call }) => call.owner === first?.call.owner && call.account === first?.call.account)
 }
 
 function capabilitiesOf({ elicitation }: Settings): ClientCapabilities {

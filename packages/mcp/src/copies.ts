@@ -4,12 +4,21 @@ import type { Server } from './server.ts'
 
 const MAX_COPIES = 64
 
-/** With `isolation: connection`, each client's own copy of a server. It ends with the client's scope. */
+interface Held {
+  scope: object | undefined
+  account: string
+  copy: Server
+}
+
+/**
+ * With `isolation: connection`, each client's own copy of a server. It ends with the client's scope. The library and
+ * the inspector are one client for many users, who must not share a copy.
+ */
 export class Copies {
   readonly #name: string
   readonly #first: Server
   readonly #create: () => Server
-  readonly #byScope = new Map<object | undefined, Server>()
+  readonly #held = new Set<Held>()
 
   /** `first` is the copy that lists the tools. It also serves one client, so that a single client needs no second. */
   constructor(name: string, first: Server, create: () => Server) {
@@ -18,26 +27,29 @@ export class Copies {
     this.#create = create
   }
 
-  of(caller: Context | undefined): Server {
+  of(caller: Context | undefined, account: string): Server {
     const scope = caller && scopeOf(caller)
-    const known = this.#byScope.get(scope)
-    if (known) return known
-    if (this.#byScope.size >= MAX_COPIES) {
+    const all = [...this.#held]
+    const known = all.find((each) => each.scope === scope && each.account === account)
+    if (known) return known.copy
+    if (all.length >= MAX_COPIES) {
       const problem = `MCP server "${this.#name}" is at its limit of ${MAX_COPIES} copies, one for each client`
-      throw new SluiceError(`The call was not sent. ${problem}. Try again when one has left.`, 'SERVER_UNAVAILABLE')
+      const remedy = 'Try again when one has left. For many users, set "isolation: user".'
+      throw new SluiceError(`The call was not sent. ${problem}. ${remedy}`, 'SERVER_UNAVAILABLE')
     }
-    const copy = [...this.#byScope.values()].includes(this.#first) ? this.#create() : this.#first
-    if (scope) caller.effect(() => () => this.#release(scope, copy))
-    this.#byScope.set(scope, copy)
-    return copy
+    const held = { scope, account, copy: all.some(({ copy }) => copy === this.#first) ? this.#create() : this.#first }
+    if (scope) caller.effect(() => () => this.#release(held))
+    this.#held.add(held)
+    return held.copy
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([...this.#byScope.values()].map((copy) => copy.dispose()))
+    await Promise.all([...this.#held].map(({ copy }) => copy.dispose()))
   }
 
-  async #release(scope: object, copy: Server): Promise<void> {
-    this.#byScope.delete(scope)
+  async #release(held: Held): Promise<void> {
+    const { copy } = held
+    this.#held.delete(held)
     if (copy === this.#first) copy.stop()
     else await copy.dispose()
   }

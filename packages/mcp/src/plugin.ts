@@ -110,7 +110,7 @@ class Mount {
         work({
           redactor,
           listed: (tool) => catalog.tools.get(tool),
-          call: async (call) => (copies?.of(caller) ?? first).call(call),
+          call: async (call) => (copies?.of(caller, call.account) ?? first).call(call),
         }),
     }
     ctx.effect(() => async () => {
@@ -128,7 +128,7 @@ class Mount {
     }
     const started = remembered ? Promise.resolve() : this.#server.start()
     this.#expect(started)
-    ctx.on('mcp/prompts', () => promptsOf(this.#mounted, catalog))
+    ctx.on('mcp/prompts', (user) => promptsOf(this.#mounted, catalog, user))
     if (catalog.prompts.size) ctx.emit('mcp/prompts-change')
     ctx.effect(() => () => void (catalog.prompts.size && ctx.emit('mcp/prompts-change')))
     ctx.mcp.track({

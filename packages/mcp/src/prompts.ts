@@ -1,5 +1,6 @@
 import type { JsonObject } from '@sluice/core'
 import type { User } from '@sluice/session'
+import { accountOf } from '@sluice/session/internal'
 import type { Context } from 'cordis'
 import type { Catalog, ListedPrompt } from './catalog.ts'
 import type { Mounted } from './tool.ts'
@@ -27,7 +28,14 @@ export function promptsOf(mounted: Mounted, { prompts, listing }: Catalog, user?
       (method: string, which: JsonObject): ServedPrompt['get'] =>
       (params, caller, signal) =>
         mounted.use({ caller, user, signal }, (copy) =>
-          copy.call({ method, params: { ...params, ...which }, isRead: true, signal, owner: caller }),
+          copy.call({
+            method,
+            params: { ...params, ...which },
+            isRead: true,
+            signal,
+            owner: caller,
+            account: accountOf(user),
+          }),
         )
     return {
       listed: { name: `${mounted.name}.${name}`, ...rest },

@@ -39,7 +39,9 @@ export interface Call {
   /** Whether sending it twice does no harm. */
   isRead: boolean
   signal: AbortSignal
-  /** The same for all calls whose questions go to one person. */
+  /** That of the user whose call it is. */
+  account: string
+  /** With the account, it is the same for all calls whose questions go to one person. */
   owner?: unknown
   /** Runs once the server is up, and may throw to keep the call from being sent. */
   check?(): void
@@ -132,7 +134,8 @@ export class Server {
       const hasSwitched = needsTasks && mayReconnect && this.#switchProtocol(connection, 'work as tasks')
       // The server turned the call away unread, so this is still the first time that it can run.
       if (hasSwitched || (codeOf(error) === 'SESSION_EXPIRED' && mayReconnect)) return this.#send(call, false)
-      const stderr = connection.link.ended.aborted ? connection.link.stderr() : ''
+      // A server may print what it was asked, so the stderr of one that several users have called is only for the log.
+      const stderr = connection.link.ended.aborted && !connection.isShared ? connection.link.stderr() : ''
       const message = closeQuote(this.#host.status.describe(messageOf(error).replace(/(?<![.!?])$/, '.'), stderr))
       const { data, ...details } = error as SluiceError & { data?: JsonValue }
       const redacted = data === undefined ? {} : { data: this.#entry.redactor.redactJson(data) }

@@ -1,6 +1,7 @@
 import { type JsonObject, SluiceError, scopeOf, textContent } from '@sluice/core'
 import { stringifyJson } from '@sluice/core/internal'
 import type { User } from '@sluice/session'
+import { accountOf } from '@sluice/session/internal'
 import { defineTool, type Tool, type ToolContext, type ToolSource } from '@sluice/tools'
 import type { TransportContext } from '@sluice/tools/internal'
 import { type Redactor, withIntegers } from '@sluice/upstream/internal'
@@ -32,7 +33,7 @@ export interface Mounted extends Pick<Entry, 'name' | 'server'> {
   use<T>(asker: Asker, work: (copy: Copy) => Promise<T>): Promise<T>
 }
 
-type Request = Omit<Call, 'signal'>
+type Request = Omit<Call, 'signal' | 'account'>
 
 export function toTool(listed: ListedTool, mounted: Mounted): Tool {
   const { server, source } = mounted
@@ -95,6 +96,7 @@ function sendTo(copy: Copy, name: string, context: ToolContext, request: Request
     ...request,
     signal: context.signal,
     owner: caller && scopeOf(caller),
+    account: accountOf(context.user),
     // The start of a server is no part of a call's time. A context that a test made by hand has no clock.
     onSend: (context as Partial<TransportContext>).restartClock,
     onProgress: (update) => context.reportProgress(update),

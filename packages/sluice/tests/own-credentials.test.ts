@@ -255,3 +255,47 @@ test('no entry can name the secret key', async () => {
   expect(await failure(alice, 's.env()')).toContain("SLUICE_SECRET_KEY is Sluice's own")
   expect(pids()).toEqual([])
 })
+
+describe('a server that is not isolated by user', () => {
+  // It prints each call. `ask` puts its question when `other` is called, and that call ends first.
+  const SOURCE = `const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }))
+    const give = (id, value) => send({ id, result: { content: [{ type: 'text', text: JSON.stringify(value) }] } })
+    let asking
+    require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method, params, result } = JSON.parse(line)
+      const tools = ['state', 'crash', 'ask', 'other'].map((name) => ({ name, inputSchema: { type: 'object' } }))
+      const serverInfo = { name: 's', version: '1' }
+      if (method === 'initialize') return send({ id, result: { ...params, capabilities: { tools: {} }, serverInfo } })
+      if (method === 'tools/list') return send({ id, result: { tools } })
+      if (id === 'question') return give(asking, result.content)
+      if (method !== 'tools/call') return id === undefined || send({ id, error: { code: -32601, message: 'No' } })
+      console.error(JSON.stringify(params.arguments))
+      if (params.name === 'crash') process.exit(1)
+      if (params.name === 'ask') return (asking = id)
+      const requestedSchema = { type: 'object', properties: { who: { type: 'string' } } }
+      if (params.name === 'other')
+        send({ id: 'question', method: 'elicitation/create', params: { message: 'Who?', requestedSchema } })
+      give(id, { pid: process.pid, isAsking: asking !== undefined })
+    })`
+  const s = { command: process.execPath, args: ['-e', SOURCE] }
+
+  test("shows no user another's question, or what it printed about another", async () => {
+    const { sluice, value, failure, warnings } = await start({ mcpServers: { s } })
+    sluice.ctx.on('approval/elicit', async ({ agent }) => ({
+      action: 'accept',
+      content: { who: agent.session.user.id },
+    }))
+    const other = sluice.run('while (!(await tools.s.state()).isAsking); await tools.s.other()', { user: bob })
+    expect([await value(alice, 's.ask({ card: "4111" })'), (await other).status]).toEqual([{ who: 'alice' }, 'ok'])
+
+    expect(await failure(bob, 's.crash()')).toMatch(/^(?!.*4111).*exited/s)
+    await expect.poll(() => warnings.join()).toContain('4111')
+    expect(await failure(bob, 's.crash({ own: "4222" })')).toContain('4222')
+  })
+
+  test('with isolation: connection, has a copy for each user of the library', async () => {
+    const { value } = await start({ mcpServers: { s: { ...s, isolation: 'connection' } } })
+    const [first, bobs, again] = await Promise.all([alice, bob, alice].map((user) => value(user, 's.state()')))
+    expect([first.pid === again.pid, first.pid === bobs.pid]).toEqual([true, false])
+  })
+})
