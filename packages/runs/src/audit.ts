@@ -114,8 +114,8 @@ function rowsOf({ summary, events }: StoredSession): AuditRow[] {
   const denials = new Map<string, AuditRow[]>()
 
   const toRow = (time: number, decision: Decision): AuditRow => {
-    const { callId, name, isAllowed, by, approvers: _, ...basis } = decision
-    const others = [...new Set(approvals.get(callId))].filter((id) => id !== by)
+    const { callId, name, isAllowed, by, approvers, ...basis } = decision
+    const others = [...new Set(approvers && approvals.get(callId))].filter((id) => id !== by)
     const outcome = isAllowed
       ? ({ status: 'in-doubt', approvedBy: by ?? null, ...(others.length && { alsoApprovedBy: others }) } as const)
       : ({ status: 'denied', approvedBy: null, ...(by && { deniedBy: by }) } as const)
