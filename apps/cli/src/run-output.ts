@@ -117,7 +117,7 @@ export function showHowToAnswer(
     say('  retry  sends it again\n  skip   gives the program null for it\n  fail   gives the program an error')
     if (pending.length > 1) say(`To choose for one of them, add --request with its id:\n${listIds(pending)}`)
   } else if (first.approvers) {
-    say('An approver must answer it, and not the user who asked.')
+    say("An approver other than the user who asked must answer it, in the inbox at the gateway's /ui.")
     say(`To go on then: ${toGoOn}`)
   } else {
     const all = first.kind === 'approval' && pending.length > 1 ? ' --all' : ''

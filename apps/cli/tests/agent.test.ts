@@ -61,6 +61,7 @@ test("--yes does not stand in for a rule's approvers, and the turn waits for the
   const { code, stdout, stderr } = await sluice('agent', 'Write', '--yes')
   expect([code, has('data/new.txt'), stdout]).toEqual([3, false, expect.stringContaining('a member of managers')])
   expect(stderr).toContain('waits for its approvers')
+  expect(stderr).toContain("in the inbox at the gateway's /ui")
 })
 
 test('a turn that can pause goes on after a kill in mid-program, and repeats no write', async () => {

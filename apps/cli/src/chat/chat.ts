@@ -63,9 +63,7 @@ async function runAgent({ ctx }: Sluice, task: string | undefined, flags: AgentF
     const forApprovers = outcome.pending[0]?.approvers !== undefined
     printNote(`The turn is paused. Run ${outcome.runId} waits for ${forApprovers ? 'its approvers' : 'you'}:`, 'yellow')
     if (!flags.json) showRequests(outcome.pending)
-    const toGoOn = continueCommand(agent.id, flags)
-    if (forApprovers) printNote(`They answer in the inbox of the gateway. To go on then: ${toGoOn}`, 'yellow')
-    else showHowToAnswer(outcome, flags, toGoOn)
+    showHowToAnswer(outcome, flags, continueCommand(agent.id, flags))
   } else if (agent.session.deriveMessages().length) printNote(`To go on: sluice agent --session ${agent.id}`)
   return outcome ? exitCodeOf(outcome) : ExitCode.ok
 }
