@@ -190,6 +190,9 @@ export class SupervisedRun {
   #endStep(): void {
     if (this.#deadlines.isStepping) stepping--
     this.#deadlines.stepEnded()
+    // This step did what that one was for. An empty step in a dry run would pass for a timer's in the real run.
+    clearImmediate(this.#nextStep)
+    this.#nextStep = undefined
     if (this.#spec.account !== undefined) releaseProcessor(this.#spec.account, this.#pooled.engine)
   }
 
@@ -312,7 +315,6 @@ export class SupervisedRun {
     this.#stopListening?.()
     this.#deadlines.cancel()
     clearTimeout(this.#wakeTimer)
-    clearImmediate(this.#nextStep)
     const isPaused = isEngineSound && outcome.error?.kind === 'abort' && this.#spec.journal?.isPaused
     this.#end.resolve({ outcome, isEngineSound, paused: isPaused ? this.#guest : undefined })
   }

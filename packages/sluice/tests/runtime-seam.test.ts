@@ -172,6 +172,17 @@ describe.each([
       expect(made).toEqual(planned)
     })
 
+    it('take no step without a result or a timer, which would pass for the step of a timer', async () => {
+      const dry = journalOf([], { isDryRun: true })
+      const program = `for (let round = 0; round < 10; round++) {
+        await Promise.all([tools.write(), tools.write()])
+        await new Promise((done) => setTimeout(done, 2))
+      }`
+      await run(program, { write: create }, dry)
+      // The first step, and at most one for each timer.
+      expect(dry.steps.filter(({ input }) => !JSON.parse(input).settled.length).length).toBeLessThanOrEqual(11)
+    })
+
     it('wait real time for a timer that the dry run never set, on a clock that only goes forward', async () => {
       const { value } = await runTwice(
         `const times = [Date.now()]
