@@ -9,7 +9,7 @@ import { handleInterrupts, interruptExitCode } from './interrupts.ts'
 const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   run: async () => (await import('./commands/run.ts')).addRunCommand,
   check: async () => (await import('./commands/check.ts')).addCheckCommand,
-  'runs show prune': async () => (await import('./commands/runs.ts')).addRunsCommands,
+  'runs show audit prune': async () => (await import('./commands/runs.ts')).addRunsCommands,
   'approve deny resume': async () => (await import('./commands/resume.ts')).addResumeCommands,
   review: async () => (await import('./commands/review.ts')).addReviewCommand,
   grants: async () => (await import('./commands/grants.ts')).addGrantsCommand,

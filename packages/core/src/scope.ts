@@ -72,6 +72,23 @@ export class ScopeMap<T> {
     values.push(this.own(undefined))
     return values
   }
+
+  /** The first of `visible`. */
+  nearest(scope: ScopeKey | undefined): T {
+    let key = scope
+    while (key && !this.#values.has(key)) key = parents.get(key)
+    return this.own(key)
+  }
+
+  /** Whether `visible` would give just these. Every call asks, so it makes no list. */
+  sees(scope: ScopeKey | undefined, values: readonly T[]): boolean {
+    let count = 0
+    for (let key = scope; key; key = parents.get(key)) {
+      const value = this.#values.get(key)
+      if (value !== undefined && value !== values[count++]) return false
+    }
+    return count === values.length - 1
+  }
 }
 
 /** The providers of one scope, by kind. An empty list means that the scope's own provider was unloaded. */

@@ -31,7 +31,10 @@ export class DispatchLog {
   ): Promise<void> | undefined {
     const { rootCallId, parentCallId, subCallId, name } = call
     const entry: Dispatch = { rootCallId, parentCallId, subCallId, name, arguments: call.arguments, isError, content }
-    if (timing) Object.assign(entry, timing)
+    if (timing) {
+      entry.startedAt = timing.startedAt
+      entry.durationMs = timing.durationMs
+    }
     if (error) entry.error = error.info
     if (meta !== undefined) entry.meta = meta
 

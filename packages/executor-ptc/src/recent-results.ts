@@ -9,10 +9,13 @@ const KEPT_PER_TOOL = 4
 export class RecentResults {
   /** The tool that answered last comes last. */
   readonly #byTool = new Map<string, JsonValue[]>()
+  #last: string | undefined
 
   add(tool: string, value: JsonValue): void {
     const values = this.#byTool.get(tool) ?? []
     if (values.push(value) > KEPT_PER_TOOL) values.shift()
+    if (tool === this.#last) return
+    this.#last = tool
     this.#byTool.delete(tool)
     this.#byTool.set(tool, values)
   }

@@ -134,7 +134,7 @@ export function describeBinding({
 /** Makes a guest's call, and gives its `Settlement` as JSON text. It never rejects. */
 export async function invoke(
   functions: Binding['functions'],
-  [id, , name, args]: GuestCall,
+  { 0: id, 2: name, 3: args }: GuestCall,
   {
     isReplayed,
     holdDeadline,

@@ -204,7 +204,7 @@ export class SupervisedRun {
     else if (step) setImmediate(() => this.#isOver || this.#inTurn(() => this.#send(step.input)))
     if (step) return true
     this.#clock.resumeAfter(replay.last)
-    for (const call of replay.held) if (!this.#isOver) void this.#call(call)
+    for (const call of replay.held) if (!this.#isOver) this.#call(call)
     this.#spec.journal?.caughtUp(this.#made)
     return false
   }
@@ -245,7 +245,7 @@ export class SupervisedRun {
   }
 
   #accept(call: GuestCall, replay: Replay | undefined): void {
-    const [id, binding] = call
+    const { 0: id, 1: binding } = call
     const isFair = id === this.#made && binding < this.#spec.bindings.length && this.#unsettled < MAX_UNSETTLED_CALLS
     if (!isFair) return this.#fail(failures.protocol(), false)
     if (++this.#made > this.#limits.maxCalls) return this.#fail(failures.callCount(this.#limits))
@@ -253,7 +253,7 @@ export class SupervisedRun {
     if (replay?.hasResultOf(id)) return void this.#invoke(call, true)
     this.#unsettled++
     if (replay) replay.held.push(call)
-    else void this.#call(call)
+    else this.#call(call)
   }
 
   #invoke(call: GuestCall, isReplayed: boolean): Promise<string> {
@@ -274,8 +274,11 @@ export class SupervisedRun {
     while (!this.#isOver && (this.#deadlines.isStepping || this.#settled.length))
   }
 
-  async #call(call: GuestCall): Promise<void> {
-    const settlement = await this.#invoke(call, false)
+  #call(call: GuestCall): void {
+    void this.#invoke(call, false).then(this.#settle)
+  }
+
+  readonly #settle = (settlement: string): void => {
     if (this.#isOver || !this.#countTransfer(settlement)) return
     this.#settled.push(settlement)
     if (--this.#unsettled) this.#stepSoon()

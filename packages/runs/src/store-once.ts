@@ -1,5 +1,4 @@
-import type { JsonValue } from '@sluice/core'
-import { isJsonObject } from '@sluice/core/internal'
+import type { JsonObject, JsonValue } from '@sluice/core'
 import type { Session, SessionEvent } from '@sluice/session'
 import { markRepeat, type Path, type Reference } from '@sluice/session/internal'
 import { numberOf } from './history.ts'
@@ -47,18 +46,26 @@ export function storeResultsOnce(session: Session): void {
     if (parts.length) markRepeat(event, [['input'], ...parts, input.slice(done)])
   }
 
-  session.subscribe((event) => {
-    if (event.type === 'run/step' && originals.size) noteStep(event)
-    if (event.type === 'run/outcome') note(event, event.data.call, ['json'], event.data.json)
-    if (event.type === 'tool/ptc-dispatch-start' && mayBeLong(event.data.arguments))
-      starts.set(event.data.subCallId, event)
-    if (event.type !== 'tool/ptc-dispatch') return
+  function noteEnd(event: SessionEvent<'tool/ptc-dispatch'>): void {
     const { subCallId, arguments: args, content } = event.data
-    const start = starts.get(subCallId)
+    const start = starts.size ? starts.get(subCallId) : undefined
     if (start && starts.delete(subCallId) && start.data.arguments === args)
       markRepeat(event, [['arguments'], [start.seq, ['arguments']]])
     if (content[0]?.type === 'text' && content[0].text.length >= LONG_CHARS)
       note(event, numberOf(subCallId), LOGGED_TEXT, content[0].text)
+  }
+
+  session.subscribe((event) => {
+    switch (event.type) {
+      case 'tool/ptc-dispatch-start':
+        return mayBeLong(event.data.arguments) && starts.set(event.data.subCallId, event)
+      case 'run/outcome':
+        return note(event, event.data.call, ['json'], event.data.json)
+      case 'tool/ptc-dispatch':
+        return noteEnd(event)
+      case 'run/step':
+        return originals.size && noteStep(event)
+    }
   })
 }
 
@@ -70,6 +77,9 @@ function referenceTo({ seq, path, text: first }: Original, text: string): Refere
 }
 
 function mayBeLong(args: JsonValue): boolean {
-  const isLong = (value: JsonValue): boolean => typeof value === 'object' || String(value).length >= LONG_CHARS
-  return isJsonObject(args) && Object.values(args).some(isLong)
+  for (const key in args as JsonObject) {
+    const value = (args as JsonObject)[key]
+    if (typeof value === 'string' ? value.length >= LONG_CHARS : typeof value === 'object') return true
+  }
+  return false
 }

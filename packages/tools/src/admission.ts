@@ -60,16 +60,10 @@ const REPEAT = 'it repeats a write that is in doubt: that one was sent and has n
 
 /** The gate: contract, policy, listeners, approval, and a write's record on disk. No tool runs without passing it. */
 export async function admit(call: Applicant): Promise<Cleared | Refusal> {
-  const admission = await pass(call)
-  if (admission.refusal?.status === 'denied') logDecision(call, false, (admission as Refusal).basis)
-  return admission
-}
-
-async function pass(call: Applicant): Promise<Cleared | Refusal> {
   const { batch, request, entry, isWrite } = call
   const { run, signal } = batch
   const cleared = await check(call, run.history, true)
-  if (cleared.refusal) return cleared
+  if (cleared.refusal) return logRefusal(call, cleared)
 
   // One question covers the calls in the queue too.
   if (run.mayWrite && (isWrite || (cleared.need && [...call.queue()].some((next) => next.isWrite)))) {
@@ -78,7 +72,7 @@ async function pass(call: Applicant): Promise<Cleared | Refusal> {
   }
   const mayNeedConsent = cleared.need || isWrite || run.answers.hasQuestionAbout(request.id)
   const consent = mayNeedConsent ? await obtainConsent(call, cleared) : undefined
-  if (consent?.refusal) return consent
+  if (consent?.refusal) return logRefusal(call, consent)
   // Checks, people and disks take time, and what held at the start may not hold after them.
   if (isWrite && run.isEnding) await untilAborted(new Promise(() => {}), signal).catch(() => {})
   if (isWrite && !standingRefusal(call)) {
@@ -87,8 +81,14 @@ async function pass(call: Applicant): Promise<Cleared | Refusal> {
     await batch.session?.flush()
   }
   const late = standingRefusal(call)
-  if (!late && !entry.isTransport) run.history.add(request.name)
-  return late ?? cleared
+  if (late) return logRefusal(call, late)
+  if (!entry.isTransport) run.history.add(request.name)
+  return cleared
+}
+
+function logRefusal(call: Applicant, given: Refusal): Refusal {
+  if (given.refusal.status === 'denied') logDecision(call, false, given.basis)
+  return given
 }
 
 function logDecision({ batch, request }: Applicant, isAllowed: boolean, basis: Basis = {}): void {
@@ -110,7 +110,8 @@ async function check(call: Applicant, history: CallHistory, withListeners: boole
 
   const malformed =
     request.unreadable ?? (isJsonObject(request.arguments) ? undefined : 'pass one object, with named fields')
-  let checked = malformed ? { problem: malformed } : await entry.checkArguments(request.arguments)
+  let checked = malformed ? { problem: malformed } : entry.checkArguments(request.arguments)
+  if ('then' in checked) checked = await checked
   if (checked.problem !== undefined) return failed('INVALID_ARGS', `Invalid arguments for ${name}: ${checked.problem}`)
   if (checked.value !== request.arguments) checked = (await withShownDefaults(call, checked.value)) ?? checked
   const args = asTheToolGetsThem(request.arguments, checked.value)
@@ -156,7 +157,8 @@ async function withShownDefaults(
 }
 
 function warningsOf({ ruling, reason }: Verdict, declared?: string): string[] {
-  return [ruling === 'ask' && reason !== POLICY_ASKS && reason, declared].filter((text) => typeof text === 'string')
+  const warnings = ruling === 'ask' && reason && reason !== POLICY_ASKS ? [reason] : []
+  return declared ? [...warnings, declared] : warnings
 }
 
 /** A person hears every reason, apart from the default one. */
@@ -171,7 +173,8 @@ function withReason(need: Need | undefined, reason: string, from: Need['from']):
 function decide({ batch, entry, request }: Applicant, facts?: Facts): Verdict {
   if (entry.isTransport) return { ruling: 'allow' }
   const { catalog, scope } = batch.toolSet
-  const [before, now] = [policyOf(catalog), batch.gate.policy(scope)]
+  const before = policyOf(catalog)
+  const now = batch.gate.policy(scope)
   const isHarmless =
     !entry.isWrite || entry.trusted === true || batch.run.marks?.(request.name, stampOfTool(entry)) === true
   const verdict = before?.decide(request.name, isHarmless, facts) ?? { ruling: catalog.rulings.get(entry) ?? 'allow' }

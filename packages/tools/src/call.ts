@@ -1,6 +1,7 @@
 import type { Elicitation, ElicitationReply } from '@sluice/approval'
 import { elicit } from '@sluice/approval/internal'
 import { onAbort, snapshotJson, stringifyJson, waterfall } from '@sluice/core/internal'
+import type { Events } from 'cordis'
 import { type Applicant, admit, type Cleared, notDispatched } from './admission.ts'
 import type { Batch, CallRequest, SubCalls } from './batch.ts'
 import { checkOutput, runBody, withValue } from './body.ts'
@@ -24,15 +25,15 @@ export class Call implements Job {
   readonly #found: ToolEntry | string
   readonly #scheduler: Scheduler<Call>
   readonly #isWrite: boolean
-  readonly #token = Symbol()
+  #ownToken: symbol | undefined
   #exec: ToolExecution | undefined
   #isSafe: boolean | undefined
   #admitted: Cleared | undefined
   #stage: 'unsent' | 'sent' | 'returned' = 'unsent'
   #outcome: CallOutcome | undefined
-  /** On the monotonic clock. */
-  #began: number | undefined
-  #ended: number | undefined
+  /** Its duration is on the monotonic clock, from `#began`. */
+  #timing: Timing | undefined
+  #began = 0
 
   constructor(batch: Batch, request: CallRequest, scheduler: Scheduler<Call>) {
     this.#batch = batch
@@ -78,49 +79,31 @@ export class Call implements Job {
       this.#outcome = { result: thrown(error), status: 'failed' }
     }
     // A call that waits for a person is announced by the attempt that has the answer.
-    if (this.#batch.parent && !this.#batch.signal.aborted) this.#announce()
+    if (this.#batch.parent && originOf(this.#batch.agent) && !this.#batch.signal.aborted) this.#announce()
     return !this.#outcome
   }
 
-  async execute(): Promise<void> {
+  execute(): Promise<void> {
     const { gate, toolSet, signal } = this.#batch
     const listeners = gate.events.listeners('tools/execute', toolSet.scope)
-    try {
-      if (!listeners.length) return void (this.#outcome = await this.#runBody(signal))
-      const exec = this.#execution()
-      let own: CallOutcome | undefined
-      const result = await waterfall(listeners, [exec], async () => {
-        own = await this.#runBody(exec.signal === signal ? signal : AbortSignal.any([signal, exec.signal]))
-        return own.result
-      })
-      // A listener may also have changed the tool's own result in place.
-      this.#outcome = own?.result.isError && result === own.result ? own : this.#substitute(result)
-    } catch (error) {
-      this.#outcome = this.#substitute(thrown(error))
-    }
+    const running = listeners.length ? this.#runWithin(listeners) : this.#runBody(signal)
+    return running.then(
+      (outcome) => void (this.#outcome = outcome),
+      (error: unknown) => void (this.#outcome = this.#substitute(thrown(error))),
+    )
   }
 
-  async commit(): Promise<void> {
+  commit(): Promise<void> | undefined {
     const entry = this.#found
-    const ran = this.#outcome as CallOutcome
-    if (typeof entry === 'string' || !this.#admitted) return
-    // A transport reports an abort itself, with what its program had done by then.
-    const isCut = (): boolean => this.#batch.signal.aborted && !entry.isTransport
-    const { gate, toolSet } = this.#batch
-    try {
-      const checked = entry.checkOutput && !isCut() ? await checkOutput(entry, ran) : ran
-      const listeners = gate.events.listeners('tools/post-execute', toolSet.scope)
-      const isReviewed = listeners.length > 0 && !isCut()
-      this.#outcome = isReviewed
-        ? await review(listeners, this.#execution(), checked, this.#withValue.bind(this))
-        : checked
-    } catch (error) {
-      this.#outcome = this.#substitute(thrown(error))
-    }
-    if (isCut()) this.#outcome = this.#aborted('was aborted')
+    if (typeof entry === 'string' || !this.#admitted) return undefined
+    const { gate, toolSet, signal } = this.#batch
+    const isFinal =
+      !entry.checkOutput && !signal.aborted && !gate.events.listeners('tools/post-execute', toolSet.scope).length
+    return isFinal ? undefined : this.#review(entry, this.#outcome as CallOutcome)
   }
 
   abandon(): void {
+    if (this.#stage === 'sent') this.#stopClock()
     this.#outcome = this.#aborted(this.#stage === 'sent' ? 'ignored its abort and was abandoned' : 'was aborted')
   }
 
@@ -135,7 +118,7 @@ export class Call implements Job {
     else if (this.#isWrite && outcome.status === 'ok') run.writeSucceeded(this.#request)
     const logged = this.#request.settled(
       this.#isWrite && this.#stage !== 'unsent' ? { ...outcome, wrote: true } : outcome,
-      this.#timing(),
+      this.#timing,
     )
     if (this.#admitted && this.#isWrite) run.writeEnded()
     // Now, so that the denial is logged and the program cannot catch it.
@@ -147,15 +130,21 @@ export class Call implements Job {
     this.#request.dropped()
   }
 
+  get #token(): symbol {
+    return (this.#ownToken ??= Symbol())
+  }
+
   get #rootCallId(): string {
     return this.#batch.parent?.rootCallId ?? this.#request.id
   }
 
-  #timing(): Timing | undefined {
-    if (this.#began === undefined) return undefined
-    const now = performance.now()
-    const durationMs = Math.round(((this.#ended ?? now) - this.#began) * 100) / 100
-    return { startedAt: Math.round(Date.now() - (now - this.#began)), durationMs }
+  readonly #startClock = (): void => {
+    this.#timing = { startedAt: Date.now(), durationMs: 0 }
+    this.#began = performance.now()
+  }
+
+  #stopClock(): void {
+    if (this.#timing) this.#timing.durationMs = Math.round((performance.now() - this.#began) * 100) / 100
   }
 
   #announce(): void {
@@ -165,8 +154,14 @@ export class Call implements Job {
   }
 
   #applicant(entry: ToolEntry): Applicant {
-    const [batch, request, isWrite] = [this.#batch, this.#request, this.#isWrite]
-    return { batch, request, entry, isWrite, execution: this.#execution, queue: () => this.#queue() }
+    return {
+      batch: this.#batch,
+      request: this.#request,
+      entry,
+      isWrite: this.#isWrite,
+      execution: this.#execution,
+      queue: () => this.#queue(),
+    }
   }
 
   *#queue(): Generator<Applicant> {
@@ -202,11 +197,40 @@ export class Call implements Job {
     return this.#exec
   }
 
+  async #runWithin(listeners: readonly Events['tools/execute'][]): Promise<CallOutcome> {
+    const { signal } = this.#batch
+    const exec = this.#execution()
+    let own: CallOutcome | undefined
+    const result = await waterfall(listeners, [exec], async () => {
+      own = await this.#runBody(exec.signal === signal ? signal : AbortSignal.any([signal, exec.signal]))
+      return own.result
+    })
+    // A listener may also have changed the tool's own result in place.
+    return own?.result.isError && result === own.result ? own : this.#substitute(result)
+  }
+
+  async #review(entry: ToolEntry, ran: CallOutcome): Promise<void> {
+    // A transport reports an abort itself, with what its program had done by then.
+    const isCut = (): boolean => this.#batch.signal.aborted && !entry.isTransport
+    const { gate, toolSet } = this.#batch
+    try {
+      const checked = entry.checkOutput && !isCut() ? await checkOutput(entry, ran) : ran
+      const listeners = gate.events.listeners('tools/post-execute', toolSet.scope)
+      const isReviewed = listeners.length > 0 && !isCut()
+      this.#outcome = isReviewed
+        ? await review(listeners, this.#execution(), checked, this.#withValue.bind(this))
+        : checked
+    } catch (error) {
+      this.#outcome = this.#substitute(thrown(error))
+    }
+    if (isCut()) this.#outcome = this.#aborted('was aborted')
+  }
+
   async #runBody(signal: AbortSignal): Promise<CallOutcome> {
     const { gate, toolSet, run, agent } = this.#batch
     if (signal.aborted) return notDispatched(this.#request.name, signal)
     this.#stage = 'sent'
-    this.#began = performance.now()
+    this.#startClock()
     const outcome = await runBody(this.#found as ToolEntry, this.#admitted?.input, {
       callId: this.#request.id,
       rootCallId: this.#rootCallId,
@@ -227,10 +251,10 @@ export class Call implements Job {
         }),
       elicit: (question, withdrawn) =>
         this.#elicit(question, withdrawn ? AbortSignal.any([signal, withdrawn]) : signal),
-      restartClock: () => void (this.#began = performance.now()),
+      restartClock: this.#startClock,
       openSubCalls: (limit, inner) => this.#openSubCalls(limit, inner, signal),
     })
-    this.#ended = performance.now()
+    this.#stopClock()
     const { error } = outcome.result
     const code = error?.info.code
     const isCut = error && (signal.aborted ? code !== 'ABORTED_BEFORE_DISPATCH' : code === 'OUTCOME_UNKNOWN')

@@ -82,10 +82,9 @@ export class Layers {
   }
 
   #viewsOf(scope: ScopeKey | undefined): Views {
+    const cached = this.#views.get(this.#layers.nearest(scope))
+    if (cached && this.#layers.sees(scope, cached.layers)) return cached
     const layers = this.#layers.visible(scope)
-    const nearest = layers[0] as Layer
-    const cached = this.#views.get(nearest)
-    if (cached?.layers.length === layers.length && cached.layers.every((layer, i) => layer === layers[i])) return cached
     const common = createView(layers)
     const views = {
       layers,
@@ -93,7 +92,7 @@ export class Layers {
       local: personalView(layers, LOCAL_USER) ?? common,
       byAccount: new Recent<string, View>(KEPT_USERS),
     }
-    this.#views.set(nearest, views)
+    this.#views.set(layers[0] as Layer, views)
     return views
   }
 

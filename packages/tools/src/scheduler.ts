@@ -9,8 +9,8 @@ export interface Job {
   prepare(): Promise<boolean>
   /** The only stage that overlaps. */
   execute(): Promise<void>
-  /** Runs for one job at a time, in order. */
-  commit(): Promise<void>
+  /** Runs for one job at a time, in order. Most have nothing to wait for, and return no promise. */
+  commit(): Promise<void> | undefined
   /** The job ignored an abort for too long. `finish` follows at once, while some stage is still pending. */
   abandon(): void
   /** Hands over the result, in order. Returns a promise while the job's log entry is still unwritten. */
@@ -86,7 +86,7 @@ export class Scheduler<J extends Job = Job> {
   }
 
   #advance(): void {
-    if (!this.#isCommitting && this.#started.peek()?.isExecuted) void this.#commitNext()
+    while (!this.#isCommitting && this.#started.peek()?.isExecuted) this.#commitNext()
     if (!this.#isPreparing && this.#mayStartNext()) void this.#startNext()
     if (this.#onIdle.length && !this.isBusy && !this.#unwritten) for (const wake of this.#onIdle.splice(0)) wake()
   }
@@ -120,13 +120,19 @@ export class Scheduler<J extends Job = Job> {
     this.#advance()
   }
 
-  async #commitNext(): Promise<void> {
+  #commitNext(): void {
     const slot = this.#started.peek() as Slot
+    const end = (): void => {
+      if (this.#started.peek() === slot) this.#finishOldest()
+      this.#isCommitting = false
+    }
     this.#isCommitting = true
-    await slot.job.commit()
-    this.#isCommitting = false
-    if (this.#started.peek() === slot) this.#finishOldest()
-    this.#advance()
+    const committing = slot.job.commit()
+    if (!committing) return end()
+    void committing.then(() => {
+      end()
+      this.#advance()
+    })
   }
 
   #finishOldest(): void {
