@@ -48,7 +48,10 @@ export function textContent(text: string): ContentBlock[] {
 }
 
 export function textOf(content: readonly ContentBlock[]): string {
-  return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
+  return content
+    .filter((block) => block.type === 'text')
+    .map(({ text }) => text)
+    .join('\n')
 }
 
 export type JsonSchema = JsonObject

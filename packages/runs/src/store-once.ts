@@ -37,11 +37,10 @@ export function storeResultsOnce(session: Session): void {
       originals.delete(call)
       const opening = `[${call - 1},true,`
       const start = input.indexOf(opening, done) + opening.length
-      const isAsItIs = input.startsWith(text, start)
-      const json = isAsItIs ? text : JSON.stringify(text)
-      if (start < done + opening.length || !(isAsItIs || input.startsWith(json, start))) continue
-      parts.push(input.slice(done, start), isAsItIs ? [seq, path] : [seq, path, 'stringified'])
-      done = start + json.length
+      const found = start >= done + opening.length && locate(text, input, start)
+      if (!found) continue
+      parts.push(input.slice(done, found.start), found.isEscaped ? [seq, path, 'stringified'] : [seq, path])
+      done = found.end
     }
     if (parts.length) markRepeat(event, [['input'], ...parts, input.slice(done)])
   }
@@ -67,6 +66,20 @@ export function storeResultsOnce(session: Session): void {
         return originals.size && noteStep(event)
     }
   })
+}
+
+/** Where a result's text stands in a step, whose JSON for it begins at `at`: as it is, in quotes, or escaped. */
+function locate(
+  text: string,
+  input: string,
+  at: number,
+): { start: number; end: number; isEscaped: boolean } | undefined {
+  const match = (sought: string, start: number, isEscaped = false): ReturnType<typeof locate> => {
+    const end = start + sought.length
+    // Several times as fast as `startsWith`, on megabytes.
+    return input.slice(start, end) === sought ? { start, end, isEscaped } : undefined
+  }
+  return match(text, at) ?? match(text, at + 1) ?? match(JSON.stringify(text), at, true)
 }
 
 /** The log has a result that is a string as it is, and the journal has it as JSON. */
