@@ -133,7 +133,7 @@ export interface Question {
   approvers?: string[] | undefined
 }
 
-export type AnswerRow = Omit<Answer, 'requestId'> & {
+type AnswerRow = Omit<Answer, 'requestId'> & {
   tools: string[]
   by?: string | undefined
   via?: string | undefined

@@ -1,8 +1,8 @@
 import type { JsonValue, ToolCall } from '@sluice/core'
 import { codeOf, MAX_NESTING, messageOf, snapshotJson } from '@sluice/core/internal'
-import { notDispatched } from './admission.ts'
 import type { Batch } from './batch.ts'
 import { Call } from './call.ts'
+import { notDispatched } from './checks.ts'
 import { PAUSED, type ToolResult } from './result.ts'
 import { Scheduler } from './scheduler.ts'
 
