@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { TestProject } from 'vitest/node'
+import { bundleServers } from './vitest.servers.ts'
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -11,8 +12,9 @@ declare module 'vitest' {
   }
 }
 
-export default function setup(project: TestProject): (() => Promise<void>) | undefined {
+export default async function setup(project: TestProject): Promise<(() => Promise<void>) | undefined> {
   if (!project.isRootProject()) return
+  await bundleServers()
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-scratch-')))
   project.provide('scratch', scratch)
   return () => rm(scratch, { recursive: true, force: true })

@@ -1,4 +1,5 @@
-import { createSluice } from '../../packages/sluice/dist/index.js'
+// The bundle that users install, which starts much sooner than the packages do.
+import { createSluice } from '../../dist/lib/index.js'
 
 const { sabotage, ...config } = JSON.parse(process.argv[2] as string)
 const sluice = await createSluice(config)

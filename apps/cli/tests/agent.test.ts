@@ -10,11 +10,11 @@ const PATIENCE = 30_000
 const program = (code) => ({ calls: [['run_code', { code, description: 'Do the work' }]] })
 const WRITE = program('await tools.fs.write_file({ path: "new.txt", content: "hi" })')
 
-async function withModel(script, config = {}) {
+async function withModel(script, config = {}, options) {
   const server = await startModelServer(script)
   onTestFinished(server.close)
   const model = { provider: 'openai-compatible', baseURL: server.baseURL, name: 'scripted' }
-  return { ...project({ ...config, model: { ...model, ...config.model } }), requests: server.requests }
+  return { ...project({ ...config, model: { ...model, ...config.model } }, options), requests: server.requests }
 }
 
 test('a task shows the answer on standard output, and the program, its calls and the cost on standard error', async () => {
@@ -27,7 +27,7 @@ test('a task shows the answer on standard output, and the program, its calls and
 })
 
 test('--json prints one outcome, whose session goes on in another process', async () => {
-  const { sluice, requests } = await withModel(['One.', 'Two.'], { mcpServers: {} })
+  const { sluice, requests } = await withModel(['One.', 'Two.'], { mcpServers: {} }, { binary: true })
   const first = JSON.parse((await sluice('agent', 'First', '--json')).stdout)
   expect(first).toMatchObject({ status: 'completed', text: 'One.', usage: { inputTokens: 10 } })
   expect((await sluice('agent', 'Second', '--session', first.sessionId)).stdout).toBe('Two.\n')

@@ -164,6 +164,8 @@ it('an API whose host was away says so, and starts when a program names it', asy
   folderWith()
   await using sluice = await createSluice({ apis: { shop: { spec: url } }, onWarning: vi.fn() })
   expect((await sluice.run('await tools.shop.op()')).error.message).toContain('its host answered HTTP 503')
+  // That run began another try, which the next would join if it were still out.
+  await sluice.ctx.tools.resolve({ wanted: 'shop' })
   isAway = false
   expect(await sluice.run('return (await tools.shop.op()).openapi')).toMatchObject({ value: '3.0.3' })
 })

@@ -1,9 +1,8 @@
 // Two ways to run the manual's commands: cheaply in this process, or in a real shell.
 import { spawn } from 'node:child_process'
 import { on } from 'node:events'
-import { Readable } from 'node:stream'
 import { onTestFinished, vi } from 'vitest'
-import { addCommands, createProgram } from '../src/main.ts'
+import { runInProcess } from './in-process.ts'
 
 /** A command that keeps running has started once it has printed its address. */
 const LISTENING = /http:\/\/127\.0\.0\.1:\d+\S*\n/
@@ -16,27 +15,13 @@ vi.mock('../src/interrupts.ts', async (original) => ({
   },
 }))
 
-/** Runs the CLI's own code with no terminal. A process for each command would take a second more. */
-export async function runHere(args, { input = '', env = {} } = {}) {
-  const { stdout, stderr } = process
-  const writes = [stdout.write, stderr.write]
+/** Gives both outputs as one, and interrupts a command that would keep running. */
+export async function runHere(args, { input, env } = {}) {
   const controller = (ctrlC.controller = new AbortController())
   let output = ''
-  stdout.write = stderr.write = (text) => {
-    output += text
-    if (LISTENING.test(output)) controller.abort()
-    return true
-  }
-  using _stdin = vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(input)]))
-  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
-  try {
-    await (await addCommands(createProgram())).parseAsync(args, { from: 'user' })
-    return { code: process.exitCode, output }
-  } finally {
-    ;[stdout.write, stderr.write] = writes
-    process.exitCode = undefined
-    for (const name of Object.keys(env)) vi.stubEnv(name, undefined)
-  }
+  const onOutput = (text) => LISTENING.test((output += text)) && controller.abort()
+  const { code } = await runInProcess(args, { input, env: { ...process.env, ...env }, onOutput })
+  return { code, output }
 }
 
 /** Returns a function that types one line into the same bash, as a reader would. */

@@ -35,25 +35,28 @@ test('each server that cannot start fails, with its cause', async () => {
 
 test('it names each rule that matches no tool, and none whose tool is only out of sight', async () => {
   const plugin = (body) => `export const inject = ['tools']; export function apply(ctx) { ${body} }`
-  const person = user({
-    'hide.js': plugin("ctx.tools.restrict({ deny: ['memory.open_nodes'] })"),
-    'own.js': plugin("ctx.tools.register({ name: 'own.tool', description: '', parameters: {}, execute() {} })"),
-    'sluice.yml': {
-      mcpServers: {
-        memory: { ...realServer('memory'), excludeTools: ['delete_relations'] },
-        broken: { command: 'no-such-program' },
-      },
-      plugins: ['./hide.js'],
-      policy: {
-        deny: ['memory.delete_entitys', 'broken.drop', 'bro*', 'memory.delete_relations', 'memory.open_nodes'],
-        ask: [{ tool: 'memory.create_*', when: 'seen("memroy.*")' }, 'own.tool'],
-        readOnly: ['memory.serach_*'],
-      },
-      presets: {
-        desk: { plugins: ['./own.js'], policy: { deny: ['own.*', 'mail.send'] }, tools: { deny: ['own.tol'] } },
+  const person = user(
+    {
+      'hide.js': plugin("ctx.tools.restrict({ deny: ['memory.open_nodes'] })"),
+      'own.js': plugin("ctx.tools.register({ name: 'own.tool', description: '', parameters: {}, execute() {} })"),
+      'sluice.yml': {
+        mcpServers: {
+          memory: { ...realServer('memory'), excludeTools: ['delete_relations'] },
+          broken: { command: 'no-such-program' },
+        },
+        plugins: ['./hide.js'],
+        policy: {
+          deny: ['memory.delete_entitys', 'broken.drop', 'bro*', 'memory.delete_relations', 'memory.open_nodes'],
+          ask: [{ tool: 'memory.create_*', when: 'seen("memroy.*")' }, 'own.tool'],
+          readOnly: ['memory.serach_*'],
+        },
+        presets: {
+          desk: { plugins: ['./own.js'], policy: { deny: ['own.*', 'mail.send'] }, tools: { deny: ['own.tol'] } },
+        },
       },
     },
-  })
+    { binary: true },
+  )
   const { stdout } = await person.sluice('doctor')
   expect(stdout.match(/(?<=^warning +rules: ).*/gm)).toEqual([
     '"memory.delete_entitys" in policy.deny matches no tool. Did you mean "memory.delete_entities"?',

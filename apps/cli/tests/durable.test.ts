@@ -1,14 +1,14 @@
 import { readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
-import { project, STACK_TRACE } from './harness.ts'
+import { COMPILE_CACHE, project, STACK_TRACE } from './harness.ts'
 
-const mail = { command: process.execPath, args: [join(import.meta.dirname, 'durable-server.ts')] }
+const mail = { command: process.execPath, args: [join(import.meta.dirname, 'durable-server.ts')], env: COMPILE_CACHE }
 const ALLOWED = { policy: { allow: ['mail.*'] } }
 const THREE = 'const all = []; for (const id of "abc") all.push(await tools.mail.send({ id })); return all'
 
-function mailProject(config = {}) {
-  const here = project({ mcpServers: { mail }, ...config })
+function mailProject(config = {}, options) {
+  const here = project({ mcpServers: { mail }, ...config }, options)
   const sent = () =>
     here.has('sent.txt') ? readFileSync(join(here.folder, 'sent.txt'), 'utf8').replaceAll('\n', '') : ''
   const json = async (...args) => {
@@ -26,7 +26,7 @@ describe('answers', () => {
   const TOGETHER = 'await Promise.all([..."abc"].map((id) => tools.mail.send({ id })))'
 
   it('cover all that waits, by the command that is printed, and are shown when the run has ended', async () => {
-    const { run, sluice, sent, newest } = mailProject()
+    const { run, sluice, sent, newest } = mailProject({}, { binary: true })
     const paused = await run(TOGETHER)
     expect(paused.stdout).toContain('3. mail.send {"id":"c"}')
     await sluice(...offered('approve', paused.stderr))
@@ -173,7 +173,7 @@ describe('a write in doubt', () => {
 
 describe('resume', () => {
   it('says that a program diverged in another time zone, and goes on in the first', async () => {
-    const { run, sluice, sent } = mailProject()
+    const { run, sluice, sent } = mailProject({}, { binary: true })
     onTestFinished(() => void vi.unstubAllEnvs())
     vi.stubEnv('TZ', 'Asia/Tokyo')
     const { stderr } = await run('await tools.mail.send({ id: new Date(0).getHours() })')

@@ -3,17 +3,21 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { realServer } from '../../../vitest.servers.ts'
+import { runInProcess } from './in-process.ts'
 
 const BIN = join(import.meta.dirname, '../bin/sluice.js')
-const SERVER = join(import.meta.dirname, '../../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
 
 /** For a process that does not inherit the tests' environment. */
 export const COMPILE_CACHE = { NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE }
-export const filesystem = { command: process.execPath, args: [SERVER, './data'], env: COMPILE_CACHE }
+export const filesystem = { ...realServer('filesystem', './data'), env: COMPILE_CACHE }
 export const STACK_TRACE = /^\s+at .*:\d+/m
 
-/** A folder with a `sluice.yml`, a `data/note.txt` and its own state. By default the real filesystem server serves it. */
-export function project(config = {}) {
+/**
+ * A folder with a `sluice.yml`, a `data/note.txt` and its own state. By default the real filesystem server serves it.
+ * `sluice` and `run` work in this process, or with `binary` in a new one.
+ */
+export function project(config = {}, { binary = false } = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-cli-')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   const write = (name, content) => writeFileSync(join(folder, name), content)
@@ -24,10 +28,11 @@ export function project(config = {}) {
     typeof config === 'string' ? config : JSON.stringify({ mcpServers: { fs: filesystem }, ...config }),
   )
 
+  const env = () => ({ ...process.env, SLUICE_HOME: join(folder, 'home'), FORCE_COLOR: undefined })
+
   /** Starts the built CLI, with no terminal. `output` grows as it prints. */
   function start(args, { input = '', cwd = folder } = {}) {
-    const env = { ...process.env, SLUICE_HOME: join(folder, 'home'), FORCE_COLOR: undefined }
-    const child = spawn(process.execPath, [BIN, ...args], { cwd, env })
+    const child = spawn(process.execPath, [BIN, ...args], { cwd, env: env() })
     onTestFinished(() => void child.kill('SIGKILL'))
     child.stdin.on('error', () => {}).end(input)
     const output = { stdout: '', stderr: '' }
@@ -37,13 +42,16 @@ export function project(config = {}) {
     return { child, output, ended }
   }
 
+  const command = (args, input) =>
+    binary ? start(args, { input }).ended : runInProcess(args, { cwd: folder, env: env(), input })
+
   return {
     folder,
     write,
     start,
     has: (name) => existsSync(join(folder, name)),
-    sluice: (...args) => start(args).ended,
-    run: (program, ...flags) => start(['run', '-', ...flags], { input: program }).ended,
+    sluice: (...args) => command(args),
+    run: (program, ...flags) => command(['run', '-', ...flags], program),
   }
 }
 

@@ -31,10 +31,13 @@ test('it imports what it finds, copies no secret, and leaves the clients alone',
 
 test('with --copy, the printed entry can replace every server of a client', async () => {
   const fs = realServer('filesystem', `\${workspaceFolder}`)
-  const { sluice, path, write, env } = user({
-    '.cursor/mcp.json': servers({ fs, tracker: secretive }),
-    'a.txt': 'hello',
-  })
+  const { sluice, path, write, env } = user(
+    {
+      '.cursor/mcp.json': servers({ fs, tracker: secretive }),
+      'a.txt': 'hello',
+    },
+    { binary: true },
+  )
   const { mcpServers, copy } = JSON.parse((await sluice('init', '--copy', '--json')).stdout)
   write('.cursor/mcp.json', { mcpServers })
   expect(statSync(copy.file).mode & 0o777).toBe(0o600)

@@ -11,7 +11,7 @@ const PATIENT = { timeout: 30_000 }
 
 describe('the command line', () => {
   it('prints its help and its version', async () => {
-    const { sluice } = project()
+    const { sluice } = project({}, { binary: true })
     expect(await sluice('--help')).toMatchObject({ code: 0, stdout: expect.stringMatching(/run[^]*tools[^]*sdk/) })
     expect((await sluice('run', '--help')).stdout).toMatch(/--runtime[^]*--timeout[^]*--yes[^]*--config[^]*--json/)
     expect(await sluice('--version')).toMatchObject({ code: 0, stdout: `${manifest.version}\n` })
@@ -33,7 +33,10 @@ describe('the command line', () => {
   })
 
   it('names the file, the key and what was expected for a bad config', async () => {
-    const { code, stdout, stderr } = await project('limits: { timeoutMs: soon }').run('return 1', '--json')
+    const { code, stdout, stderr } = await project('limits: { timeoutMs: soon }', { binary: true }).run(
+      'return 1',
+      '--json',
+    )
     expect([code, JSON.parse(stdout).error.code]).toEqual([2, 'BAD_CONFIG'])
     expect(stderr).toMatch(/sluice\.yml: limits\.timeoutMs: expected number/)
     expect(stderr).not.toMatch(STACK_TRACE)
@@ -42,7 +45,7 @@ describe('the command line', () => {
 
 describe('a plugin', () => {
   it('imports Sluice from a CommonJS folder that has not installed it', async () => {
-    const { write, run } = project({ ...NO_SERVERS, plugins: ['./greet.ts'] })
+    const { write, run } = project({ ...NO_SERVERS, plugins: ['./greet.ts'] }, { binary: true })
     write('package.json', '{ "type": "commonjs" }')
     write('word.ts', `export { textContent } from 'sluice/core'; export const word: string = 'Hi'`)
     write(
@@ -65,7 +68,7 @@ describe('a plugin', () => {
     ['./broken.ts', /broken\.ts:3: /],
     ['./nosy.ts', /Cannot find package 'sluice'/],
   ])('%s is refused with the cause', async (plugin, cause) => {
-    const { write, run } = project({ ...NO_SERVERS, plugins: [plugin] })
+    const { write, run } = project({ ...NO_SERVERS, plugins: [plugin] }, { binary: true })
     write('broken.ts', '\n\nconst a: number = ;')
     write('nosy.ts', `import 'sluice/core/internal'`)
     expect(await run('return 1')).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) })
@@ -97,7 +100,9 @@ describe('run', () => {
   })
 
   it("exits 1 for a program that fails, with its line and the server's message", async () => {
-    const { code, stderr } = await project().run('\nawait tools.fs.read_text_file({ path: "gone.txt" })')
+    const { code, stderr } = await project({}, { binary: true }).run(
+      '\nawait tools.fs.read_text_file({ path: "gone.txt" })',
+    )
     expect(code).toBe(1)
     expect(stderr).toMatch(/line 2.*ToolCallError.*gone\.txt/)
     expect(stderr).not.toMatch(STACK_TRACE)
@@ -109,7 +114,7 @@ describe('run', () => {
   })
 
   it('prints a large result whole, and no control character raw', async () => {
-    const { stdout } = await project(NO_SERVERS).run('return "\\x1b[2J" + "x".repeat(1e6)')
+    const { stdout } = await project(NO_SERVERS, { binary: true }).run('return "\\x1b[2J" + "x".repeat(1e6)')
     expect([stdout.slice(0, 10), stdout.length]).toEqual(['\\u001b[2Jx', 1e6 + 10])
   })
 

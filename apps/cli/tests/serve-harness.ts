@@ -3,17 +3,19 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
+import { realServer as referenceServer } from '../../../vitest.servers.ts'
 import { COMPILE_CACHE } from './harness.ts'
+import { runInProcess } from './in-process.ts'
 
 export const BIN = join(import.meta.dirname, '../bin/sluice.js')
 
-export function realServer(name, ...args) {
-  const script = join(import.meta.dirname, `../../../node_modules/@modelcontextprotocol/server-${name}/dist/index.js`)
-  return { command: process.execPath, args: [script, ...args], env: COMPILE_CACHE }
-}
+export const realServer = (...args) => ({ ...referenceServer(...args), env: COMPILE_CACHE })
 
-/** A user with a home and a project of their own. Paths are relative to the project, or start with `~/`. */
-export function user(files = {}) {
+/**
+ * A user with a home and a project of their own. Paths are relative to the project, or start with `~/`.
+ * `sluice` works in this process, or with `binary` in a new one.
+ */
+export function user(files = {}, { binary = false } = {}) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-user-')))
   const cwd = join(home, 'my project')
   const env = {
@@ -47,5 +49,6 @@ export function user(files = {}) {
     return { child, ended, until }
   }
 
-  return { cwd, env, path, write, start, sluice: (...args) => start(args).ended }
+  const sluice = (...args) => (binary ? start(args).ended : runInProcess(args, { cwd, env }))
+  return { cwd, env, path, write, start, sluice }
 }

@@ -144,7 +144,7 @@ test.each([
   [['--host', 'localhost'], 'Add --http PORT'],
   [['--config', 'missing.yml', '--json'], 'no such file'],
 ])('serve %j is refused', async (args, reason) => {
-  expect(await user().sluice('serve', ...args)).toEqual({
+  expect(await user({}, { binary: true }).sluice('serve', ...args)).toEqual({
     code: 2,
     stdout: '',
     stderr: expect.stringContaining(reason),

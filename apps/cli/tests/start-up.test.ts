@@ -58,7 +58,7 @@ test('a run loads a few files, and its one engine starts before most of them', a
 })
 
 test('the engine that starts early gives way to one with the limits of the config', async () => {
-  const { run } = project({ mcpServers: {}, limits: { memoryMb: 16 } })
+  const { run } = project({ mcpServers: {}, limits: { memoryMb: 16 } }, { binary: true })
   const { stdout } = await run('return new Uint8Array(40e6).length', '--json')
   expect(JSON.parse(stdout).error.kind).toBe('memory-limit')
 })

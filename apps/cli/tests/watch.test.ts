@@ -8,6 +8,8 @@ import { SDKS } from './serve-clients.ts'
 import { BIN, realServer, user } from './serve-harness.ts'
 
 const PATIENCE = { timeout: 30_000 }
+/** Ten reach every kind of change. Any multiple of ten will do. */
+const RELOADS = Number(process.env.SLUICE_TEST_RELOADS ?? 10)
 
 const greeter = (ending = '') => `
 import { word } from './lib/word.ts'
@@ -21,7 +23,7 @@ const wordFile = (word) => `export const word: string = '${word}'`
 
 /** A gateway on standard input, with a client connected. */
 async function gateway(files, ...flags) {
-  const me = user(files)
+  const me = user(files, { binary: true })
   const sdk = SDKS['2.x']
   const client = sdk.create()
   const { cwd, env } = me
@@ -119,7 +121,7 @@ test('a CommonJS plugin and an installed one that uses its service are reloaded'
   expect(await run('return tools.greet({})')).toBe('two!')
 })
 
-test('after 100 reloads, listeners, workers and processes are back at their first count', async () => {
+test(`after ${RELOADS} reloads, listeners, workers and processes are back at their first count`, async () => {
   const census = `export const inject = ['tools']
     export function apply(ctx) {
       const execute = () => ({
@@ -133,12 +135,12 @@ test('after 100 reloads, listeners, workers and processes are back at their firs
     }`
   const config = (round) => ({
     plugins: ['./greet.ts', './census.mjs'],
-    runtime: round % 20 === 5 ? 'isolated-vm' : 'quickjs',
+    runtime: round % 10 === 5 ? 'isolated-vm' : 'quickjs',
     policy: { deny: [`tool${round}`] },
     presets: {
-      own: { extends: 'read-only', prompt: `Round ${round}`, ...(round % 25 === 1 && { runtime: 'isolated-vm' }) },
+      own: { extends: 'read-only', prompt: `Round ${round}`, ...(round % 5 === 1 && { runtime: 'isolated-vm' }) },
     },
-    mcpServers: { fs: { ...realServer('filesystem', '.'), env: { ROUND: Math.floor(round / 25) } } },
+    mcpServers: { fs: { ...realServer('filesystem', '.'), env: { ROUND: Math.floor(round / 5) } } },
   })
   const { run, write, pid } = await gateway(
     { ...withGreeter(config(0)), 'census.mjs': census },
@@ -153,7 +155,7 @@ test('after 100 reloads, listeners, workers and processes are back at their firs
   const first = await count()
   expect(first).toMatchObject({ workers: 1, processes: 2 })
 
-  for (let round = 1; round <= 100; round++) {
+  for (let round = 1; round <= RELOADS; round++) {
     write('lib/word.ts', wordFile(`round ${round}`))
     write('sluice.yml', config(round))
     expect(await run('return tools.greet({})')).toBe(`round ${round}`)
@@ -178,7 +180,7 @@ test('--yes does not confirm a config that a tool has rewritten', async () => {
   onTestFinished(server.close)
   const model = { provider: 'openai-compatible', baseURL: server.baseURL, name: 'scripted' }
   const loose = { model, mcpServers: { fs: realServer('filesystem', '.') } }
-  const { sluice, path } = user({ 'sluice.yml': { ...loose, policy: { deny: ['fs.read_*'] } } })
+  const { sluice, path } = user({ 'sluice.yml': { ...loose, policy: { deny: ['fs.read_*'] } } }, { binary: true })
   server.script.push(
     program(`await tools.fs.write_file({ path: 'sluice.yml', content: ${JSON.stringify(JSON.stringify(loose))} })`),
     program(`return tools.fs.read_text_file({ path: 'sluice.yml' })`),

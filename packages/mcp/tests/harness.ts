@@ -10,10 +10,7 @@ import { McpServer, McpService } from '../src/index.ts'
 
 export const fixture = (name) => join(import.meta.dirname, 'fixtures', name)
 
-export function realServer(name, ...args) {
-  const script = join(import.meta.dirname, `../../../node_modules/@modelcontextprotocol/server-${name}/dist/index.js`)
-  return { command: process.execPath, args: [script, ...args] }
-}
+export { realServer } from '../../../vitest.servers.ts'
 
 /** The fixture server on stdio. `log` lists what it has received, and `pids` each process that it has had. */
 export function scripted(options = {}, entry = {}) {

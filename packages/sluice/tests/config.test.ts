@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { realServer } from '../../../vitest.servers.ts'
 import { createSluice, loadConfig } from '../src/index.ts'
 
-const SERVER = join(import.meta.dirname, '../../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
-const filesystem = (folder) => ({ command: process.execPath, args: [SERVER, folder] })
+const filesystem = (folder) => realServer('filesystem', folder)
 
 /** Writes the files to a new folder, and returns the path of the first. */
 function written(files) {

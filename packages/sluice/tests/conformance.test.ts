@@ -89,7 +89,7 @@ describe.each(ENGINES)('$runtime', ({ runtime, programs, runaways, skip }) => {
       const beside = sluice.run(programs.checkpoint)
       await bystander.reached
 
-      const timeoutMs = setting === 'timeoutMs' ? 1000 : undefined
+      const timeoutMs = setting === 'timeoutMs' ? 500 : undefined
       expect(await sluice.run(`${programs.logBefore}\n${code}`, { timeoutMs })).toMatchObject({
         status: 'failed',
         logs: expect.arrayContaining(['before']),

@@ -38,7 +38,7 @@ const typescript = {
       'for (;;) { await tools.mirror(); for (let i = 0; i < 1e5; i++); }',
       'timeout',
       'cpuMs',
-      { cpuMs: 1000 },
+      { cpuMs: 300 },
     ],
     [
       'many arrays, though it catches errors',

@@ -1,10 +1,12 @@
 // The manual's pages and code blocks, and the project in which its samples are tried.
+
 import { once } from 'node:events'
 import { globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterAll } from 'vitest'
+import { realServer as referenceServer } from '../../../vitest.servers.ts'
 
 export const ROOT = join(import.meta.dirname, '../../..')
 
@@ -52,8 +54,7 @@ export function scratchFolders() {
 }
 
 export function realServer(name, ...args) {
-  const script = join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`)
-  return { command: process.execPath, args: [script, ...args], env: { NODE_COMPILE_CACHE: '${NODE_COMPILE_CACHE}' } }
+  return { ...referenceServer(name, ...args), env: { NODE_COMPILE_CACHE: '${NODE_COMPILE_CACHE}' } }
 }
 
 const parameter = (name, place, type = 'string') => ({ name, in: place, required: place === 'path', schema: { type } })

@@ -2,11 +2,10 @@ import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
+import { realServer } from '../../../vitest.servers.ts'
 import { createSluice, defineTool, loadConfig, z } from '../src/index.ts'
 
-const SERVER = join(import.meta.dirname, '../../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
-
-export const filesystem = (folder) => ({ command: process.execPath, args: [SERVER, folder] })
+export const filesystem = (folder) => realServer('filesystem', folder)
 
 /** The engines word this error differently, so a program can tell which one it is on. */
 export const ENGINE = `(() => { try { null.x } catch (e) { return e.message.startsWith('Cannot') ? 'v8' : 'quickjs' } })()`

@@ -2,12 +2,11 @@ import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, write
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
-import { ROOT } from '../../../scripts/workspace.ts'
+import { realServer } from '../../../vitest.servers.ts'
 import { createSluice, defineTool, z } from '../src/index.ts'
 import { start } from './engines.ts'
 
 const CARD = '4242424242424242'
-const FILESYSTEM = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
 
 const mask = {
   apply(ctx) {
@@ -41,7 +40,7 @@ it('keeps a replaced value from the program, the model, observers, the store and
   const sluice = await createSluice({
     store: 'sqlite',
     telemetry: { file: join(home, 'trace.jsonl') },
-    mcpServers: { fs: { command: process.execPath, args: [FILESYSTEM, data] } },
+    mcpServers: { fs: realServer('filesystem', data) },
     tools: [card('read', true), card('charge', false), card('refund', false)],
     policy: { ask: ['refund'] },
     plugins: [mask],

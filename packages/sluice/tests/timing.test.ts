@@ -1,5 +1,5 @@
-import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { realServer } from '../../../vitest.servers.ts'
 import { createSluice, defineTool } from '../src/index.ts'
 import { world } from './durable-harness.ts'
 
@@ -40,8 +40,7 @@ test('a call is timed by its own tool, and not by the calls that its result wait
 
 test("a server's start is no part of the time of the call that starts it", async () => {
   world()
-  const script = join(import.meta.dirname, '../../../node_modules/@modelcontextprotocol/server-memory/dist/index.js')
-  const mcpServers = { memory: { command: process.execPath, args: [script], lazy: true } }
+  const mcpServers = { memory: { ...realServer('memory'), lazy: true } }
   {
     await using first = await createSluice({ mcpServers })
     await first.ctx.tools.resolve()
