@@ -1,5 +1,3 @@
-import { globSync } from 'node:fs'
-import { basename, dirname } from 'node:path'
 import type { TestProjectInlineConfiguration } from 'vitest/config'
 
 /**
@@ -15,18 +13,16 @@ const ISOLATED = [
   'packages/sluice/tests/{as-tool,engine-lifetime,reload,telemetry}.test.ts',
 ]
 
-/** One project for each workspace package, named after its folder. Its files share processes, and so what they import. */
-const projects: TestProjectInlineConfiguration[] = globSync('{packages,apps}/*/tests', { cwd: import.meta.dirname })
-  .map((tests) => dirname(tests))
-  .map((folder) => ({
-    extends: true,
-    test: {
-      name: basename(folder),
-      include: [`${folder}/tests/**/*.test.ts`],
-      exclude: ['**/node_modules/**', ...ISOLATED],
-      isolate: false,
-      setupFiles: 'vitest.tidy.ts',
-    },
-  }))
+/** The other files share a few processes, and so load each module only a few times between them. */
+const shared = {
+  name: 'shared',
+  include: ['{packages,apps}/*/tests/**/*.test.ts'],
+  exclude: ['**/node_modules/**', ...ISOLATED],
+  isolate: false,
+  setupFiles: 'vitest.tidy.ts',
+}
 
-export default [...projects, { extends: true, test: { name: 'isolated', include: ISOLATED } }] satisfies typeof projects
+export default [
+  { extends: true, test: shared },
+  { extends: true, test: { name: 'isolated', include: ISOLATED } },
+] satisfies TestProjectInlineConfiguration[]
