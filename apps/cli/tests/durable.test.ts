@@ -188,7 +188,7 @@ describe('resume', () => {
 
 describe('runs, show and prune', () => {
   it('list, filter, describe and remove runs', async () => {
-    const { run, sluice, json } = mailProject()
+    const { run, start, sluice, json } = mailProject()
     const listed = async (...flags) => (await json('runs', ...flags)).result.map(({ status }) => status)
     await run('console.log("a \\u001b[2J line"); return 7')
     await run(THREE)
@@ -200,13 +200,18 @@ describe('runs, show and prune', () => {
     expect(stdout).toMatch(/Program\n.*return 7\n\nLogs\n.*line\n\nResult\n {2}7/)
     expect(stdout).not.toContain('\u001b')
 
-    expect((await json('prune', '--older-than', '0s')).result).toEqual({ removed: 1 })
+    const pruned = await start(['prune', '--older-than', '0s', '--json']).ended
+    expect(JSON.parse(pruned.stdout)).toEqual({ removed: 1 })
     expect(await listed()).toEqual(['paused'])
     expect((await json('prune', '--older-than', '0s', '--all')).result).toEqual({ removed: 1 })
   })
 
   it.each(['show', 'approve', 'deny', 'resume'])('%s says that there is no such run', async (command) => {
-    const { code, stdout, stderr } = await project({ mcpServers: {} }).sluice(command, 'nothing', '--json')
+    const { code, stdout, stderr } = await project({ mcpServers: {} }, { binary: true }).sluice(
+      command,
+      'nothing',
+      '--json',
+    )
     expect([code, JSON.parse(stdout).error.code]).toEqual([1, 'RUN_NOT_FOUND'])
     expect(stderr).not.toMatch(STACK_TRACE)
   })

@@ -13,7 +13,7 @@ test('signing in to an imported server gives its tools, and signing out takes th
   expect(await ended).toMatchObject({ code: 0, stdout: '{"server":"tracker","signedIn":true}\n' })
   expect((await sluice('tools')).stdout).toContain('tracker.reply')
   expect((await sluice('logout', 'tracker', '--user', 'local', '--json')).stdout).toContain('"signedOut":0')
-  expect((await sluice('logout', 'tracker')).stdout).toBe('Ended 1 sign-in to tracker.\n')
+  expect((await start(['logout', 'tracker']).ended).stdout).toBe('Ended 1 sign-in to tracker.\n')
   expect((await sluice('tools')).stdout).not.toContain('tracker.reply')
 })
 

@@ -15,7 +15,7 @@ it('run --args gives the default export its arguments, once they fit its paramet
 })
 
 it('check lists the mistakes of a program, and runs nothing', async () => {
-  const { write, sluice, has } = project()
+  const { write, sluice, has } = project({}, { binary: true })
   const writing = 'await tools.fs.write_file({ path: "new.txt", content: "x" })\n'
   write('right.ts', writing)
   write('wrong.ts', `${writing}return tools.fs.read_text_file({ path: 1 })`)

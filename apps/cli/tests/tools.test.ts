@@ -8,7 +8,7 @@ const listed = async (config, ...args) => JSON.parse((await project(config).slui
 
 describe('tools', () => {
   it('lists each tool as a read or a write, without the denied ones', async () => {
-    const { code, stdout } = await project({ policy: { deny: ['fs.move_*'] } }).sluice('tools')
+    const { code, stdout } = await project({ policy: { deny: ['fs.move_*'] } }, { binary: true }).sluice('tools')
     expect(code).toBe(0)
     expect(stdout).toMatch(/^fs\.read_text_file +read [^]*^fs\.write_file +write /m)
     expect(stdout).not.toContain('fs.move_file')
@@ -47,7 +47,7 @@ describe('tools', () => {
 
 describe('sdk', () => {
   it('prints ambient types that accept a right call and refuse a wrong one', async () => {
-    const { folder, sluice, write } = project()
+    const { folder, sluice, write } = project({}, { binary: true })
     const { stdout } = await sluice('sdk')
     expect(stdout).not.toMatch(/^(import|export)\b/m)
     expect(JSON.parse((await sluice('sdk', '--json')).stdout).sdk).toBe(stdout)
