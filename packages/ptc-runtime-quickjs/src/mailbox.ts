@@ -63,9 +63,7 @@ export class Mailbox {
     if (!ms) return
     const end = performance.now() + ms
     for (let spins = 1; Atomics.load(this.words, word) === value; spins++) {
-      // The other side may be on the same core's second thread.
-      Atomics.pause()
-      if (spins % 16 === 0 && performance.now() > end) return budget.report(false)
+      if (spins % 64 === 0 && performance.now() > end) return budget.report(false)
     }
     // A spinner that was put off its processor finds the message waiting, and has gained nothing.
     budget.report(performance.now() <= end)
