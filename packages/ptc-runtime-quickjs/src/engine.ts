@@ -11,8 +11,8 @@ const WAIT_MS = 1
 /** After this much of one event-loop turn, polling waits for the next, so that timers and I/O are not held up. */
 const TURN_MS = 2
 const CPU_CHECK_MS = 25
-/** A priority cannot be raised again, so only a run that has cost much more than a new engine gets a low one. */
-const HEAVY_MS = 400
+/** A priority cannot be raised again, so only a run that has cost more than a new engine gets a low one. */
+const HEAVY_MS = 100
 
 let turnStart: number | undefined
 
