@@ -29,7 +29,7 @@ const TAGS = {
   console: 'Commands after "$ ", which are run, and their output, which is compared',
   yaml: 'A config, which is loaded and checked against every schema',
   json: 'A config if it has a key of one, and otherwise data, which is parsed',
-  ts: 'Code for the library or a plugin, which is type-checked',
+  ts: 'Code for the library or a plugin, which is type-checked, and run unless `CANNOT_RUN` says why not',
   'ts program': 'A program, which is run',
   python: 'A Python program, which is run',
   md: 'A skill, which is loaded from a catalog',
@@ -88,6 +88,47 @@ it('has TypeScript samples that compile', () => {
   const { status, stdout } = spawnSync(join(ROOT, 'node_modules/.bin/tsc'), { cwd: folder, encoding: 'utf8' })
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' })
 }, 180_000)
+
+/** A TypeScript sample that has one of these is only type-checked. */
+const CANNOT_RUN = {
+  'ctx.agents.create': "It needs a provider's model",
+  'example.com': 'It names a host that is not ours',
+  "command: 'make'": 'It needs bubblewrap and make',
+}
+
+/** Imports each sample that it is given, with what a fragment takes for granted. */
+const SAMPLE_RUNNER = `
+import { MockLanguageModelV3 } from 'ai/test'
+import { Context } from 'cordis'
+import { createSluice, defineTool } from 'sluice'
+
+const reply = { content: [], finishReason: { unified: 'stop' }, usage: { inputTokens: {}, outputTokens: {} }, warnings: [] }
+const tools = ['refund', 'shop.refund'].map((name) => defineTool({ name, description: name, parameters: {}, execute: () => 1 }))
+for (const file of process.argv.slice(2)) {
+  await using sluice = await createSluice({ tools })
+  const model = new MockLanguageModelV3({ doGenerate: reply })
+  const ctx = file.includes('store') ? new Context() : sluice.ctx
+  Object.assign(globalThis, { sluice, ctx, model, messages: [{ role: 'user', content: 'Hello' }] })
+  await import('./' + file)
+  console.log('ran', file)
+}
+process.exit()`
+
+it('has TypeScript samples that run', () => {
+  const samples = tagged('ts')
+    .filter(({ code }) => !Object.keys(CANNOT_RUN).some((text) => code.includes(text)))
+    .map(({ place, code }) => [`${place.replace(/\W/g, '-')}.ts`, inWorkspace(code).replace('port: 8080', 'port: 0')])
+  const folder = newFolder({
+    ...Object.fromEntries(samples),
+    'run.js': SAMPLE_RUNNER,
+    'package.json': { type: 'module' },
+  })
+  linkPackages(folder)
+  const files = samples.map(([file]) => file)
+  const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, SLUICE_HOME: join(folder, 'home') } } as const
+  const { stdout, stderr } = spawnSync(process.execPath, ['run.js', ...files], options)
+  expect({ ran: stdout.match(/(?<=^ran ).*/gm), stderr }).toMatchObject({ ran: files })
+})
 
 describe('a config sample', () => {
   const isConfig = ({ tag, code }) => tag === 'yaml' || Object.keys(JSON.parse(code)).some((key) => key in Config.shape)
