@@ -4,7 +4,8 @@ import type { EngineLimits, SpinBudget } from '@sluice/ptc-runtime/internal/pipe
 // A step's text goes through shared memory when it fits and someone is polling for it, and else through a port.
 // Waking a sleeping thread costs more than a whole step, so both sides poll briefly before they sleep.
 
-const TEXT_BYTES = 64 * 1024
+/** Only the pages that a step has touched take up memory. */
+const TEXT_BYTES = 8 * 2 ** 20
 const HEADER_BYTES = 64
 
 /** Indexes of the shared words. */
@@ -62,10 +63,12 @@ export class Mailbox {
     const ms = budget.next()
     if (!ms) return
     const end = performance.now() + ms
-    for (let spins = 1; Atomics.load(this.words, word) === value; spins++) {
-      if (spins % 64 === 0 && performance.now() > end) return budget.report(false)
+    let isInTime = true
+    // One way out of the loop: V8 compiles it before a second has been taken, and throws the code away at each use.
+    for (let isWaiting = true; isWaiting && isInTime; isInTime = performance.now() <= end) {
+      for (let spins = 0; isWaiting && spins < 64; spins++) isWaiting = Atomics.load(this.words, word) === value
     }
     // A spinner that was put off its processor finds the message waiting, and has gained nothing.
-    budget.report(performance.now() <= end)
+    budget.report(isInTime)
   }
 }
