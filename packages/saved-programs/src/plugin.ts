@@ -29,16 +29,18 @@ function apply(ctx: Context, config: z.output<typeof Config>): void {
     return own
   }
 
-  common.loadChanges()
-  ctx.tools.register(createSaveTool(folder, programsOf))
-  ctx.on('reload/poll', (beforeChange) => common.loadChanges(beforeChange))
-  // Each time, because another replica may have saved one.
-  ctx.on('tools/resolve', (user) => {
+  /** For every request, because another replica may have saved one. */
+  async function loadOwn(user: User): Promise<undefined> {
     if (user === LOCAL) return
     const own = programsOf(user)
     own.loadChanges()
     if (own.isEmpty) byAccount.delete(accountOf(user))
-  })
+  }
+
+  common.loadChanges()
+  ctx.tools.register(createSaveTool(folder, programsOf))
+  ctx.on('reload/poll', (beforeChange) => common.loadChanges(beforeChange))
+  ctx.on('tools/personal', () => ({ name: 'programs', prepare: loadOwn }))
   ctx.on('programs/left-out', (user, found) => {
     found.push(...common.leftOut(false), ...(byAccount.get(accountOf(user))?.leftOut(true) ?? []))
   })

@@ -112,8 +112,6 @@ declare module 'cordis' {
     /** Observes every call's final result. */
     'tools/result'(exec: ToolExecution, result: ToolResult): void
     'tools/progress'(exec: ToolExecution, update: ToolProgress): void
-    /** A user's tools are about to be chosen. A listener can still register or remove tools of theirs, without waiting. */
-    'tools/resolve'(user: User): void
     /** A tool, restriction, policy or executor came or went. With `account`, only that user's tools have changed. */
     'tools/change'(account?: string): void
   }

@@ -4,7 +4,7 @@ import type { Catalog, UnavailableSource } from './tool-set.ts'
 
 declare module 'cordis' {
   interface Events {
-    /** Answered by each source that has to ask a service which tools a user has. */
+    /** Answered by each source whose tools differ from user to user. */
     'tools/personal'(): PersonalSource
   }
 }

@@ -201,7 +201,6 @@ export class ToolRegistry extends Service {
     let absent: UnavailableSource[] = []
     if (personal.length) expected.push(prepareFor(user, personal, wanted).then((sources) => (absent = sources)))
     if (expected.length) await (signal ? untilAborted(Promise.all(expected), signal) : Promise.all(expected))
-    this.gate.events.notify('tools/resolve', scope, user)
     for (const reread of this.rereads) reread()
     const { catalog: known, policy, isConditional } = layers.view(scope, accountOf(user))
     const catalog = withUnavailable(known, absent)
