@@ -8,7 +8,7 @@ import { explain, readProgram } from './program.ts'
 
 /** Keeps the programs of one folder registered as tools. */
 export class LoadedPrograms {
-  readonly folder: ProgramFolder
+  readonly #folder: ProgramFolder
   readonly #ctx: Context
   readonly #ownerOf: (name: string) => User | undefined
   readonly #loaded = new Map<string, { version: string; remove?: () => void; problem?: string }>()
@@ -17,7 +17,7 @@ export class LoadedPrograms {
   /** A program with no owner is everyone's. */
   constructor(ctx: Context, folder: ProgramFolder, ownerOf: (name: string) => User | undefined) {
     this.#ctx = ctx
-    this.folder = folder
+    this.#folder = folder
     this.#ownerOf = ownerOf
   }
 
@@ -31,8 +31,16 @@ export class LoadedPrograms {
     )
   }
 
-  load(name: string, version = this.folder.versions().get(name)): void {
-    const [ctx, loaded, { folder }] = [this.#ctx, this.#loaded, this]
+  /** Returns false if a person's file has the name. */
+  async save(name: string, source: string): Promise<boolean> {
+    const isSaved = await this.#folder.save(name, source)
+    if (isSaved) this.#load(name, this.#folder.versions().get(name))
+    return isSaved
+  }
+
+  /** With no version, the file is gone. */
+  #load(name: string, version: string | undefined): void {
+    const [ctx, loaded, folder] = [this.#ctx, this.#loaded, this.#folder]
     loaded.get(name)?.remove?.()
     if (version === undefined) return void loaded.delete(name)
     loaded.set(name, { version })
@@ -49,14 +57,14 @@ export class LoadedPrograms {
 
   loadChanges(beforeChange?: () => void): void {
     try {
-      const versions = this.folder.versions()
+      const versions = this.#folder.versions()
       const names = new Set([...this.#loaded.keys(), ...versions.keys()])
       const changed = [...names].filter((name) => this.#loaded.get(name)?.version !== versions.get(name))
       if (changed.length) beforeChange?.()
-      for (const name of changed) this.load(name, versions.get(name))
+      for (const name of changed) this.#load(name, versions.get(name))
       this.#lastFailure = undefined
     } catch (error) {
-      const failure = `The programs in ${this.folder.path} cannot be read. Check that it is a folder: ${messageOf(error)}`
+      const failure = `The programs in ${this.#folder.path} cannot be read. Check that it is a folder: ${messageOf(error)}`
       if (failure !== this.#lastFailure) new ScopedEvents(this.#ctx).warn(failure)
       this.#lastFailure = failure
     }

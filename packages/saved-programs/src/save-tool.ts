@@ -42,9 +42,8 @@ export function createSaveTool(folder: ProgramFolder, programsOf: (user: User) =
     output: { schema: z.string() },
     async execute(args, { user = LOCAL }) {
       const { name } = args
-      if (!(await programsOf(user).folder.save(name, sourceOf(args))))
+      if (!(await programsOf(user).save(name, sourceOf(args))))
         throw new SluiceError(`Nothing was saved: ${isTaken(name)}`, 'NAME_TAKEN')
-      programsOf(user).load(name)
       return `Saved. From the next run on, it is the tool programs.${name}.`
     },
   })
