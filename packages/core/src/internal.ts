@@ -5,7 +5,7 @@ export { ensurePrivateFolder, replaceFile, replacePrivateFile, sluiceHome } from
 export { digestJson, formatJson, isJsonObject, MAX_NESTING, shareJson, snapshotJson, stringifyJson } from './json.ts'
 export { SECRET_KEY_VARIABLE } from './processes/owned.ts'
 export { sweepOrphans } from './processes/records.ts'
-export { Recent } from './recent.ts'
+export { KEPT_USERS, Recent } from './recent.ts'
 export { SANDBOX_MODES } from './sandbox.ts'
 export { inheritProviders, Providers, ScopeMap, scopeChain } from './scope.ts'
 export { ageMs, exceedsBytes, fitText, nearestName, printable, truncateBytes, uuidOf } from './text.ts'

@@ -1,3 +1,6 @@
+/** How many users a cache holds. What it had for another is read or worked out again when they return. */
+export const KEPT_USERS = 2000
+
 /** A cache that forgets what was used longest ago. */
 export class Recent<Key, Value> {
   readonly #values = new Map<Key, Value>()

@@ -1,5 +1,5 @@
 import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
-import { optionalService, Providers, Recent, ScopedEvents } from '@sluice/core/internal'
+import { KEPT_USERS, optionalService, Providers, Recent, ScopedEvents } from '@sluice/core/internal'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import { runtimesOf } from '@sluice/ptc-runtime/internal'
 import type { Discovery, TypeCheck } from '@sluice/sdk'
@@ -8,7 +8,6 @@ import {
   createSearchTool,
   findLanguage,
   freezeShapes,
-  KEPT_USERS,
   type Language,
   requireLanguage,
   type SdkSection,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
-import { codeOf, messageOf, Recent } from '@sluice/core/internal'
+import { codeOf, KEPT_USERS, messageOf, Recent } from '@sluice/core/internal'
 import type { User } from '@sluice/session'
 import { accountOf, LOCAL } from '@sluice/session/internal'
 import type { Need } from '@sluice/tools/internal'
@@ -14,8 +14,6 @@ import { type Entry, Server } from './server.ts'
 import type { Target } from './target.ts'
 import type { Copy, Mounted } from './tool.ts'
 
-/** How many users' tools stay registered. Another's are listed again when they return. */
-const KEPT_USERS = 2000
 /** How long a run waits for a server that is being tried again. */
 const RETRY_WAIT_MS = 5000
 const NOT_STARTED = 'starts for each user on first use. Name it in a program or a search to get its tools.'

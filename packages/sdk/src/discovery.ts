@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { ToolSchema } from '@sluice/core'
-import { Recent, ScopedEvents, uuidOf } from '@sluice/core/internal'
+import { KEPT_USERS, Recent, ScopedEvents, uuidOf } from '@sluice/core/internal'
 import type { SearchDocument } from '@sluice/tool-search'
 import type { Catalog } from '@sluice/tools'
 import { describeSources, instructionsFor } from '@sluice/tools/internal'
@@ -41,8 +41,6 @@ export interface DiscoveryOptions {
 
 /** What one operation of a REST API may take of a search result. */
 const OPERATION_CHARS = 1700
-/** The shapes of other users are read from disk again, or learned again. */
-export const KEPT_USERS = 500
 
 const Config = z
   .strictObject({

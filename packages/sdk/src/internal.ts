@@ -1,5 +1,5 @@
 export { toolsNamedIn } from './check/type-check.ts'
-export { freezeShapes, KEPT_USERS, warnOnce } from './discovery.ts'
+export { freezeShapes, warnOnce } from './discovery.ts'
 export { describeResults, suggestsWrongShape } from './failure-shapes.ts'
 export { findLanguage, type Language, requireLanguage } from './languages.ts'
 export type { ShapeSource } from './learned-sdk.ts'

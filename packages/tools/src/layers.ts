@@ -1,5 +1,5 @@
 import type { ScopeKey } from '@sluice/core'
-import { Recent, ScopeMap } from '@sluice/core/internal'
+import { KEPT_USERS, Recent, ScopeMap } from '@sluice/core/internal'
 import { type CompiledRules, matcher, Policy } from '@sluice/policy/internal'
 import { LOCAL_USER } from '@sluice/session/internal'
 import { asReadOnly, type ToolEntry } from './entry.ts'
@@ -40,8 +40,6 @@ interface Views {
   readonly local: View
   readonly byAccount: Recent<string, View>
 }
-
-const KEPT_USERS = 1000
 
 const registered = new WeakMap<Policy, ToolEntry[]>()
 
