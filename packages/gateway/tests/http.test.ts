@@ -56,6 +56,13 @@ test('a token, once set, is needed for every request of both generations', async
   expect((await post(http.url, PING, { 'mcp-session-id': transport.sessionId })).status).toBe(401)
 })
 
+test('a token, once set, is needed to learn that a path is unknown', async () => {
+  const unknown = new URL('/nothing', (await gateway({ token: 'sesame' })).url)
+  const { status, headers } = await post(unknown, PING)
+  expect([status, headers['www-authenticate']]).toEqual([401, 'Bearer realm="sluice"'])
+  expect((await post(unknown, PING, { authorization: 'Bearer sesame' })).status).toBe(404)
+})
+
 test('a taken port is named', async () => {
   const { url } = await gateway()
   await expect(httpEndpoint({ port: Number(url.port) })).rejects.toThrow(`${url.host}: the port is in use`)

@@ -71,11 +71,13 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
       if (operations && pathname === '/metrics')
         return (await refuseScrape(request, site, { token, metricsToken })) ?? operations.metrics()
       if (pathname !== PATH) {
-        return (await site.serve(request)) ?? refusal(404, `There is nothing here. MCP is at ${PATH}.`)
+        const page = await site.serve(request)
+        // A client that signs in tries several well-known paths first, and moves on only after a 404.
+        if (page || site.hasAuth) return page ?? notFound()
       }
       const visitor = await site.authenticate(request)
       if (visitor instanceof Refusal) return refusal(visitor.status, visitor.message, { headers: visitor.headers })
-      return router.handle({ request, visitor, ended })
+      return pathname === PATH ? router.handle({ request, visitor, ended }) : notFound()
     },
     // A health check over HTTP/1.0 may have no Host.
     { overrideGlobalObjects: false, hostname: 'localhost' },
@@ -114,6 +116,10 @@ export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> 
     },
   }
   return endpoint
+}
+
+function notFound(): Response {
+  return refusal(404, `There is nothing here. MCP is at ${PATH}.`)
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {
