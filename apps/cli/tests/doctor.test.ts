@@ -67,6 +67,35 @@ test('it names each rule that matches no tool, and none whose tool is only out o
   ])
 })
 
+test('it names each argument that a condition reads and no matching tool takes', async () => {
+  const parameters = {
+    'shop.refund': { type: 'object', properties: { amount: {} } },
+    'shop.mail': { type: 'object', properties: { to: {} } },
+    'any.thing': { type: 'object', properties: { id: {} }, additionalProperties: true },
+  }
+  const register = `for (const [name, parameters] of Object.entries(${JSON.stringify(parameters)}))
+    ctx.tools.register({ name, description: '', parameters, execute() {} })`
+  const person = user({
+    'shop.js': `export const inject = ['tools']; export function apply(ctx) { ${register} }`,
+    'sluice.yml': {
+      plugins: ['./shop.js'],
+      policy: {
+        deny: [{ tool: 'shop.refund', when: 'has(args.amuont) && user.level > 1' }],
+        ask: [
+          { tool: 'shop.*', when: 'args.amount > 1 || args.to.domain == "x"' },
+          { tool: 'any.thing', when: 'args.other == 1' },
+        ],
+      },
+      presets: { desk: { policy: { ask: [{ tool: 'shop.mail', when: 'args["recipient"] == "x"' }] } } },
+    },
+  })
+  const { stdout } = await person.sluice('doctor')
+  expect(stdout.match(/(?<=^warning +rules: ).*/gm)).toEqual([
+    '"shop.refund" in policy.deny reads args.amuont, which no matching tool takes. Did you mean args.amount?',
+    '"shop.mail" in presets.desk.policy.ask reads args.recipient, which no matching tool takes. `sluice sdk` shows the arguments.',
+  ])
+})
+
 test('it checks the tokens and the issuer of auth', async () => {
   await using provider = await startProvider({ features: { registration: { enabled: false } } })
   const auth = { oidc: { issuer: `\${ISSUER}`, audience: 'sluice' }, users: { ci: { token: `\${CI_TOKEN}` } } }

@@ -17,6 +17,8 @@ export interface Condition {
   readonly usesSeen: boolean
   /** The tool names that it gives to `count` and `seen`. */
   readonly patterns: readonly string[]
+  /** The fields of `args` that it names. */
+  readonly argumentNames: readonly string[]
 }
 
 const MAX_KEPT_PATHS = 1000
@@ -34,11 +36,13 @@ let history: Facts['history']
 /** Compiles a CEL expression. Throws an error that has the position of what is wrong. */
 export function compileCondition(source: string): Condition {
   const calls: { name: string; text: string | undefined }[] = []
+  const argumentNames: string[] = []
   let evaluate: Cel.ParseResult
   try {
     evaluate = (environment ??= createEnvironment()).parse(source)
     for (const node of nodesOf(evaluate.ast)) {
       if (node.op === 'call') calls.push({ name: node.args[0], text: literalOf(node.args[1][0]) })
+      argumentNames.push(...argumentIn(node))
       if (node.op === 'rcall' && node.args[0] === 'matches') useLinearMatch(node)
     }
     const { error, type } = evaluate.check()
@@ -51,6 +55,7 @@ export function compileCondition(source: string): Condition {
   return {
     usesSeen: calls.some(({ name }) => name === 'seen'),
     patterns: calls.flatMap(({ name, text }) => ((name === 'seen' || name === 'count') && text) || []),
+    argumentNames,
     holds(facts) {
       history = facts.history
       const value: unknown = evaluate(facts)
@@ -110,6 +115,14 @@ function* nodesOf(tree: unknown): Generator<Cel.ASTNode> {
   if (!node?.op) return
   yield node
   yield* nodesOf(node.args)
+}
+
+/** The name in `args.NAME` or `args["NAME"]`, if the node is one of those. */
+function argumentIn(node: Cel.ASTNode): string[] {
+  if (node.op !== '.' && node.op !== '[]') return []
+  const [object, key] = node.args
+  const name = typeof key === 'string' ? key : literalOf(key)
+  return name && object.op === 'id' && object.args === 'args' ? [name] : []
 }
 
 function literalOf(node: Cel.ASTNode | undefined): string | undefined {

@@ -118,11 +118,12 @@ export class Policy {
     return found ?? (isHarmless ? ALLOW : ASK_BY_DEFAULT)
   }
 
-  /** Every tool name or pattern in the rules, with the key that it stands under. */
-  patterns(): { key: string; pattern: string }[] {
-    const inRules = this.#rules.flatMap(({ ruling, tool, when }) =>
-      [tool, ...(when?.patterns ?? [])].map((pattern) => ({ key: ruling, pattern })),
-    )
+  /** Every tool name or pattern in the rules, with the key that it stands under and the arguments that its rule reads. */
+  patterns(): { key: string; pattern: string; argumentNames?: readonly string[] }[] {
+    const inRules = this.#rules.flatMap(({ ruling: key, tool, when }) => [
+      { key, pattern: tool, argumentNames: when?.argumentNames },
+      ...(when?.patterns ?? []).map((pattern) => ({ key, pattern })),
+    ])
     return [...inRules, ...this.#readOnly.map((pattern) => ({ key: 'readOnly', pattern }))]
   }
 

@@ -1,8 +1,9 @@
 import { Grants } from '@sluice/approval/internal'
-import { scopeOf } from '@sluice/core'
-import { nearestName } from '@sluice/core/internal'
+import { type JsonSchema, scopeOf } from '@sluice/core'
+import { isJsonObject, nearestName } from '@sluice/core/internal'
 import { compileRules, matcher, Policy } from '@sluice/policy/internal'
 import { LOCAL_USER } from '@sluice/session/internal'
+import type { Catalog } from '@sluice/tools'
 import { policyOf, registeredNames, stampOfTool } from '@sluice/tools/internal'
 import { toolFilter } from '@sluice/upstream/internal'
 import { type Context, listServers } from 'sluice'
@@ -10,7 +11,10 @@ import { count } from '../terminal.ts'
 import type { Finding, Outcome, Subject } from './finding.ts'
 
 /** A tool's name or a pattern, and the config key that it stands under. */
-type Mention = { key: string; pattern: string }
+type Mention = { key: string; pattern: string; argumentNames?: readonly string[] }
+
+/** With one of these, a schema may take arguments that its `properties` do not list. */
+const OPEN_KEYWORDS = ['additionalProperties', 'patternProperties', 'allOf', 'anyOf', 'oneOf', 'if', '$ref']
 
 /** How many tools would ask the local user, after the rules and that user's grants. */
 export async function checkQuestions({ sluice: { ctx } }: Subject): Promise<Outcome> {
@@ -39,17 +43,17 @@ export async function checkQuestions({ sluice: { ctx } }: Subject): Promise<Outc
   return { status: 'ok', message: sentences.filter(Boolean).join(' '), data }
 }
 
-/** Names the rules that match no tool. A misspelt `deny` denies nothing. */
+/** Names the rules that match no tool, or read an argument that is not there. A misspelt `deny` denies nothing. */
 export async function checkRules(subject: Subject): Promise<Finding[]> {
   const { config, sluice } = subject
   const { catalog } = await sluice.ctx.tools.resolve()
   const servers = listServers(config, () => {})
   const imported = servers.flatMap(({ name, askTools = [] }) => askTools.map((tool) => `${name}.${tool}`))
   const inPolicy = (policy: Policy | undefined, path: string): Mention[] =>
-    policy?.patterns().map(({ key, pattern }) => ({ key: `${path}.${key}`, pattern })) ?? []
+    policy?.patterns().map((mention) => ({ ...mention, key: `${path}.${mention.key}` })) ?? []
 
   const presets = Object.entries(config.presets ?? {})
-  const mentions = [
+  const mentions: Mention[] = [
     ...inPolicy(policyOf(catalog), 'policy').filter(
       ({ key, pattern }) => key !== 'policy.ask' || !imported.includes(pattern),
     ),
@@ -71,7 +75,8 @@ export async function checkRules(subject: Subject): Promise<Finding[]> {
     filters.some(({ prefix, offers }) => pattern.startsWith(prefix) && !offers(pattern.slice(prefix.length)))
   const names = registeredNames(catalog)
   const isUnmatched = ({ pattern }: Mention): boolean => !names.some(matcher([pattern])) && !isUnknowable(pattern)
-  if (!mentions.some(isUnmatched)) return []
+  const misread = mentions.flatMap((mention) => (isUnknowable(mention.pattern) ? [] : checkArguments(mention, catalog)))
+  if (!mentions.some(isUnmatched)) return toWarnings(misread)
 
   // Only now, since mounting a preset starts its plugins.
   const { CONTROL_TOOLS } = await import('@sluice/agent')
@@ -82,7 +87,31 @@ export async function checkRules(subject: Subject): Promise<Finding[]> {
     const hint = nearest ? `Did you mean "${nearest}"?` : '`sluice tools` lists the names.'
     return `"${pattern}" in ${key} matches no tool. ${hint}`
   })
+  return toWarnings([...messages, ...misread])
+}
+
+function toWarnings(messages: string[]): Finding[] {
   return [...new Set(messages)].map((message) => ({ name: 'rules', status: 'warning', message }))
+}
+
+/** A message for each argument that a rule reads and none of its tools takes. */
+function checkArguments({ key, pattern, argumentNames = [] }: Mention, { entries }: Catalog): string[] {
+  const matches = matcher([pattern])
+  const lists = [...entries].filter(([name]) => matches(name)).map(([, { schema }]) => argumentsOf(schema.parameters))
+  if (!lists.length || !lists.every((list) => list !== undefined)) return []
+  const known = new Set(lists.flat())
+  return argumentNames.flatMap((name) => {
+    if (known.has(name)) return []
+    const nearest = nearestName(name, known)
+    const hint = nearest ? `Did you mean args.${nearest}?` : '`sluice sdk` shows the arguments.'
+    return `"${pattern}" in ${key} reads args.${name}, which no matching tool takes. ${hint}`
+  })
+}
+
+/** Gives nothing if the schema does not list them all. */
+function argumentsOf(schema: JsonSchema): string[] | undefined {
+  const { properties } = schema
+  return isJsonObject(properties) && !OPEN_KEYWORDS.some((key) => schema[key]) ? Object.keys(properties) : undefined
 }
 
 async function toolsOfPreset(ctx: Context, preset: string): Promise<readonly string[]> {
