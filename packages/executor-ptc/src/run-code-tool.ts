@@ -1,4 +1,4 @@
-import type { JsonValue, SandboxMode } from '@sluice/core'
+import type { SandboxMode } from '@sluice/core'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import { describeSuccess, type RunCodeValue, toRunCodeValue } from '@sluice/runs/internal'
 import type { SandboxPolicyService } from '@sluice/sandbox-policy'
@@ -19,8 +19,8 @@ export type RunCodeArguments = {
 /** What the model should read with a value, and that is no part of the value. */
 interface Notes {
   after: (string | undefined)[]
-  /** Keeps a value for later programs, and says how they get it. */
-  ifCut: ((value: JsonValue) => string) | undefined
+  /** How a later program gets the whole value. */
+  ifCut: string | undefined
 }
 
 /** By the arguments of the call, since a listener may replace its value. */
@@ -34,8 +34,7 @@ function render(args: RunCodeArguments, value: unknown, maxBytes: number): strin
   const { after = [], ifCut } = notes.get(args) ?? {}
   const { logs, result } = toRunCodeValue(value)
   const note = after.some(Boolean) ? `\n\n${after.filter(Boolean).join('\n')}` : ''
-  const advice = ifCut && ((): string => ifCut(result ?? null))
-  return describeSuccess(logs, result, maxBytes - Buffer.byteLength(note), advice) + note
+  return describeSuccess(logs, result, maxBytes - Buffer.byteLength(note), ifCut) + note
 }
 
 /** `run_code` as it reads for one runtime. */

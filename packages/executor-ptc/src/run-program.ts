@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto'
 import { explainRefusal } from '@sluice/approval/internal'
-import { type JsonValue, type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
+import { type ScopeKey, SluiceError, scopeOf, textOf } from '@sluice/core'
 import { codeOf, messageOf } from '@sluice/core/internal'
 import type { PtcRuntime, RunError, RunOutcome } from '@sluice/ptc-runtime'
 import {
@@ -9,12 +10,13 @@ import {
   type RunCodeValue,
   type RunMeta,
   showPlaceholders,
+  toRunCodeValue,
 } from '@sluice/runs/internal'
 import type { SandboxPolicyService } from '@sluice/sandbox-policy'
 import { describeSandbox } from '@sluice/sandbox-policy/internal'
 import type { TypeCheck } from '@sluice/sdk'
 import { findLanguage } from '@sluice/sdk/internal'
-import type { Agent } from '@sluice/session'
+import type { Agent, Session } from '@sluice/session'
 import { LOCAL } from '@sluice/session/internal'
 import { RUN_CODE } from '@sluice/tools'
 import { announce, PAUSED, type RunState, type TransportContext } from '@sluice/tools/internal'
@@ -112,12 +114,8 @@ export async function runProgram(
   }
   const language = findLanguage(runtime.language)
   const canKeep = session && language && options.unlisted.includes(GET_RESULT) && !journal?.isDryRun
-  const ifCut = canKeep
-    ? (shown: JsonValue): string => {
-        const runId = journal && run.session === session ? session.header.id : keepResult(session, shown, calls)
-        return `A program gets the whole value from ${language.resultCall(runId)}`
-      }
-    : undefined
+  const runId = canKeep && (journal && run.session === session ? session.header.id : keepIfCut(context, session, calls))
+  const ifCut = runId ? `A program gets the whole value from ${language.resultCall(runId)}` : undefined
   setNotes(args, { after: [describeDoubts(bridge.calls, outputBytes >> 2), sandboxNote], ifCut })
   return { logs, ...(value !== undefined && { result: value }), ...(sandbox && { sandbox }) }
 }
@@ -125,6 +123,16 @@ export async function runProgram(
 /** These ended the run whether or not the caller also aborted it. */
 const KEEPS_ITS_DETAILS = ['timeout', 'worker-exit', 'memory-limit']
 const ABORTED: RunError = { kind: 'abort', message: 'The run was aborted.' }
+
+/** Returns the id for an agent's value. That is kept only after listeners have had their say, since they may redact it. */
+function keepIfCut({ run, callId }: TransportContext, session: Session, calls: RunMeta['calls']): string {
+  const runId = randomUUID()
+  run.onResult.set(callId, ({ isError, content, value }, name) => {
+    if (isError || !textOf(content).includes(runId)) return
+    keepResult(session, runId, (name === RUN_CODE ? toRunCodeValue(value).result : value) ?? null, calls)
+  })
+  return runId
+}
 
 /** A signal that also aborts if a person stops the run. A durable run's journal sees to that itself. */
 function stoppable(run: RunState, signal: AbortSignal): AbortSignal {

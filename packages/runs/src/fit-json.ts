@@ -8,13 +8,13 @@ const CHARS_PER_ITEM = 40
 
 /**
  * Compact JSON text of at most `maxBytes`. It is cut by structure, so it stays valid, and each cut says what is missing.
- * If anything is cut, `advice` is called once, and the first cut ends in what it gives.
+ * If anything is cut, the first cut ends in `advice`.
  */
-export function fitJson(value: JsonValue, maxBytes: number, advice?: () => string): string {
+export function fitJson(value: JsonValue, maxBytes: number, advice?: string): string {
   const fits = (text: string): boolean => text.length <= maxBytes && Buffer.byteLength(text) <= maxBytes
   const compact = stringifyJson(value)
   if (fits(compact)) return compact
-  const ending = advice ? `. ${advice()}` : ''
+  const ending = advice ? `. ${advice}` : ''
 
   // The most items that every array can keep.
   let best = JSON.stringify(`… ${Buffer.byteLength(compact)} bytes left out${ending}`)

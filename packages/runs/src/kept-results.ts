@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { type JsonValue, SluiceError } from '@sluice/core'
 import type { Session, SessionEvent, SessionEvents, Sessions } from '@sluice/session'
 import { LOCAL_USER } from '@sluice/session/internal'
@@ -14,11 +13,9 @@ export function toolsBehind(calls: RunResult['calls'], events: readonly SessionE
   return [...new Set([...called, ...read])]
 }
 
-/** An agent's program has no session of its own, so its value goes in the agent's. Returns the id for it. */
-export function keepResult(session: Session, value: JsonValue, calls: RunResult['calls']): string {
-  const runId = randomUUID()
+/** An agent's program has no session of its own, so its value goes in the agent's. */
+export function keepResult(session: Session, runId: string, value: JsonValue, calls: RunResult['calls']): void {
   session.append('run/kept', { runId, value, names: toolsBehind(calls, []) })
-  return runId
 }
 
 /** The value of an earlier run. To any `reader` but its owner, there is no such run. */

@@ -23,13 +23,13 @@ const size = (text: string): number => Buffer.byteLength(text)
 
 /**
  * What the model reads of a run that succeeded: its logs, then its result. A flood of logs cannot crowd that out.
- * `advice` is called only if the result is cut, and says how to get the rest.
+ * `advice` is shown only if the result is cut, and says how to get the rest.
  */
 export function describeSuccess(
   logs: string[],
   result: JsonValue | undefined,
   maxBytes: number,
-  advice?: () => string,
+  advice?: string,
 ): string {
   const logText = logs.join('\n')
   if (result === undefined)
@@ -39,8 +39,8 @@ export function describeSuccess(
   return logs.length ? `${fitLogs(logs, maxBytes - size(text) - 1)}\n${text}` : text || '""'
 }
 
-function fitString(text: string, maxBytes: number, advice: (() => string) | undefined): string {
-  const ending = advice && size(text) > maxBytes ? `\n${advice()}` : ''
+function fitString(text: string, maxBytes: number, advice: string | undefined): string {
+  const ending = advice && size(text) > maxBytes ? `\n${advice}` : ''
   return fitText(text, maxBytes - size(ending)) + ending
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { textOf } from '@sluice/core'
+import { bindScopeParent, scopeOf, textOf } from '@sluice/core'
 import { createSluice, defineTool, loadConfig } from 'sluice'
 import { describe, expect, it, onTestFinished } from 'vitest'
 
@@ -131,6 +131,22 @@ describe('a saved program', () => {
       expect.stringMatching(/close did not run/),
     ])
     expect(closed).toEqual([1])
+  })
+
+  it('keeps the whole of a cut result when an agent calls it directly', async () => {
+    const { sluice } = await setup(
+      { long: 'export default () => ({ logs: [], text: "x".repeat(50_000) })' },
+      { presets: { plain: { executor: 'native' } } },
+    )
+    const ctx = await sluice.ctx.presets.scope('plain')
+    const session = ctx.sessions.create('chat')
+    const agent = { id: 'chat', ctx, session }
+    bindScopeParent(agent, scopeOf(ctx))
+    const calls = [{ type: 'tool-call', id: 'c', name: 'programs.long', arguments: '{}' }]
+    const { results } = await ctx.tools.execute({ calls, agent, signal: new AbortController().signal })
+    const { data } = session.snapshotEvents().find(({ type }) => type === 'run/kept')
+    expect(textOf(results[0].result.content)).toContain(data.runId)
+    expect(data.value).toEqual({ logs: [], text: 'x'.repeat(50_000) })
   })
 
   it('can only read under a read-only preset', async () => {

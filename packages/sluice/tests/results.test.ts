@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { textOf } from '@sluice/core'
+import { textContent, textOf } from '@sluice/core'
 import { describe, expect, it } from 'vitest'
 import { defineTool } from '../src/index.ts'
 import { JAVASCRIPT_ENGINES, read, shared, start, TOOLS } from './engines.ts'
@@ -102,19 +102,37 @@ describe('get_result', () => {
     expect((await sluice.resume(runId)).error.message).toMatch(/denied by policy/)
   })
 
+  const ask = async (agent, code) => {
+    const call = { type: 'tool-call', id: 'c', name: 'run_code', arguments: JSON.stringify({ code, description: 'x' }) }
+    const { results } = await agent.ctx.tools.execute({ calls: [call], agent, signal: new AbortController().signal })
+    return textOf(results[0].result.content)
+  }
+
+  const masked = { logs: [], result: 'masked '.repeat(200) }
+  it.each([
+    ['replaces it', () => ({ kind: 'accept', value: masked }), [masked.result]],
+    [
+      'replaces it and edits its text',
+      ({ content }) => ({
+        kind: 'accept',
+        value: 'short',
+        content: textContent(textOf(content).replace(/secret/g, '')),
+      }),
+      ['short'],
+    ],
+    ['blocks it', () => ({ kind: 'block', feedback: 'No.' }), []],
+  ])("does not keep the original of an agent's cut result if a listener %s", async (_, decide, kept) => {
+    const { ctx } = await start('quickjs', { limits: { outputBytes: 500 } })
+    const agent = { id: 'one', ctx, session: ctx.sessions.create('one') }
+    ctx.on('tools/post-execute', (_, result) => decide(result))
+    const text = await ask(agent, '"secret".repeat(900)')
+    const events = agent.session.snapshotEvents().filter(({ type }) => type === 'run/kept')
+    expect(events.map(({ data }) => [data.runId, data.value])).toEqual(kept.map((value) => [namedIn(text), value]))
+  })
+
   it("keeps the cut result of an agent's program for that conversation alone", async () => {
     const { ctx } = await start('quickjs', { limits: { outputBytes: 500 } })
     const [one, other] = ['one', 'other'].map((id) => ({ id, ctx, session: ctx.sessions.create(id) }))
-    const ask = async (agent, code) => {
-      const call = {
-        type: 'tool-call',
-        id: 'c',
-        name: 'run_code',
-        arguments: JSON.stringify({ code, description: 'x' }),
-      }
-      const { results } = await ctx.tools.execute({ calls: [call], agent, signal: new AbortController().signal })
-      return textOf(results[0].result.content)
-    }
     const program = `${getting(namedIn(await ask(one, 'tools.rows({ count: 900 })')))} value.length`
     expect(await ask(one, program)).toBe('900')
     expect(await ask(other, program)).toMatch(/There is no run/)

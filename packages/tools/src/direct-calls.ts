@@ -29,6 +29,8 @@ export async function runDirectCalls(batch: Batch, calls: readonly ToolCall[], l
     const call = calls[index] as ToolCall
     const { isError, content, error, meta } = result
     results[index] = { call, result }
+    run.onResult.get(call.id)?.(result, call.name)
+    run.onResult.delete(call.id)
     if (staysOpen()) return
     const details = { ...(error && { error: error.info }), ...(meta !== undefined && { meta }) }
     session?.append('tool/result', { callId: call.id, isError, content, ...details })

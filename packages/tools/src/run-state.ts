@@ -5,7 +5,7 @@ import { CallHistory } from '@sluice/policy/internal'
 import type { Session, User } from '@sluice/session'
 import { accountIn, accountOf, LOCAL } from '@sluice/session/internal'
 import type { CallJournal } from './batch.ts'
-import { wasAllowed } from './result.ts'
+import { type ToolResult, wasAllowed } from './result.ts'
 
 /** How long a write that is out gets to end, when its program has failed or its host is shutting down. */
 export const WRITE_GRACE_MS = 10_000
@@ -49,6 +49,8 @@ export class RunState {
   onStop: ((answer: RecordedAnswer) => void) | undefined
   /** Awaited before a write is asked about or sent. False means that the run is ending, and the write must not be. */
   mayWrite: (() => Promise<boolean>) | undefined
+  /** By call id: hears the result of a direct call as listeners have left it, just before it is logged. */
+  readonly onResult = new Map<string, (result: ToolResult, name: string) => void>()
   /** Once it is set, no more writes are sent. */
   isEnding = false
 
