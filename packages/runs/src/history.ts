@@ -96,7 +96,7 @@ export class History {
   }
 
   callIdOf(number: number): string {
-    return number ? `${this.runId}:ptc:${number}` : this.runId
+    return callIdOf(this.runId, number)
   }
 
   decisionOn({ id }: Question): Decision | undefined {
@@ -213,6 +213,10 @@ export class History {
     if (call) return call
     throw new Error(`The journal speaks of call ${number}, which it does not have. The store is damaged.`)
   }
+}
+
+export function callIdOf(runId: string, number: number): string {
+  return number ? `${runId}:ptc:${number}` : runId
 }
 
 /** N of `RUN:ptc:N`, or 0 for the call that starts the program. */

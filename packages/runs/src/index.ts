@@ -1,6 +1,6 @@
 export type { Decision } from '@sluice/approval/internal'
 export type { Dispatch, DispatchStart } from '@sluice/tools/internal'
-export type { AuditRow } from './audit.ts'
+export type { AuditRow } from './audit-rows.ts'
 export type { PendingRequest, RunResult } from './events.ts'
 export type { RunDetails, RunSummary, WaitingRun } from './inspect.ts'
 export type { RunReport } from './report.ts'

@@ -23,7 +23,8 @@ import {
   progressOf,
   type ResumeOptions,
 } from './attempt.ts'
-import { type AuditQuery, type AuditRow, prune, type RunPruneOptions, readAudit } from './audit.ts'
+import { type AuditQuery, prune, type RunPruneOptions, readAudit } from './audit.ts'
+import type { AuditRow } from './audit-rows.ts'
 import { addToConversation } from './conversation.ts'
 import type { PendingRequest, RunResult } from './events.ts'
 import { History } from './history.ts'
