@@ -41,8 +41,7 @@ const Config = z.strictObject({
     .optional(),
   /** How many programs may run at once, over all clients. */
   maxRuns: z.int().positive().default(DEFAULT_MAX_RUNS),
-  /** How runs wait for a slot, and how many one user may have. */
-  queue: QueueConfig.optional(),
+  ...QueueConfig.shape,
   /** How long `tools/list` waits for servers that are still starting. */
   listWaitMs: z.int().nonnegative().default(4000),
 })
@@ -51,12 +50,12 @@ export type GatewayOptions = z.input<typeof Config>
 
 async function apply(parent: Context, options: GatewayOptions): Promise<void> {
   // cordis has parsed it by now. The input type is what callers of `ctx.plugin` see.
-  const { endpoint, preset, listWaitMs, maxRuns, queue: queueConfig, ...limits } = options as z.output<typeof Config>
+  const { endpoint, preset, listWaitMs, askMs, forms, answerWithinMs, ...limits } = options as z.output<typeof Config>
   const ctx = openCodeMode(parent)
   // Only over HTTP does anyone sign in.
   const auth = endpoint.url && parent.get('site')?.auth
-  const queue = new RunQueue(ctx, { ...queueConfig, maxRuns, hasUsers: auth !== undefined })
-  const calls = new Calls(ctx, { queue, ...limits })
+  const queue = new RunQueue(ctx, { ...limits, hasUsers: auth !== undefined })
+  const calls = new Calls(ctx, { queue, askMs, forms, answerWithinMs })
   const offers = new Map<string | undefined, Offer>()
   // One effect undoes its parts in turn, last first, so the scopes are still there while their runs end.
   parent.effect(function* () {

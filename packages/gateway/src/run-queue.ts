@@ -24,7 +24,7 @@ const REFUSAL_DELAY = { eachMs: 50, maxMs: 1000 }
 
 export const QueueConfig = z.strictObject({
   /** How long a run may wait for a slot. With 0 it is refused at once. */
-  waitMs: z
+  queueWaitMs: z
     .int()
     .nonnegative()
     .max(2 ** 31 - 1)
@@ -97,7 +97,7 @@ export class RunQueue {
     this.#hasUsers = hasUsers
     this.#limits = {
       // A gateway that has no users, and was given a limit, refuses at that limit unless it is told to queue.
-      waitMs: given.waitMs ?? (hasUsers || maxRuns === DEFAULT_MAX_RUNS ? DEFAULT_WAIT_MS : 0),
+      queueWaitMs: given.queueWaitMs ?? (hasUsers || maxRuns === DEFAULT_MAX_RUNS ? DEFAULT_WAIT_MS : 0),
       maxQueued,
       maxQueuedPerUser: given.maxQueuedPerUser ?? (hasUsers ? Math.max(32, 2 * maxRuns) : maxQueued),
       maxRunsPerUser: Math.min(given.maxRunsPerUser ?? maxRuns, hasUsers ? Math.ceil(maxRuns / 2) : maxRuns),
@@ -187,11 +187,11 @@ export class RunQueue {
   /** In a full queue, the last of the longest line gives way to a user with a shorter one. */
   #makeRoomInQueue(line: Line): boolean {
     const { waiters } = line
-    const { waitMs, maxQueued, maxQueuedPerUser } = this.#limits
+    const { queueWaitMs, maxQueued, maxQueuedPerUser } = this.#limits
     // Those that only wait for their user's pace do not count.
     const length = waiters.length - this.#roomFor(line)
     if (length < 0) return true
-    if (length >= maxQueuedPerUser || !waitMs) return false
+    if (length >= maxQueuedPerUser || !queueWaitMs) return false
     if (this.#queued < maxQueued) return true
     const longest = this.#lines.values().reduce((a, b) => (b.waiters.length > a.waiters.length ? b : a))
     if (longest.waiters.length <= waiters.length + 1) return false
@@ -216,7 +216,7 @@ export class RunQueue {
     const timer = setTimeout(() => {
       if (this.#roomFor(line)) this.#startWaiter(line, waiter)
       else end(this.#refuse(line, 'waited-too-long'))
-    }, this.#limits.waitMs)
+    }, this.#limits.queueWaitMs)
     const stopListening = onAbort(signal, () => end(signal.reason))
     return promise.finally(() => {
       clearTimeout(timer)

@@ -120,7 +120,7 @@ describe('/metrics', () => {
       tool('broken', () => Promise.reject(new Error('No'))),
     ]
     const { ctx } = await sluiceWith({ auth, tools, policy: { deny: ['banned'], ask: ['guarded'] } })
-    const served = await overHttp(ctx, { maxRuns: 2, queue: { maxQueuedPerUser: 1 } })
+    const served = await overHttp(ctx, { maxRuns: 2, maxQueuedPerUser: 1 })
     const [ann, bob] = await Promise.all(
       ['ann-token', 'bob-token'].map((token) => connect(served, 'modern', bearer(token))),
     )

@@ -88,8 +88,8 @@ describe('the queue', () => {
     expect(whenBusy[0] + whenBusy[1] + whenBusy[2]).toBeOneOf([1, 2])
   })
 
-  test.each([0, 10, 5000])('refuses no run that has a slot, with a wait of %i ms and a tiny queue', async (waitMs) => {
-    const { send, all } = queueOf(64, { waitMs, maxQueued: 1, maxQueuedPerUser: 1 })
+  test.each([0, 10, 5000])('refuses no run that has a slot, with a wait of %i ms and a tiny queue', async (queueWaitMs) => {
+    const { send, all } = queueOf(64, { queueWaitMs, maxQueued: 1, maxQueuedPerUser: 1 })
     send('a', 32)
     await pass()
     expect(all('running')).toHaveLength(32)
@@ -119,8 +119,8 @@ describe('the queue', () => {
 
   test('lets clients that name no user take every slot, and queues them unless a limit was chosen', async () => {
     const outcomes = []
-    for (const [maxRuns, waitMs] of [[64], [4], [4, 5000]]) {
-      const { send, all } = queueOf(maxRuns, { waitMs, hasUsers: false })
+    for (const [maxRuns, queueWaitMs] of [[64], [4], [4, 5000]]) {
+      const { send, all } = queueOf(maxRuns, { queueWaitMs, hasUsers: false })
       send(undefined, 200)
       await pass()
       outcomes.push(['running', 'waiting', 'refused'].map((state) => all(state).length).join())
@@ -164,7 +164,7 @@ describe('the queue', () => {
       fc.integer({ min: 2, max: 9 }),
       fc.array(step, { size: 'medium' }),
       async (max, steps) => {
-        const { queue, send, all, users } = queueOf(max, { waitMs: 200, maxQueued: 6, maxQueuedPerUser: 4 })
+        const { queue, send, all, users } = queueOf(max, { queueWaitMs: 200, maxQueued: 6, maxQueuedPerUser: 4 })
         for (const [action, n] of steps) {
           if (action === 'send') send('abc'[n % 3], 1 + (n >> 2))
           if (action === 'end')
@@ -195,7 +195,7 @@ test.each(['legacy', 'modern'])(
     const { ctx } = await sluiceWith({ tools: [block] })
     const enter = vi.spyOn(RunQueue.prototype, 'enter').mockClear()
     const queued = (count) => expect.poll(() => enter.mock.contexts[0]?.queued, { timeout: 20_000 }).toBe(count)
-    const served = await overHttp(ctx, { maxRuns: 1, queue: { waitMs: 60_000 } })
+    const served = await overHttp(ctx, { maxRuns: 1, queueWaitMs: 60_000 })
     const { run } = await connect(served, era)
     const [first, second] = [new AbortController(), new AbortController()]
     run('await tools.block({})', { signal: first.signal }).catch(() => {})

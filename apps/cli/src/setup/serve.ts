@@ -59,13 +59,15 @@ async function runGateway(
   const { ctx } = sluice
   const ui = endpoint.url && serveUi(sluice, flags)
   const { preset, maxRuns, forms, answerWithin: answerWithinMs } = flags
-  const { queueWait: waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser } = flags
-  const queue = { waitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser }
+  const { queueWait: queueWaitMs, maxRunsPerUser, maxQueued, maxQueuedPerUser } = flags
   const gateway = (await ctx.presets.scope(preset)).plugin(Gateway, {
     endpoint,
     preset,
     maxRuns,
-    queue,
+    maxRunsPerUser,
+    maxQueued,
+    maxQueuedPerUser,
+    queueWaitMs,
     forms,
     answerWithinMs,
   })
