@@ -1,7 +1,8 @@
-import { existsSync, globSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Command } from 'commander'
 import { build } from 'tsdown'
+import { withoutInternalMembers } from './internal-members.ts'
 import { type EntryPoint, entryPoints, ROOT } from './workspace.ts'
 
 /** Text by file name. */
@@ -51,6 +52,7 @@ async function describeEntry({ owner, types }: EntryPoint): Promise<string> {
     entry: { api: types },
     dts: { dtsInput: true, emitDtsOnly: true, sideEffects: true },
     deps: { neverBundle: /^[^./](?!:)/ },
+    plugins: [{ name: 'public-members', load: (file) => withoutInternalMembers(readFileSync(file, 'utf8')) }],
     write: false,
     clean: false,
     logLevel: 'error',

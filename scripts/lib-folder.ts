@@ -2,6 +2,7 @@ import { cpSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from
 import { dirname, join } from 'node:path'
 import { bundle, chunkOf, LAUNCH_CHUNK } from './bundle.ts'
 import { cordisDeclarations } from './cordis-types.ts'
+import { withoutInternalMembers } from './internal-members.ts'
 import { entryPoints, type Place, ROOT, specifier, workspacePackages } from './workspace.ts'
 
 /** The root package's `exports` and `bin` lead here. Code comes from the bundle, and types and other files from the packages. */
@@ -25,6 +26,8 @@ export async function copyLib(destination: string): Promise<void> {
     const cwd = join(ROOT, owner.folder)
     for (const path of globSync(files, { cwd, exclude: ['src'] }))
       cpSync(join(cwd, path), join(placeOf(owner), path), { recursive: true })
+    for (const file of globSync('**/*.d.ts', { cwd: placeOf(owner) }).map((path) => join(placeOf(owner), path)))
+      writeFileSync(file, withoutInternalMembers(readFileSync(file, 'utf8')))
     write(join(placeOf(owner), 'package.json'), JSON.stringify({ name, version, type, exports }, null, 2))
     // `sluice init` writes this path into clients' configs.
     for (const path of Object.values(bin)) writeCommand(lib, join(placeOf(owner), path))

@@ -60,6 +60,10 @@ export function apply(ctx: Context, { greeting }: z.output<typeof Config>) {
 export function mistakes(ctx: Context) {
   // @ts-expect-error
   ctx.tools.noSuchMethod()
+  // @ts-expect-error It is internal, as is this parameter.
+  ctx.tools.markUnavailable
+  // @ts-expect-error
+  ctx.tools.get('greet', undefined, { id: 'ada' })
   // @ts-expect-error
   ctx.on('tools/pre-execute', (call) => call.noSuchField)
   // @ts-expect-error

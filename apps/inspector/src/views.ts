@@ -139,7 +139,7 @@ type AnswerRow = Omit<Answer, 'requestId'> & {
   via?: string | undefined
   admin?: boolean | undefined
   /** ISO 8601. */
-  at: string
+  time: string
 }
 
 /** What became of the calls that were answered, by tool and status. */

@@ -12,7 +12,16 @@ export type InDoubtChoice = (typeof IN_DOUBT_CHOICES)[number]
 export type Decision = 'approve' | 'deny' | InDoubtChoice
 
 /** What a person says to a question. */
-export interface Answer {
+export interface Answerer {
+  /** Who answered. By default it is the local user. */
+  by?: UserInput | undefined
+  /** @internal They answered as an admin. With no `by`, that is whoever can open the store, who may answer for approvers too. */
+  admin?: boolean | undefined
+  /** @internal What they answered through, such as `cli`. It goes in the log. */
+  via?: string | undefined
+}
+
+export interface Answer extends Answerer {
   decision: Decision
   /** It covers every call that waits for approval, and not only the first. */
   all?: boolean | undefined
@@ -22,12 +31,6 @@ export interface Answer {
   reason?: string | undefined
   /** With a denial: the run ends, and makes no more writes. */
   stop?: boolean | undefined
-  /** Who answered. By default it is the local user. */
-  by?: UserInput | undefined
-  /** They answered as an admin. With no `by`, that is whoever can open the store, who may answer for approvers too. */
-  admin?: boolean | undefined
-  /** What they answered through, such as `cli`. It goes in the log. */
-  via?: string | undefined
 }
 
 /** An answer to one question, as the log keeps it. Older logs have only its first three fields. */

@@ -8,7 +8,14 @@ export interface Question {
   kind: 'approval' | 'plan' | 'in-doubt'
   /** What the run is for, in its author's words. */
   description?: string | undefined
-  calls: readonly (Call & { reason: string; isDefault?: true; declaresWrite?: true; approvers?: string[] })[]
+  calls: readonly (Call & {
+    reason: string
+    /** @internal */
+    isDefault?: true
+    /** @internal */
+    declaresWrite?: true
+    approvers?: string[]
+  })[]
 }
 
 /** Puts a question to a person. It gives nothing if they do not answer. */

@@ -2,7 +2,7 @@ import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
 import { KEPT_USERS, optionalService, Providers, Recent, ScopedEvents } from '@sluice/core/internal'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import { runtimesOf } from '@sluice/ptc-runtime/internal'
-import type { Discovery, TypeCheck } from '@sluice/sdk'
+import type { Discovery } from '@sluice/sdk'
 import {
   createSdkSection,
   createSearchTool,
@@ -13,6 +13,7 @@ import {
   type SdkSection,
   SEARCH_TOOLS,
   type ShapeSource,
+  type TypeCheck,
   warnOnce,
 } from '@sluice/sdk/internal'
 import type { PromptSection, SystemPrompt } from '@sluice/system-prompt'

@@ -1,6 +1,6 @@
 import { messageOf, type ScopedEvents } from '@sluice/core/internal'
 import type { RunError } from '@sluice/ptc-runtime'
-import type { TypeCheck, TypeFinding } from '@sluice/sdk'
+import type { TypeCheck, TypeFinding } from '@sluice/sdk/internal'
 import { toolsNamedIn } from '@sluice/sdk/internal'
 import type { Catalog } from '@sluice/tools'
 

@@ -7,14 +7,19 @@ export const MAX_MESSAGE_BYTES = 4 * 2 ** 20
 /** What an endpoint gets from the gateway that it carries. */
 export interface Host {
   /** A server for one client. What its programs keep ends when it closes, which for a `request` is at once. */
-  createServer(lifetime: 'connection' | 'request', era: ProtocolEra, visitor?: Visitor): Server
+  createServer(lifetime: 'connection' | 'request', era: ProtocolEra, /** @internal */ visitor?: Visitor): Server
   warn(message: string): void
-  /** Where an HTTP endpoint finds the config's `auth`, and the routes that plugins add. */
+  /** @internal Where an HTTP endpoint finds the config's `auth`, and the routes that plugins add. */
   readonly ctx?: Context
-  /** That of a user whose groups choose none. */
+  /** @internal That of a user whose groups choose none. */
   readonly preset?: string | undefined
-  /** For an endpoint that has an address. It decides who may ask. */
-  readonly operations?: { health(): Promise<Response>; metrics(): Promise<Response> } | undefined
+  /** @internal For an endpoint that has an address. It decides who may ask. */
+  readonly operations?: Operations | undefined
+}
+
+export interface Operations {
+  health(): Promise<Response>
+  metrics(): Promise<Response>
 }
 
 /** Where clients reach a gateway. It is opened first, so that a taken port is known before anything else starts. */
@@ -27,8 +32,8 @@ export interface Endpoint {
   readonly closed: Promise<void>
   /** Starts answering. Messages that came earlier have waited. */
   serve(host: Host): void
-  /** `owner` is whose list has changed, for an endpoint that tells its users apart. */
-  notifyToolsChanged(owner?: string): void
+  notifyToolsChanged(/** @internal Whose list has changed. By default, everyone's. */ owner?: string): void
+  /** @internal */
   notifyPromptsChanged?(owner?: string): void
   /** Ends every connection, which aborts the requests under way. */
   close(): Promise<void>

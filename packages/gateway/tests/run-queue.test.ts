@@ -88,12 +88,15 @@ describe('the queue', () => {
     expect(whenBusy[0] + whenBusy[1] + whenBusy[2]).toBeOneOf([1, 2])
   })
 
-  test.each([0, 10, 5000])('refuses no run that has a slot, with a wait of %i ms and a tiny queue', async (queueWaitMs) => {
-    const { send, all } = queueOf(64, { queueWaitMs, maxQueued: 1, maxQueuedPerUser: 1 })
-    send('a', 32)
-    await pass()
-    expect(all('running')).toHaveLength(32)
-  })
+  test.each([0, 10, 5000])(
+    'refuses no run that has a slot, with a wait of %i ms and a tiny queue',
+    async (queueWaitMs) => {
+      const { send, all } = queueOf(64, { queueWaitMs, maxQueued: 1, maxQueuedPerUser: 1 })
+      send('a', 32)
+      await pass()
+      expect(all('running')).toHaveLength(32)
+    },
+  )
 
   test('refuses a run that has waited too long, and says when to try again', async () => {
     const { send, queue } = queueOf(2)

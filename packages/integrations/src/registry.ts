@@ -31,11 +31,11 @@ export class Registry {
   readonly active = (): string[] => [...this.#installations.keys()]
 
   /** Traces one framework, or with no name each that is already loaded. Gives the names that it changed. */
-  readonly instrument = async (name?: string, given: InstrumentOptions = {}): Promise<string[]> => {
-    const options = checkOptions(given)
+  readonly instrument = async (name?: string, options: InstrumentOptions = {}): Promise<string[]> => {
+    const checked = checkOptions(options)
     const changed: string[] = []
     for (const framework of name === undefined ? await this.#detect() : [this.#require(name)]) {
-      if (await this.#installOnce(framework, options, name !== undefined)) changed.push(framework.name)
+      if (await this.#installOnce(framework, checked, name !== undefined)) changed.push(framework.name)
     }
     return changed
   }

@@ -9,8 +9,9 @@ export interface Place {
   /** It rises with each new place, so of several around one call the highest is the innermost. */
   readonly order: number
   readonly opening?: TraceEvent | undefined
+  /** @internal */
   readonly userId?: string | undefined
-  /** No input or output is recorded here or below, whichever framework runs there. */
+  /** @internal No input or output is recorded here or below, whichever framework runs there. */
   readonly hidesContent?: boolean | undefined
 }
 

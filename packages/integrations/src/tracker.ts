@@ -94,7 +94,7 @@ export class RunTracker {
   }
 
   /** Makes a run that has no span of its own stand for its parent. What follows under it is for `userId`, if given. */
-  link(key: string, parentKey?: string, userId?: string): void {
+  link(key: string, parentKey?: string, /** @internal */ userId?: string): void {
     const parent = this.#find(parentKey)
     const around = parent?.place ?? surroundingPlace()
     const place = around && userId !== undefined ? { ...around, userId } : around

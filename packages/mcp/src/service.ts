@@ -11,6 +11,7 @@ export interface ServerState {
   status: 'starting' | 'ready' | 'failed' | 'disabled'
   /** If each user has their own copy, it counts the local user's tools. */
   toolCount: number
+  /** @internal */
   isPerUser?: boolean
   /** What is wrong, as a whole message that is safe to print. */
   problem?: string
@@ -20,7 +21,7 @@ interface TrackedServer {
   state(): ServerState
   /** Settles, and never rejects, when the first start has succeeded or failed. */
   started: Promise<void>
-  /** For a server that starts on first use. It never rejects. */
+  /** @internal For a server that starts on first use. It never rejects. */
   start?(): Promise<void>
 }
 
@@ -40,7 +41,7 @@ export class McpService extends Service {
   }
 
   /** The same, once no server is still in its first start. With `startAll`, those that wait for a first use start now. */
-  async settled({ startAll = false }: { startAll?: boolean } = {}): Promise<ServerState[]> {
+  async settled(/** @internal */ { startAll = false }: { startAll?: boolean } = {}): Promise<ServerState[]> {
     await Promise.all([...this.tracked].map((server) => (startAll && server.start?.()) || server.started))
     return this.servers()
   }

@@ -98,7 +98,7 @@ export class UserMount {
     } catch (error) {
       if (hasTools()) return undefined
       // A list that is made for nobody may be shown to real users, who have what the local user lacks.
-      const needsUser = !person || this.#entry.server.userHeaders
+      const needsUser = !person || 'userHeaders' in this.#entry.server
       if (need === 'show' && user === LOCAL && needsUser) return this.#status.describe(NOT_STARTED)
       return reasonIn(error) + (person ? await this.#users.adviceFor(person, error, { withLink: need === 'call' }) : '')
     }

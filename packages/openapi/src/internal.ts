@@ -1,2 +1,3 @@
+export { ApiConfig } from './config.ts'
 export { login, logout } from './oauth.ts'
-export { preload } from './plugin.ts'
+export { OpenApi, preload } from './plugin.ts'

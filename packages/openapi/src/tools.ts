@@ -1,6 +1,6 @@
 import type { JsonObject } from '@sluice/core'
-import { defineTool, type Tool, type ToolContext, type ToolSource } from '@sluice/tools'
-import type { TransportContext } from '@sluice/tools/internal'
+import { defineTool, type Tool, type ToolContext } from '@sluice/tools'
+import type { ToolSource, TransportContext } from '@sluice/tools/internal'
 import { urlIdentity } from '@sluice/upstream/internal'
 import type { Api, Route } from './api.ts'
 import { Call, type Service } from './call.ts'

@@ -8,7 +8,7 @@ import { SystemPrompt } from '@sluice/system-prompt'
 import { NativeToolExecutor, ToolRegistry } from '@sluice/tools'
 import { Context } from 'cordis'
 import { onTestFinished, vi } from 'vitest'
-import { OpenApi } from '../src/index.ts'
+import { OpenApi } from '../src/internal.ts'
 
 export const string = { type: 'string' }
 export const ref = (name) => ({ $ref: `#/components/schemas/${name}` })

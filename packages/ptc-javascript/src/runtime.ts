@@ -18,6 +18,7 @@ const STACK_OVERFLOW = /^(stack overflow|Maximum call stack size exceeded)$/
 export abstract class JavaScriptRuntime extends SupervisedRuntime {
   readonly language = 'typescript'
 
+  /** @internal */
   override prepareSaved(source: string, isDryRun: boolean): string {
     return prepareSaved(source, isDryRun)
   }

@@ -26,13 +26,14 @@ export interface Engine {
   /**
    * It counts each run's CPU time, and exits with `cpu-limit` past `limits.cpuMs`. For any other engine the supervisor
    * counts the time that steps take, which on a busy machine is more.
+   * @internal
    */
   readonly limitsCpu?: boolean
   /** With `mayPoll`, a processor is free, so both sides may spin briefly where they would sleep. */
   step(input: string, mayPoll: boolean): void
   /** Follows each `step`. It may wait a moment for the answer, where that is quicker than the event loop. */
   poll?(): void
-  /** The run's user wants more than their share of the processors. If it computes for long, let other work go first. */
+  /** @internal The run's user wants more than their share of the processors. If it computes for long, let other work go first. */
   giveWay?(): void
   /** Hears that a run is over, however it ended, and adds what only the engine knows of it. */
   conclude?(outcome: RunOutcome): RunOutcome

@@ -116,7 +116,7 @@ function isCount(value: JsonValue | undefined): boolean {
   return Number.isSafeInteger(value) && (value as number) >= 0
 }
 
-/** A binding as its guest is told of it. */
+/** @internal A binding as its guest is told of it. */
 export function describeBinding({
   global,
   errorClass,
@@ -131,7 +131,7 @@ export function describeBinding({
   return { global, errorClass, names, unlisted, unavailable, programs }
 }
 
-/** Makes a guest's call, and gives its `Settlement` as JSON text. It never rejects. */
+/** @internal Makes a guest's call, and gives its `Settlement` as JSON text. It never rejects. */
 export async function invoke(
   functions: Binding['functions'],
   { 0: id, 2: name, 3: args }: GuestCall,

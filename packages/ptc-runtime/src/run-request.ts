@@ -7,7 +7,7 @@ export interface BindingCall {
   reuseJson(json: string): void
   /** Stops the run's wall clock, as while a person decides, until the returned function is called. */
   holdDeadline(): () => void
-  /** Resolves once the program has had every result so far, and has made the calls that follow from them. */
+  /** @internal Resolves once the program has had every result so far, and has made the calls that follow from them. */
   whenIdle?(): Promise<void>
   /**
    * Says that the call was only planned. The program gets a stand-in, and the outcome says whether it used one.
@@ -15,7 +15,7 @@ export interface BindingCall {
    * does not count as use. They arrive as markers that hold this string, so it must not start with `=`, hold `⟦` or
    * `⟧`, or need escaping in JSON.
    */
-  markPlanned(options?: { placeholder?: string }): void
+  markPlanned(/** @internal */ options?: { placeholder?: string }): void
   /** The journal has this call's result already. The binding must run nothing, and what it returns is ignored. */
   readonly isReplayed: boolean
 }
@@ -33,11 +33,12 @@ export interface Binding {
   functions: Readonly<Record<string, BindingFunction>>
   /** The name of the global class that a rejected call throws. */
   errorClass: string
-  /** By the first part of a name: why there are no such functions now. A program that calls one is told. */
+  /** @internal By the first part of a name: why there are no such functions now. A program that calls one is told. */
   unavailable?: Readonly<Record<string, string>> | undefined
   /**
    * The functions that are saved programs. Each gives `{ code, args }`, and the guest runs that code on those arguments
    * for the call's real result. It keeps the first `code` of each for the rest of the run, so later ones may be left out.
+   * @internal
    */
   programs?: string[] | undefined
   /** Whether a call may start before its step has ended, although the program could still fail in that step. */
@@ -60,6 +61,7 @@ export interface StepJournal {
   /**
    * Writes are only planned. The program is then prepared so that every test of a placeholder is noticed. Without
    * this, a test of a variable that is also passed on, as in `if (id) await tools.close({ id })`, is missed.
+   * @internal
    */
   readonly isDryRun?: boolean
   /**
@@ -69,9 +71,10 @@ export interface StepJournal {
    * A new step with results sees the time of the first of them by which at least as many calls had settled. A step
    * for a timer sees that of the next timer's step. Where there is no such step, it sees the real time. The clock
    * never goes back, and timers and deadlines take real time throughout.
+   * @internal
    */
   readonly dryRunSteps?: readonly RecordedStep[]
-  /** The run was aborted to wait for a person, so its engine is worth keeping for a while. */
+  /** @internal The run was aborted to wait for a person, so its engine is worth keeping for a while. */
   readonly isPaused?: boolean
   /** The replay is over, and the program has made this many calls. */
   caughtUp(made: number): void
@@ -89,13 +92,13 @@ export interface RunRequest {
   timeoutMs?: number
   /** Whose variables a `repl` runtime uses and keeps. */
   stateOwner?: object
-  /** Names the user whose run it is. Such a run gets only that user's share of the engines and processors. */
+  /** @internal Names the user whose run it is. Such a run gets only that user's share of the engines and processors. */
   account?: string
   /** For a confined runtime. */
   sandboxPolicy?: SandboxPolicy
   /** For a runtime that has no `replayObstacle`. */
   journal?: StepJournal
-  /** Hears each entry of `logs` as it is written, if the runtime can tell. A replayed one was written in an earlier attempt. */
+  /** @internal Hears each entry of `logs` as it is written, if the runtime can tell. A replayed one was written in an earlier attempt. */
   onLog?: ((text: string, isReplayed: boolean) => void) | undefined
 }
 

@@ -55,7 +55,7 @@ export abstract class PtcRuntime extends Service {
   /** A program that fails does not reject: the outcome has its error. */
   abstract run(spec: RunSpec): Promise<RunOutcome>
 
-  /** The `code` of a saved program, for a binding's `programs`. Only a runtime that runs TypeScript has it. */
+  /** @internal The `code` of a saved program, for a binding's `programs`. Only a runtime that runs TypeScript has it. */
   prepareSaved?(source: string, isDryRun: boolean): string
 
   /** Forgets what was kept for this owner. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import {
+  type Answerer,
   explainRefusal,
   type InDoubtChoice,
   type RecordedAnswer,
@@ -38,26 +39,26 @@ export interface AttemptRequest {
   shutdown?: AbortSignal | undefined
   /** Whose run it is. A run that has an owner cannot be resumed in another's name. */
   owner?: string | undefined
-  /** What `seen` covers besides the run itself. */
+  /** @internal What `seen` covers besides the run itself. */
   conversation?: Conversation | undefined
-  /** For an agent's run: the agent, and the tools of its turn. Without them, such a run only takes answers. */
+  /** @internal For an agent's run: the agent, and the tools of its turn. Without them, such a run only takes answers. */
   turn?: { agent: Agent; toolSet: ToolSet; pausesOnlyForApprovers?: boolean } | undefined
   /** Hears each event of the run's log as it is written. */
   onEvent?: ((event: SessionEvent) => void) | undefined
-  /** Awaited before each write is sent. If it rejects, the write is not. */
+  /** @internal Awaited before each write is sent. If it rejects, the write is not. */
   beforeWrite?: (() => Promise<void>) | undefined
 }
 
-export interface ResumeOptions extends Pick<RunAnswer, 'via' | 'by' | 'admin'> {
+export interface ResumeOptions extends Answerer {
   /** A person's answer to what the run waits for, which is recorded first. Never take it from a model. */
   answer?: RunAnswer | undefined
   /** A person's choice for each write that is in doubt, if there is one. Never take it from a model. */
   inDoubt?: InDoubtChoice | undefined
   /** Goes on although a server is not the one that the run began with. */
   allowOtherServers?: boolean | undefined
-  /** Waits if the run is under way elsewhere, and gives the result of any run that has ended. */
+  /** @internal Waits if the run is under way elsewhere, and gives the result of any run that has ended. */
   join?: boolean | undefined
-  /** The caller never got the result of the last attempt. If that was a failure other than an abort, it gets it now. */
+  /** @internal The caller never got the result of the last attempt. If that was a failure other than an abort, it gets it now. */
   wasMissed?: boolean | undefined
 }
 

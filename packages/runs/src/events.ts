@@ -32,9 +32,9 @@ export type PendingRequest = {
   name: string
   arguments: JsonValue
   reason: string
-  /** No rule asked for it, so an answer `for` the run, or for always, would spare the next question about its tool. */
+  /** @internal No rule asked for it, so an answer `for` the run, or for always, would spare the next question about its tool. */
   isDefault?: true
-  /** The tool's server says that it writes. */
+  /** @internal The tool's server says that it writes. */
   declaresWrite?: true
   /** Only a member of one of these groups may answer, and never the user whose run it is. */
   approvers?: string[]

@@ -32,13 +32,13 @@ export type LoggedAnswer = Pick<Answer, 'decision' | 'for' | 'reason' | 'stop'> 
   via?: string | undefined
   admin?: true | undefined
   /** ISO 8601. */
-  at: string
+  time: string
 }
 
 export type RunDetails = RunSummary &
   Pick<RunResult, 'value' | 'logs' | 'error' | 'incomplete'> & {
     code: string
-    /** The user with their groups and claims, as they were when the run began. */
+    /** @internal The user with their groups and claims, as they were when the run began. */
     claims: User
     /** `content` is what the log has, after any redaction. */
     calls: {
@@ -46,13 +46,14 @@ export type RunDetails = RunSummary &
       status: CallStatus | 'running'
       arguments: JsonValue
       content?: ContentBlock[]
+      /** @internal */
       wrote?: boolean
     }[]
     answers: LoggedAnswer[]
     pending: (PendingRequest & { decision?: Decision })[]
     /** Whether a resume could take it further, once what it waits for is answered. */
     canResume: boolean
-    /** The conversation whose agent made the run. It goes on only there. */
+    /** @internal The conversation whose agent made the run. It goes on only there. */
     agentId?: string | undefined
   }
 
@@ -113,7 +114,7 @@ export function answersIn(events: readonly SessionEvent[]): LoggedAnswer[] {
   const answers: LoggedAnswer[] = []
   const add = (answer: Omit<RecordedAnswer, 'id' | 'expiresAt'>, tools: string[], time: number): void => {
     const { decision, reason, stop, by, via, admin } = answer
-    answers.push({ decision, for: answer.for, reason, stop, by, via, admin, tools, at: new Date(time).toISOString() })
+    answers.push({ decision, for: answer.for, reason, stop, by, via, admin, tools, time: new Date(time).toISOString() })
   }
   /** The tools that each stored question is about, and each question of which the log has only the outcome. */
   const [stored, plain] = [new Map<string, string[]>(), new Map<string, string>()]

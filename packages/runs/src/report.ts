@@ -25,7 +25,7 @@ export interface RunReport {
   result: RunResult
   /** What a model would read, images included. It never says how to approve. */
   content: ContentBlock[]
-  /** It failed, and a resume may take it further. */
+  /** @internal It failed, and a resume may take it further. */
   canResume?: boolean
 }
 

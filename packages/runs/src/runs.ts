@@ -37,7 +37,7 @@ declare module 'cordis' {
     runs: Runs
   }
   interface Events {
-    /** An attempt at a run has ended, and is stored. A run that pauses has several. */
+    /** @internal An attempt at a run has ended, and is stored. A run that pauses has several. */
     'run/ended'(run: RunSummary, result: RunResult): void
   }
 }
@@ -49,7 +49,7 @@ export interface StartRequest extends AttemptRequest {
   user?: UserInput | undefined
   /** Runs reads, and collects the writes as a plan. */
   dryRun?: boolean | undefined
-  /** For a caller that needs the id before the run ends. It must be new. */
+  /** @internal For a caller that needs the id before the run ends. It must be new. */
   newRunId?: string | undefined
   /** A second start with the same key and user continues the first run, or gives its result. */
   idempotencyKey?: string | undefined
@@ -57,7 +57,7 @@ export interface StartRequest extends AttemptRequest {
 
 export interface ResumeRequest extends AttemptRequest, ResumeOptions {
   runId: string
-  /** Ends the wait of `join`. Unlike `signal`, it leaves alone a run that this request has taken up. */
+  /** @internal Ends the wait of `join`. Unlike `signal`, it leaves alone a run that this request has taken up. */
   stopWaiting?: AbortSignal | undefined
 }
 
@@ -65,7 +65,7 @@ interface RunQuery {
   status?: RunSummary['status'] | undefined
   /** Only the runs of users with this id. */
   user?: string | undefined
-  /** Only the runs of this one user, as the store names them. */
+  /** @internal Only the runs of this one user, as the store names them. */
   account?: string | undefined
   limit?: number | undefined
 }
@@ -194,7 +194,7 @@ export class Runs extends Service {
     }
   }
 
-  /** What each run that waits for a person waits for, oldest run first. */
+  /** @internal What each run that waits for a person waits for, oldest run first. */
   async pending({ account }: Pick<RunQuery, 'account'> = {}): Promise<WaitingRun[]> {
     const query = { account, limit: Number.MAX_SAFE_INTEGER }
     const runs = [
@@ -221,7 +221,7 @@ export class Runs extends Service {
     return readAudit(this.sessions, query)
   }
 
-  /** Removes the runs and conversations that have not changed for a while, and counts them. */
+  /** @internal Removes the runs and conversations that have not changed for a while, and counts them. */
   prune(options: RunPruneOptions): Promise<number> {
     return prune(this.sessions, options)
   }

@@ -1,7 +1,8 @@
 import type { ToolSchema } from '@sluice/core'
 import { digestJson, stringifyJson } from '@sluice/core/internal'
 import type { Session } from '@sluice/session'
-import type { Catalog, ToolSource } from '@sluice/tools'
+import type { Catalog } from '@sluice/tools'
+import type { ToolSource } from '@sluice/tools/internal'
 import { declaredSchemaOf } from '@sluice/tools/internal'
 import type { History } from './history.ts'
 
@@ -42,7 +43,8 @@ export function noteServer(session: Session, history: History, { name, identity 
 }
 
 /** Why the record does not fit today's tools, if it does not. */
-export function findChangedTool({ digests: recorded }: History, { entries, unavailable }: Catalog): string | undefined {
+export function findChangedTool({ digests: recorded }: History, catalog: Catalog): string | undefined {
+  const { entries, unavailable } = catalog
   for (const [name, digest] of recorded) {
     const entry = entries.get(name)
     const down = !entry && unavailable?.find((source) => name.startsWith(`${source.name}.`))

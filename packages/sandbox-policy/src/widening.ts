@@ -24,6 +24,7 @@ export interface AuthorizeRequest {
     signal: AbortSignal
     agent?: Agent | undefined
     session?: Session | undefined
+    /** @internal */
     approvedFor?: string | undefined
   }
 }

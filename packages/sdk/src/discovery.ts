@@ -73,7 +73,7 @@ export class Discovery extends Service {
   }
 
   /** Learns from a successful result: its keys and types, never its values. `account` is that of the tool's catalog. */
-  readonly observe = (schema: ToolSchema, value: unknown, account?: string): void =>
+  readonly observe = (schema: ToolSchema, value: unknown, /** @internal */ account?: string): void =>
     this.shapesOf(account).observe(schema, value)
 
   /** The tools that match `query` best, or with no query all of them, by name. */

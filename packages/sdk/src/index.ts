@@ -1,2 +1,1 @@
-export { TypeCheck, type TypeFinding } from './check/type-check.ts'
 export { Discovery, type DiscoveryOptions, type ToolListing } from './discovery.ts'

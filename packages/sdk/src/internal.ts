@@ -1,4 +1,4 @@
-export { toolsNamedIn } from './check/type-check.ts'
+export { TypeCheck, type TypeFinding, toolsNamedIn } from './check/type-check.ts'
 export { freezeShapes, warnOnce } from './discovery.ts'
 export { describeResults, suggestsWrongShape } from './failure-shapes.ts'
 export { findLanguage, type Language, requireLanguage } from './languages.ts'

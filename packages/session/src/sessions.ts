@@ -18,6 +18,11 @@ import {
 } from './store/store.ts'
 import { accountIn, accountOf, checkUser, LOCAL, LOCAL_USER, userIdIn } from './user.ts'
 
+interface SessionQuery extends ListOptions {
+  /** @internal It is stricter than `user`, as it tells apart users who share an id. */
+  account?: string | undefined
+}
+
 declare module 'cordis' {
   interface Context {
     sessions: Sessions
@@ -35,7 +40,7 @@ const disposed = (): SluiceError =>
  * It does not extend cordis's `Service`: it never needs its caller's context, and the proxy costs more than a session.
  */
 export class Sessions {
-  /** Small values that outlive a session, such as grants. */
+  /** @internal Small values that outlive a session, such as grants. */
   readonly records: Records
   readonly #store: SessionStore
   readonly #events: ScopedEvents
@@ -100,8 +105,8 @@ export class Sessions {
     return this.#query([this.#writers.get(id)], async () => (isName(id) ? this.#store.read(id) : undefined))
   }
 
-  /** Newest first. `account` is stricter than `user`, as it tells apart users who share an id. */
-  async list(options: ListOptions & { account?: string | undefined } = {}): Promise<SessionSummary[]> {
+  /** Newest first. */
+  async list(options: SessionQuery = {}): Promise<SessionSummary[]> {
     const { kind, status, account, user = userIdIn(account), limit = 100 } = options
     if (!Number.isSafeInteger(limit) || limit < 0) {
       throw new SluiceError(`limit must be a whole number, 0 or more, but is ${limit}.`, 'INVALID_INPUT')

@@ -21,7 +21,9 @@ export interface SluiceOptions extends LoadedConfig {
   onWarning?(message: string): void
 }
 
-interface AnswerOptions extends Pick<Answer, 'all' | 'by' | 'via'> {
+interface AnswerOptions extends Pick<Answer, 'all' | 'by'> {
+  /** @internal */
+  via?: string | undefined
   /** The `id` of the pending request that the person saw. The answer fails if the run now waits for another. */
   requestId?: string
 }

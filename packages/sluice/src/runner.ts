@@ -1,8 +1,9 @@
-import type { Answer } from '@sluice/approval'
+import type { Answerer } from '@sluice/approval/internal'
 import { createScope, SluiceError, textOf } from '@sluice/core'
 import { messageOf, unproxied } from '@sluice/core/internal'
 import { PtcExecutor } from '@sluice/executor-ptc'
 import type { ResumeRequest, RunReport, RunResult } from '@sluice/runs'
+import type { Conversation } from '@sluice/runs/internal'
 import type { SessionEvent, UserInput } from '@sluice/session'
 import { accountIn, accountOf, ownerOf, presetOf } from '@sluice/session/internal'
 import { type LiveEvent, type Origin, withOrigin } from '@sluice/tools/internal'
@@ -36,7 +37,7 @@ export interface RunOptions extends AttemptOptions {
   idempotencyKey?: string
 }
 
-export interface ResumeOptions extends AttemptOptions, Pick<Answer, 'via' | 'by' | 'admin'> {
+export interface ResumeOptions extends AttemptOptions, Answerer {
   /** Reaches only this user's runs. Without it, every run is reached. The run goes on as the user that it began with. */
   user?: UserInput | undefined
   /** What to do with each write that was sent and has no result. Without a choice, the run pauses there. */
@@ -53,7 +54,7 @@ export interface ResumeOptions extends AttemptOptions, Pick<Answer, 'via' | 'by'
 export interface Extras {
   call?: Origin['call']
   onLiveEvent?: ((event: LiveEvent) => unknown) | undefined
-  conversation?: ResumeRequest['conversation']
+  conversation?: Conversation | undefined
 }
 
 /** Starts and resumes the library's runs, in one scope under the deployment and one under each preset. */

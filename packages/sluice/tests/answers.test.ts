@@ -150,7 +150,7 @@ describe('an answer', () => {
     await sluice.resume(runId)
     const [answer, ...others] = (await sluice.ctx.runs.show(runId)).answers
     expect([answer, others]).toMatchObject([{ by: 'ann', via: 'library', tools: ['shop.create', 'shop.create'] }, []])
-    expect(Date.parse(answer.at)).toBeLessThanOrEqual(Date.now())
+    expect(Date.parse(answer.time)).toBeLessThanOrEqual(Date.now())
   })
 
   it.each([{ for: 'ever' }, { stop: true }, { all: 'yes' }, { by: 'ann' }])('with %j is refused', async (options) => {

@@ -1,5 +1,5 @@
 import { textOf } from '@sluice/core'
-import { TypeCheck } from '@sluice/sdk'
+import { TypeCheck } from '@sluice/sdk/internal'
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest'
 import { z } from 'zod'
 import { createSluice, defineTool } from '../src/index.ts'

@@ -24,7 +24,7 @@ export function defineTool<
 }
 
 /** The context as the gate gives it. One that is made by hand may lack these fields. */
-type CallContext = ToolContext & Required<Pick<ToolContext, 'user' | 'idempotencyKey' | 'elicit'>>
+type CallContext = ToolContext & Required<Pick<ToolContext, 'user' | 'idempotencyKey'>>
 
 interface Definition<P extends Contract, Value, O, Shown>
   extends Omit<ToolDefinition<P>, 'output' | 'needsApproval' | 'execute'> {

@@ -12,6 +12,5 @@ export {
   type ToolDefinition,
   type ToolProgress,
   type ToolRequest,
-  type ToolSource,
 } from './tool.ts'
-export type { Catalog, ToolSet, UnavailableSource } from './tool-set.ts'
+export type { Catalog, ToolSet } from './tool-set.ts'

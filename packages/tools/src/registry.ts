@@ -33,6 +33,8 @@ export interface ExecuteRequest {
   agent?: Agent
   /** The snapshot that the model was shown. Without one, the tools are resolved now. */
   toolSet?: ToolSet
+  /** @internal The run that the calls belong to. By default they are a run of their own. */
+  run?: RunState
 }
 
 const Config = z
@@ -74,7 +76,8 @@ export class ToolRegistry extends Service {
   }
 
   /** Adds a tool. It shadows one of the same name in an enclosing scope. */
-  register(tool: Tool, { when, trusted, user }: RegisterOptions = {}): () => void {
+  register(tool: Tool, options: RegisterOptions = {}): () => void {
+    const { when, trusted, user } = options
     const entry = this.createEntry(tool, { when, trusted })
     const { name } = entry.schema
     if (name === RUN_CODE) throw new Error(`The name ${RUN_CODE} is reserved. Give the tool another.`)
@@ -132,22 +135,26 @@ export class ToolRegistry extends Service {
    * Makes `resolve` wait, in this scope and its descendants, for tools that are on their way. `arrival` must settle by
    * itself. If all their names start with `prefix`, a scope that hides those names does not wait.
    */
-  expect(arrival: Promise<unknown>, { prefix = '' }: { prefix?: string } = {}): void {
+  expect(arrival: Promise<unknown>, /** @internal */ { prefix = '' }: { prefix?: string } = {}): void {
     const done: Promise<void> = Promise.allSettled([arrival]).then(() => remove())
     const remove = insert(this.layers.own(scopeOf(this.ctx)).arrivals, { prefix, done })
   }
 
-  /** Has the model told why a source has no tools, in place of being told that there is no such tool. */
+  /** @internal Has the model told why a source has no tools, in place of being told that there is no such tool. */
   markUnavailable(source: UnavailableSource): () => void {
     return this.change(({ unavailable }) => insert(unavailable, source))
   }
 
-  /** Whether a scope may use what has this name, such as a server's prompt: no restriction hides it, and no rule denies it. */
+  /** @internal Whether a scope may use what has this name, such as a server's prompt: no restriction hides it, and no rule denies it. */
   permits(name: string, scope: ScopeKey | undefined = scopeOf(this.ctx)): boolean {
     return this.layers.view(scope).permits(name)
   }
 
-  get(name: string, scope: ScopeKey | undefined = scopeOf(this.ctx), user?: UserInput): Tool | undefined {
+  get(
+    name: string,
+    scope: ScopeKey | undefined = scopeOf(this.ctx),
+    /** @internal */ user?: UserInput,
+  ): Tool | undefined {
     return this.layers.view(scope, accountOf(user)).catalog.entries.get(name)?.tool
   }
 

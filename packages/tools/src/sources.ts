@@ -59,7 +59,8 @@ export function instructionsFor({ entries }: Catalog, tools: readonly { name: st
 }
 
 /** Why each source that has no tools has none. */
-export function describeUnavailable({ unavailable = [] }: Catalog): string[] {
+export function describeUnavailable(catalog: Catalog): string[] {
+  const { unavailable = [] } = catalog
   const reasons = unavailable.slice(0, MAX_REASONS).map(({ reason }) => fitText(reason, REASON_BYTES))
   const others = unavailable.slice(MAX_REASONS).map(({ name }) => name)
   return others.length ? [...reasons, `These servers are down too: ${others.join(', ')}.`] : reasons

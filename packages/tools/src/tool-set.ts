@@ -14,8 +14,9 @@ export interface Catalog {
   readonly rulings: ReadonlyMap<ToolEntry, Ruling>
   /** The tools that `narrowToolSet` took out, which count as denied, and what to tell whoever calls one. */
   readonly withheld?: { readonly names: ReadonlySet<string>; readonly reason: string }
+  /** @internal */
   readonly unavailable?: readonly UnavailableSource[] | undefined
-  /** Whose it is, unless that is the local user. Only the types that were learned from their results go with it. */
+  /** @internal Whose it is, unless that is the local user. Only the types that were learned from their results go with it. */
   readonly account?: string | undefined
 }
 
@@ -69,7 +70,8 @@ export function withMarks<T extends { name: string; readOnly: boolean }>(
   })
 }
 
-export function unknownTool(name: string, { schemas, unavailable }: Catalog): string {
+export function unknownTool(name: string, catalog: Catalog): string {
+  const { schemas, unavailable } = catalog
   const down = unavailable?.find((source) => name.startsWith(`${source.name}.`))
   if (down) return `${name} cannot be called now. ${down.reason}`
   const names = schemas.map((schema) => schema.name)

@@ -27,7 +27,7 @@ export interface ToolContext {
   readonly idempotencyKey?: string
   /** The `appContext` of `run` or `resume`. Under `asTool`, it is the `context` that the framework passed. */
   readonly appContext?: unknown
-  /** The reason that the tool's own `needsApproval` gave, if it gave one. A person has approved the call. */
+  /** @internal The reason that the tool's own `needsApproval` gave, if it gave one. A person has approved the call. */
   readonly approvedFor?: string | undefined
   /** Adds a block, such as an image, after the rendered value. */
   addContent(block: ContentBlock): void
@@ -36,7 +36,7 @@ export interface ToolContext {
   /** Ends the agent's turn, if this call succeeds. */
   concludeTurn(): void
   reportProgress(update: ToolProgress): void
-  /** Asks the person while the call waits, with the run's deadline stopped. Gives nothing if nobody answers. The gate always sets it. */
+  /** @internal Asks the person while the call waits, with the run's deadline stopped. Gives nothing if nobody answers. The gate always sets it. */
   elicit?(question: Elicitation, withdrawn?: AbortSignal): Promise<ElicitationReply | undefined>
 }
 
@@ -71,7 +71,7 @@ export interface ToolDefinition<P extends Contract = Contract, Value = unknown> 
   parameters: P
   /** Safe to overlap, to repeat and to run in a dry run. Allowed without asking, unless a rule says otherwise. */
   readOnly?: boolean
-  /** Its server says that it changes something, so `sluice review` never proposes it as a read. */
+  /** @internal Its server says that it changes something, so `sluice review` never proposes it as a read. */
   declaresWrite?: boolean
   /** Running it twice with the same arguments has the effect of running it once. */
   idempotent?: boolean
@@ -79,6 +79,7 @@ export interface ToolDefinition<P extends Contract = Contract, Value = unknown> 
   /**
    * The server or service behind it. A run is resumed only against the same one, and a grant holds only for it. Its
    * arguments may hold large integers as strings, and a result that differs from `output.schema` is handed over.
+   * @internal
    */
   source?: ToolSource | undefined
   /** Whether this call needs a person's approval, whatever the policy allows. A string says why. It may be asked twice. */
@@ -107,13 +108,13 @@ export interface ToolRequest {
   /** Defaults to the agent. */
   scope?: ScopeKey
   modelSelection?: ModelSelection
-  /** A program or a query. An unavailable source whose name is in it is tried again first. */
+  /** @internal A program or a query. An unavailable source whose name is in it is tried again first. */
   wanted?: string | undefined
   signal?: AbortSignal
 }
 
 export interface RegisterOptions {
-  /** Only this user has the tool. Another user can have their own of the same name. */
+  /** @internal Only this user has the tool. Another user can have their own of the same name. */
   user?: UserInput | undefined
   /** Offers the tool only to the requests for which this holds. */
   when?(request: ToolRequest): boolean | Promise<boolean>

@@ -21,7 +21,7 @@ type Written = Omit<UserSettings, 'headers'> & { headers: Record<string, string>
 export function userSettings(
   entry: Written & Record<string, unknown>,
   context: z.RefinementCtx,
-): Omit<UserSettings, 'env'> {
+): Pick<UserSettings, 'headers' | 'isolation'> {
   const [headers, userHeaders] =
     typeof entry.headers === 'function' ? [{}, entry.headers] : [entry.headers, entry.userHeaders]
   const isolation = entry.isolation ?? (userHeaders && 'user')

@@ -39,8 +39,8 @@ export type UserHeaders = z.output<typeof HeadersFunction>
 /** The keys that mean the same in the entry of any outside service. */
 export const SHARED_SETTINGS = {
   headers: z.union([TextMap, HeadersFunction], { error: 'expected a map from names to strings' }).default({}),
-  /** Where a parsed entry keeps a function that was given as `headers`. */
-  userHeaders: HeadersFunction.optional(),
+  // A parsed entry keeps here a function that was given as `headers`. The cast keeps the key out of the public types.
+  ...({ userHeaders: HeadersFunction.optional() } as object),
   isolation: z
     .enum(['shared', 'connection', 'user'], { error: 'expected "shared", "connection" or "user"' })
     .optional(),

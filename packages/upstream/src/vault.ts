@@ -2,7 +2,7 @@ import { createCipheriv, createDecipheriv, hash, hkdfSync, randomBytes, randomUU
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SluiceError } from '@sluice/core'
 import { SECRET_KEY_VARIABLE } from '@sluice/core/internal'
-import type { Sessions } from '@sluice/session'
+import type { Records } from '@sluice/session/store'
 
 const MIN_KEY_CHARS = 32
 const CIPHER = 'aes-256-gcm'
@@ -11,8 +11,6 @@ const TAG_BYTES = 16
 /** A holder that has died keeps the others out for this long. It is twice what a token request may take. */
 const LOCK_MS = 30_000
 const LOCK_POLL_MS = 50
-
-type Records = Sessions['records']
 
 /** A record's key, with a digest for each of `parts`. The key of the first few parts is a prefix of it. */
 export function keyOf(kind: string, ...parts: string[]): string {

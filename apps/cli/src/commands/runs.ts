@@ -89,7 +89,7 @@ function printDetails(run: RunDetails): void {
 }
 
 function describeAnswer({
-  at,
+  time,
   decision,
   tools,
   reason,
@@ -109,7 +109,7 @@ function describeAnswer({
     via && `through ${via}`,
   ]
   const line = [decision, subject.join(', '), ...details].filter(Boolean).join(' ')
-  return `${new Date(at).toLocaleString('sv')}  ${line}${reason ? `: ${oneLine(reason, 2000)}` : ''}`
+  return `${new Date(time).toLocaleString('sv')}  ${line}${reason ? `: ${oneLine(reason, 2000)}` : ''}`
 }
 
 function audit(flags: GlobalOptions & { user?: string; since?: number }): Promise<void> {

@@ -53,11 +53,11 @@ export function Answers({ session }: { session: SessionView }): VNode {
   return (
     <Panel title="Answers">
       <ol class="records">
-        {session.answers.map(({ decision, for: reach, stop, tools, reason, by, via, admin, at }) => {
+        {session.answers.map(({ decision, for: reach, stop, tools, reason, by, via, admin, time }) => {
           const origin = [
             by && `by ${by}${admin ? ', as an admin' : ''}`,
             via && `through ${via}`,
-            formatTime(Date.parse(at)),
+            formatTime(Date.parse(time)),
           ]
           return (
             <li>

@@ -1,5 +1,5 @@
 import type { Context } from 'cordis'
-import type { Host } from '../endpoint.ts'
+import type { Operations } from '../endpoint.ts'
 import type { RunQueue } from '../run-queue.ts'
 import { StoreHealth } from './health.ts'
 import { collectMetrics } from './metrics.ts'
@@ -7,7 +7,7 @@ import { collectMetrics } from './metrics.ts'
 const NO_STORE = { 'Cache-Control': 'no-store' }
 
 /** What an HTTP gateway tells those who run it. */
-export function watchOperations(ctx: Context, queue: RunQueue): Host['operations'] {
+export function watchOperations(ctx: Context, queue: RunQueue): Operations {
   const store = new StoreHealth(ctx)
   const registry = collectMetrics(ctx, queue, store)
   return {

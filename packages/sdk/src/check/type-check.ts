@@ -10,6 +10,7 @@ import type { CheckAnswer, CheckRequest } from './worker.ts'
 
 declare module 'cordis' {
   interface Context {
+    /** @internal */
     typeCheck: TypeCheck
   }
 }

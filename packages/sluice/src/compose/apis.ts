@@ -13,10 +13,7 @@ const descriptionFiles = new WeakMap<Source, Map<string, () => string>>()
 /** A description on this machine is part of the plan, so a reload replaces an API when that has changed. */
 export async function apiParts(source: Source, servers: readonly ServerEntry[]): Promise<Part[]> {
   const { config, folder, origin } = source
-  const [{ ApiConfig, OpenApi }, { preload }] = await Promise.all([
-    import('@sluice/openapi'),
-    import('@sluice/openapi/internal'),
-  ])
+  const { ApiConfig, OpenApi, preload } = await import('@sluice/openapi/internal')
   const apis = Object.entries(parseOrThrow(z.record(z.string().min(1), ApiConfig), config.apis, origin, ['apis']))
   const [clash] = apis.find(([name]) => servers.some((server) => server.name === name)) ?? []
   if (clash) throw new ConfigError(origin, `apis.${clash}: an MCP server has the same name. Rename one of them.`)

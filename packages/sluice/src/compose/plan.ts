@@ -7,7 +7,8 @@ import { PtcExecutor } from '@sluice/executor-ptc'
 import { McpServer, McpService } from '@sluice/mcp'
 import { Runs } from '@sluice/runs'
 import { SandboxPolicyService } from '@sluice/sandbox-policy'
-import { Discovery, TypeCheck } from '@sluice/sdk'
+import { Discovery } from '@sluice/sdk'
+import { TypeCheck } from '@sluice/sdk/internal'
 import { MemoryStore, type SessionStore, Sessions, SqliteStore } from '@sluice/session'
 import { SystemPrompt } from '@sluice/system-prompt'
 import { ToolSearch } from '@sluice/tool-search'
@@ -265,7 +266,7 @@ async function workspaceParts({ config: { workspace }, folder, origin }: Source)
 }
 
 async function programParts({ config, folder: base }: Source): Promise<Part[]> {
-  const { SavedPrograms } = await import('@sluice/saved-programs')
+  const { SavedPrograms } = await import('@sluice/saved-programs/internal/plugin')
   const folder = resolvePath(base, config.programs as string)
   return [protection([folder]), { plugin: SavedPrograms, config: { folder } }]
 }

@@ -1,2 +1,0 @@
-export { ApiConfig } from './config.ts'
-export { OpenApi } from './plugin.ts'

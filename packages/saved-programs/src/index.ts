@@ -1,1 +1,0 @@
-export { SavedPrograms, SavedPrograms as default } from './plugin.ts'
