@@ -1,19 +1,19 @@
 import { type ScopeKey, SluiceError, scopeOf } from '@sluice/core'
-import { optionalService, Providers, Recent, ScopedEvents } from '@sluice/core/internal'
+import { KEPT_USERS, optionalService, Providers, Recent, ScopedEvents } from '@sluice/core/internal'
 import type { PtcRuntime } from '@sluice/ptc-runtime'
 import { runtimesOf } from '@sluice/ptc-runtime/internal'
-import type { Discovery, TypeCheck } from '@sluice/sdk'
+import type { Discovery } from '@sluice/sdk'
 import {
   createSdkSection,
   createSearchTool,
   findLanguage,
   freezeShapes,
-  KEPT_USERS,
   type Language,
   requireLanguage,
   type SdkSection,
   SEARCH_TOOLS,
   type ShapeSource,
+  type TypeCheck,
   warnOnce,
 } from '@sluice/sdk/internal'
 import type { PromptSection, SystemPrompt } from '@sluice/system-prompt'
