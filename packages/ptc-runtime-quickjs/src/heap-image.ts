@@ -68,10 +68,13 @@ export class HeapImage {
     }
   }
 
-  /** Also wipes what the run left in freed memory and on the stack, so that no bug in QuickJS could read it. */
-  restore({ statics, heap }: Contents): void {
+  /** Clears what a run left in freed memory and on the stack, so that no bug in QuickJS could read it. */
+  wipe({ heap }: Contents): void {
     this.#bytes.fill(0, this.#heapStart + heap.length, this.#heapStart + this.heapBytes)
     this.#bytes.fill(0, this.#stackLow, this.#heapStart)
+  }
+
+  restore({ statics, heap }: Contents): void {
     this.#bytes.set(heap, this.#heapStart)
     this.#bytes.set(statics)
   }

@@ -44,11 +44,16 @@ export async function createSandbox(options: SandboxOptions): Promise<Sandbox> {
     ask: (json) => realm.newString(ask(json)),
     evaluate: (sourceJson, name) => realm.evaluate(JSON.parse(sourceJson), name),
   })
-  const reset = (): void => {
+  const restore = (): void => {
     image.restore(contents)
     realm.limitStack(stackKb * 1024)
   }
-  reset()
+  const reset = (): void => {
+    image.wipe(contents)
+    restore()
+  }
+  // New memory is clear, and to wipe it would make it resident.
+  restore()
 
   return {
     step(input, use) {

@@ -1,4 +1,3 @@
-import { existsSync, readlinkSync } from 'node:fs'
 import { basename } from 'node:path'
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { createAnswerer, isOversized } from '@sluice/ptc-javascript/internal/engine'
@@ -10,6 +9,9 @@ import { createSandbox } from './sandbox.ts'
 const RECYCLE_BYTES = 64 * 2 ** 20
 /** On Linux, a link to `PID/task/TID`. */
 const THREAD = '/proc/thread-self'
+
+// An import would also load the module's streams and promises, in every engine.
+const { existsSync, readlinkSync } = process.getBuiltinModule('node:fs')
 
 const settings = workerData as WorkerSettings
 const mailbox = new Mailbox(settings.mailbox)

@@ -28,7 +28,7 @@ export class SpinBudget {
 
 /** Starting a run takes both sides longer than a call does. */
 export function createSpinBudgets(): Record<'start' | 'call', SpinBudget> {
-  return { start: new SpinBudget(1.5), call: new SpinBudget(0.2) }
+  return { start: new SpinBudget(1.5), call: new SpinBudget(0.1) }
 }
 
 /** Keeps the event loop turning for a moment, so that a message is read as it arrives. */
