@@ -11,7 +11,6 @@ export const MAX_REASON_CHARS = 2000
 export type InDoubtChoice = (typeof IN_DOUBT_CHOICES)[number]
 export type Decision = 'approve' | 'deny' | InDoubtChoice
 
-/** What a person says to a question. */
 export interface Answerer {
   /** Who answered. By default it is the local user. */
   by?: UserInput | undefined
@@ -21,6 +20,7 @@ export interface Answerer {
   via?: string | undefined
 }
 
+/** What a person says to a question. */
 export interface Answer extends Answerer {
   decision: Decision
   /** It covers every call that waits for approval, and not only the first. */

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os'
 import { onAbort } from '@sluice/core/internal'
 import type { Engine, EngineEvents, EngineExit, EngineKind } from './engine.ts'
-import { lacksProcessors } from './processors.ts'
+import { Holders, lacksProcessors } from './fair-share.ts'
+import { Growth } from './growth.ts'
 
 /** Up to this many engines of a kind start as soon as they are wanted. */
 const ALWAYS_ALLOWED = 4
@@ -42,7 +43,7 @@ export class EnginePool {
   /** Used last in, first out: the newest has the warmest compiled code, and the oldest can expire. */
   readonly #idle: { pooled: PooledEngine; since: number }[] = []
   readonly #waiters = new Set<Waiter>()
-  readonly #holders = new Holders()
+  readonly #holders = new Holders<PooledEngine>()
   readonly #dying = new Set<Promise<void>>()
   readonly #growth = new Growth(() => this.#grow())
   /** The kind to keep warm. */
@@ -276,85 +277,5 @@ export class EnginePool {
       for (const { pooled, since } of spare) if (performance.now() - since >= IDLE_MS) this.#remove(pooled)
       this.#scheduleExpiry()
     }, IDLE_MS / 2).unref()
-  }
-}
-
-/** The engines that are in use, and how many of them each account has. */
-class Holders {
-  readonly #accounts = new Map<PooledEngine, string | undefined>()
-  readonly #counts = new Map<string | undefined, number>()
-
-  get size(): number {
-    return this.#accounts.size
-  }
-
-  countOf(account: string | undefined): number {
-    return this.#counts.get(account) ?? 0
-  }
-
-  add(pooled: PooledEngine, account: string | undefined): void {
-    this.#accounts.set(pooled, account)
-    if (account !== undefined) this.#counts.set(account, this.countOf(account) + 1)
-  }
-
-  delete(pooled: PooledEngine): void {
-    const account = this.#accounts.get(pooled)
-    this.#accounts.delete(pooled)
-    if (this.countOf(account) > 1) this.#counts.set(account, this.countOf(account) - 1)
-    else this.#counts.delete(account)
-  }
-}
-
-const WINDOW_MS = 20
-const BUSY = 0.5
-/** How many windows in a row must agree. One alone may be a pause for garbage collection. */
-const WINDOWS_TO_GROW = 3
-const WINDOWS_TO_SHRINK = 5
-
-/**
- * Judges, while runs wait for an engine, whether more engines would help. They would if the host is idle, or if none
- * comes free, as when runs wait or spin. While the host is busy serving short runs, fewer do the same in less memory.
- */
-class Growth {
-  readonly #retry: () => void
-  #isWatching = false
-  #isAllowed = false
-  #hasTurnover = false
-  #idleWindows = 0
-  #busyWindows = 0
-
-  /** `retry` is called a moment after a refusal, to ask again. */
-  constructor(retry: () => void) {
-    this.#retry = retry
-  }
-
-  /** Notes that an engine came free, and says whether it is one too many. */
-  isSurplus(): boolean {
-    this.#hasTurnover = true
-    if (this.#busyWindows < WINDOWS_TO_SHRINK) return false
-    this.#busyWindows = 0
-    return true
-  }
-
-  isAllowed(): boolean {
-    if (!this.#isAllowed) this.retryLater()
-    return this.#isAllowed
-  }
-
-  /** Watches for one window, and then calls `retry`. */
-  retryLater(): void {
-    if (this.#isWatching) return
-    const before = performance.eventLoopUtilization()
-    this.#isWatching = true
-    this.#hasTurnover = false
-    setTimeout(() => {
-      const isBusy = this.#hasTurnover && performance.eventLoopUtilization(before).utilization >= BUSY
-      this.#busyWindows = isBusy ? this.#busyWindows + 1 : 0
-      this.#idleWindows = isBusy ? 0 : this.#idleWindows + 1
-      this.#isWatching = false
-      this.#isAllowed = this.#idleWindows >= WINDOWS_TO_GROW
-      this.#retry()
-      this.#isAllowed = false
-    }, WINDOW_MS)
   }
 }

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { onAbort } from '@sluice/core/internal'
 import type { RunLimits } from './config.ts'
 import type { EngineExit } from './engine.ts'
+import { PROCESSORS, releaseProcessor, takeProcessor } from './fair-share.ts'
 import { Deadlines, failures, LogBuffer } from './limits.ts'
 import type { PooledEngine } from './pool.ts'
-import { PROCESSORS, releaseProcessor, takeProcessor } from './processors.ts'
 import {
   describeBinding,
   encodeStepInput,

@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { releaseProcessor, takeProcessor } from '../src/fair-share.ts'
 import { EnginePool } from '../src/pool.ts'
-import { releaseProcessor, takeProcessor } from '../src/processors.ts'
 
 describe('the pool', () => {
   function poolOf(max) {

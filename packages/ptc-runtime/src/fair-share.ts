@@ -1,6 +1,8 @@
 import { availableParallelism } from 'node:os'
 import type { Engine } from './engine.ts'
 
+// Counts what each account has of the processors and the engines, so that none gets them all.
+
 export const PROCESSORS = availableParallelism()
 /** At least two, so that one runaway does not hold up its user's other runs. */
 const PER_ACCOUNT = Math.max(2, PROCESSORS >> 1)
@@ -33,4 +35,30 @@ export function releaseProcessor(account: string, engine: Engine): void {
 /** Whether some of an account's steps wait for a processor. */
 export function lacksProcessors(account: string | undefined): boolean {
   return account !== undefined && (lines.get(account)?.size ?? 0) > PER_ACCOUNT
+}
+
+/** The engines that are in use, and how many of them each account has. */
+export class Holders<Held> {
+  readonly #accounts = new Map<Held, string | undefined>()
+  readonly #counts = new Map<string | undefined, number>()
+
+  get size(): number {
+    return this.#accounts.size
+  }
+
+  countOf(account: string | undefined): number {
+    return this.#counts.get(account) ?? 0
+  }
+
+  add(engine: Held, account: string | undefined): void {
+    this.#accounts.set(engine, account)
+    if (account !== undefined) this.#counts.set(account, this.countOf(account) + 1)
+  }
+
+  delete(engine: Held): void {
+    const account = this.#accounts.get(engine)
+    this.#accounts.delete(engine)
+    if (this.countOf(account) > 1) this.#counts.set(account, this.countOf(account) - 1)
+    else this.#counts.delete(account)
+  }
 }
