@@ -281,7 +281,8 @@ export class SupervisedRun {
   readonly #settle = (settlement: string): void => {
     if (this.#isOver || !this.#countTransfer(settlement)) return
     this.#settled.push(settlement)
-    if (--this.#unsettled) this.#stepSoon()
+    // In a burst, the guest takes one half of the results while the host works on the other.
+    if (--this.#unsettled && this.#settled.length < MAX_UNSETTLED_CALLS / 2) this.#stepSoon()
     else this.#step()
   }
 
