@@ -4,9 +4,9 @@ import type { EngineLimits, SpinBudget } from '@sluice/ptc-runtime/internal/pipe
 // A step's text goes through shared memory when it fits and someone is polling for it, and else through a port.
 // Waking a sleeping thread costs more than a whole step, so both sides poll briefly before they sleep.
 
-/** Only the pages that a step has touched take up memory. */
 const TEXT_BYTES = 8 * 2 ** 20
 const HEADER_BYTES = 64
+const ALL_BYTES = HEADER_BYTES + TEXT_BYTES
 
 /** Indexes of the shared words. */
 export const Word = {
@@ -47,7 +47,8 @@ export class Mailbox {
   readonly words: Int32Array
   readonly bytes: Buffer
 
-  constructor(memory = new SharedArrayBuffer(HEADER_BYTES + TEXT_BYTES)) {
+  /** A buffer that has a maximum gets fresh pages from the system, so only those that a step touches take up memory. */
+  constructor(memory = new SharedArrayBuffer(ALL_BYTES, { maxByteLength: ALL_BYTES })) {
     this.memory = memory
     this.words = new Int32Array(memory, 0, HEADER_BYTES / 4)
     this.bytes = Buffer.from(memory, HEADER_BYTES)
