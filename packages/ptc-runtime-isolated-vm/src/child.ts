@@ -24,7 +24,7 @@ import {
 import { Sandbox } from './sandbox.ts'
 
 const { cpuMs, memoryMb, valueBytes, locale, hostPid } = JSON.parse(process.argv[2] as string) as ChildSettings
-const vitals = new Int32Array(new SharedArrayBuffer(16))
+const vitals = new Int32Array(new SharedArrayBuffer(20))
 const cpu = new CpuBudget(cpuMs, process.cpuUsage, (at) => Atomics.store(vitals, Vital.cpuDeadline, at))
 
 function send(type: FrameType, text?: string): void {
@@ -34,6 +34,8 @@ function send(type: FrameType, text?: string): void {
 }
 
 async function start(): Promise<Sandbox> {
+  const workerData: WatchdogSettings = { vitals, memoryMb, hostPid }
+  const watching = once(new Worker(new URL('watchdog.js', import.meta.url), { workerData }), 'message')
   const { default: ivm } = await import('isolated-vm').catch((error: unknown) =>
     killSelf(
       `isolated-vm cannot be loaded. Install it for this platform and Node version, or use the quickjs runtime. ${messageOf(error).split('\n')[0]}`,
@@ -45,8 +47,9 @@ async function start(): Promise<Sandbox> {
     send: (json) => send(Frame.output, json),
     ask: createAnswerer(locale),
   })
-  const workerData: WatchdogSettings = { vitals, memoryMb, hostPid }
-  await once(new Worker(new URL('watchdog.js', import.meta.url), { workerData }), 'message')
+  await watching
+  Atomics.store(vitals, Vital.baselineMb, process.memoryUsage.rss() / 2 ** 20)
+  Atomics.notify(vitals, Vital.baselineMb)
   return sandbox
 }
 

@@ -36,6 +36,8 @@ export const Vital = {
   recycle: 2,
   /** See `CpuBudget`. */
   cpuDeadline: 3,
+  /** The resident size before the first step, or 0 while the process starts. */
+  baselineMb: 4,
 } as const
 
 export interface WatchdogSettings {

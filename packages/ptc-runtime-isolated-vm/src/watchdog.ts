@@ -15,9 +15,9 @@ const RECYCLE_MB = 96
 
 const { vitals, memoryMb, hostPid } = workerData as WatchdogSettings
 const pause = new Int32Array(new SharedArrayBuffer(4))
-const baseline = process.memoryUsage.rss()
 
 parentPort?.postMessage('ready')
+Atomics.wait(vitals, Vital.baselineMb, 0)
 for (;;) {
   const activity = Atomics.load(vitals, Vital.activity)
   Atomics.wait(pause, 0, 0, INTERVAL_MS)
@@ -26,7 +26,7 @@ for (;;) {
   // Read before the deadline, because a later step has a later one.
   const cpuMs = cpuMsOf(process.cpuUsage())
   if (cpuMs > (Atomics.load(vitals, Vital.cpuDeadline) || Number.POSITIVE_INFINITY)) stopAtLimit('cpu-limit')
-  const grownMb = (process.memoryUsage.rss() - baseline) / MB
+  const grownMb = process.memoryUsage.rss() / MB - Atomics.load(vitals, Vital.baselineMb)
   if (grownMb > memoryMb + overhead(memoryMb) && Atomics.load(vitals, Vital.activity) % 2) stopAtLimit('memory-limit')
   if (grownMb > Math.min(RECYCLE_MB, overhead(memoryMb))) Atomics.store(vitals, Vital.recycle, 1)
 
