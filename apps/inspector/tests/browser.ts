@@ -5,8 +5,9 @@ import { afterAll, expect, onTestFinished } from 'vitest'
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }
 
-const executablePath = process.env.PATH.split(delimiter)
-  .map((folder) => join(folder, 'chromium'))
+// The headless shell has no window of its own to draw, and takes half the time.
+const executablePath = ['chromium-headless-shell', 'chromium']
+  .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
   .find(existsSync)
 
 /** For `describe.skipIf`. It says why it is true, and never is under CI, where a missing browser fails the tests. */
