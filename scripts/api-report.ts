@@ -50,7 +50,8 @@ async function describeEntry({ owner, types }: EntryPoint): Promise<string> {
     config: false,
     cwd,
     entry: { api: types },
-    dts: { dtsInput: true, emitDtsOnly: true, sideEffects: true },
+    // The input is declarations already. The default generator would still compile the package.
+    dts: { generator: 'oxc', dtsInput: true, emitDtsOnly: true, sideEffects: true },
     deps: { neverBundle: /^[^./](?!:)/ },
     plugins: [{ name: 'public-members', load: (file) => withoutInternalMembers(readFileSync(file, 'utf8')) }],
     write: false,
