@@ -6,7 +6,8 @@ import { entryPoints, externalDependencies, type Place, ROOT, specifier, workspa
 // Node spends most of a cold start on finding and linking modules, so what users load is a bundle of the built packages.
 
 /** Bundled because they are on the way to a first result, and none of their classes is in the API. */
-const INLINED = /^(@modelcontextprotocol\/client|acorn|commander|jsonc-parser|minisearch|stemmer|zod)(\/|$)/
+const INLINED =
+  /^(@hono\/node-server|@modelcontextprotocol\/client|acorn|commander|hono|jsonc-parser|minisearch|stemmer|zod)(\/|$)/
 
 /** So that an older Node can parse it all, and gets as far as `preflight.js`. */
 const OLDEST_PARSER = 'node18'

@@ -20,8 +20,9 @@ process.on('exit', () => require('node:fs').writeFileSync('events.json', JSON.st
 async function watch({ folder, write }, ...args) {
   write('watcher.cjs', WATCHER)
   const options = { cwd: folder, env: { ...process.env, SLUICE_HOME: join(folder, 'home') } }
+  const command = ['--require', './watcher.cjs', BIN, ...args]
   const stdout = await new Promise((resolve) =>
-    execFile(process.execPath, ['--require', './watcher.cjs', BIN, ...args], options, (_, text) => resolve(text)),
+    execFile(process.execPath, command, options, (_, text) => resolve(text)).stdin.end(),
   )
   const events = JSON.parse(readFileSync(join(folder, 'events.json'), 'utf8'))
   const files = events.filter((event) => event.startsWith('file:')).map((url) => fileURLToPath(url))
@@ -55,6 +56,13 @@ test('a run loads a few files, and its one engine starts before most of them', a
   expect(own.map((file) => basename(file))).toSatisfy((names) => names.length <= 16)
   expect(kilobytes).toBeLessThan(2000)
   expect(events.indexOf('thread')).toBeLessThan(events.findIndex((event) => event.includes('/cordis/')))
+})
+
+test('a gateway on stdio loads nothing that only HTTP or a TOML file needs', async () => {
+  const { own, packages } = await watch(project('mcpServers: {}'), 'serve')
+  expect(packages).toContain('@modelcontextprotocol/server')
+  expect(packages.filter((name) => /hono|prom-client|toml/.test(name))).toEqual([])
+  expect(own.filter((file) => readFileSync(file, 'utf8').includes('getRequestListener'))).toEqual([])
 })
 
 test('the engine that starts early gives way to one with the limits of the config', async () => {

@@ -41,8 +41,7 @@ export interface HttpEndpoint extends Endpoint {
   readonly url: URL
 }
 
-/** Listens for any number of clients, over streamable HTTP. */
-export async function httpEndpoint(options: HttpOptions): Promise<HttpEndpoint> {
+export async function openHttpEndpoint(options: HttpOptions): Promise<HttpEndpoint> {
   const { port, host = '127.0.0.1', token, allowedHosts = [], requireAuth, metricsToken } = options
   const { maxMessageBytes = MAX_MESSAGE_BYTES, maxSessions = 256, idleMs = 30 * 60_000 } = options
   if (!token && !requireAuth && !isLoopback(host)) {

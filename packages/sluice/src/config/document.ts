@@ -12,6 +12,7 @@ const MAX_BYTES = 64 * 2 ** 20
 
 // The large parsers load on first use, so that only a config in their format pays for them.
 const require = createRequire(import.meta.url)
+export const loadToml = (): typeof Toml => require('smol-toml')
 
 export function isJsonFile(file: string): boolean {
   return /\.json[c5]?$/i.test(file)
@@ -129,7 +130,7 @@ function parseYaml(text: string): unknown {
 }
 
 function parseToml(text: string): unknown {
-  const { parse, TomlError } = require('smol-toml') as typeof Toml
+  const { parse, TomlError } = loadToml()
   try {
     // By way of JSON, so that a date is its text as it is in the other formats.
     return JSON.parse(JSON.stringify(parse(text)))

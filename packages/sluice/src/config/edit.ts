@@ -2,9 +2,8 @@ import { isDeepStrictEqual } from 'node:util'
 import type { JsonObject, JsonValue } from '@sluice/core'
 import { isJsonObject } from '@sluice/core/internal'
 import { applyEdits, modify } from 'jsonc-parser'
-import { parse, stringify } from 'smol-toml'
 import { valueAt } from './clients/client.ts'
-import { isTomlFile, parseDocument } from './document.ts'
+import { isTomlFile, loadToml, parseDocument } from './document.ts'
 import { ConfigError } from './error.ts'
 
 /** The new entry of each server that changes, or `undefined` for one to remove. */
@@ -56,13 +55,13 @@ function editToml(text: string, path: string[], entry: JsonValue | undefined, eo
   }
   const kept = sections.map((section) => (opensTable(section, path) ? lastComments(section) : section)).join('')
   if (entry === undefined) return kept
-  const tables = stringify(path.reduceRight<JsonValue>((value, key) => ({ [key]: value }), entry))
+  const tables = loadToml().stringify(path.reduceRight<JsonValue>((value, key) => ({ [key]: value }), entry))
   return `${kept.trim() ? `${kept.trimEnd()}${eol}${eol}` : ''}${tables.trimEnd().replaceAll('\n', eol)}${eol}`
 }
 
 function opensTable(section: string, path: string[]): boolean {
   try {
-    return valueAt(parse(section.split(/\r?\n/, 1).join()), path) !== undefined
+    return valueAt(loadToml().parse(section.split(/\r?\n/, 1).join()), path) !== undefined
   } catch {
     // A line of a long list or string can start with a bracket too.
     return false
