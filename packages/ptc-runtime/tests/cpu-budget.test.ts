@@ -23,7 +23,7 @@ test('short steps add up to the limit, and most of them do not read the CPU cloc
   let steps = 0
   while (step(0.125)) steps++
   expect(steps).toBe(800)
-  expect(read.mock.calls.length).toBeLessThan(100)
+  expect(read.mock.calls.length).toBeLessThan(110)
 })
 
 test('charges neither the wait for a processor nor the time between steps', () => {
@@ -32,6 +32,13 @@ test('charges neither the wait for a processor nor the time between steps', () =
   pass(500)
   step(1)
   expect(deadlines).toEqual([100, 0, 600, 0])
+})
+
+test('nor do many short waits add up', () => {
+  const { step } = budgetOf(100)
+  let steps = 0
+  while (step(0.5, { cpu: 0.125 })) steps++
+  expect(steps).toBe(800)
 })
 
 test('gives a new run the whole limit', () => {

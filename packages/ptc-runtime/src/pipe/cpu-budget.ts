@@ -1,6 +1,6 @@
 const MAX_WORD = 2 ** 31 - 1
-/** Reading the CPU clock is a system call, so a step that is shorter than this is charged the time that it took. */
-const SHORT_MS = 1
+/** Reading the CPU clock is a system call, so short steps share a reading. */
+const READ_EVERY_MS = 1
 
 export function cpuMsOf({ user, system }: NodeJS.CpuUsage): number {
   return (user + system) / 1000
@@ -18,6 +18,8 @@ export class CpuBudget {
   /** The CPU clock's last reading, and when that was taken. */
   #usedMs = 0
   #readAt = Number.NEGATIVE_INFINITY
+  /** The time spent inside steps since then. */
+  #steppedMs = 0
   #startedAt = 0
 
   /** `publish` gets whole milliseconds, or 0 between steps. */
@@ -30,24 +32,27 @@ export class CpuBudget {
 
   /** Returns false if the run's earlier steps have used it all. */
   startStep(isNewRun: boolean): boolean {
-    if (isNewRun) this.#left = this.#cpuMs
     this.#startedAt = performance.now()
-    if (this.#startedAt - this.#readAt > SHORT_MS) this.#readClock()
+    this.#chargeIfDue(this.#startedAt)
+    if (isNewRun) [this.#left, this.#steppedMs] = [this.#cpuMs, 0]
     this.#publish(Math.min(Math.ceil(this.#usedMs + this.#left), MAX_WORD))
     return this.#left > 0
   }
 
   endStep(): void {
     this.#publish(0)
-    const tookMs = performance.now() - this.#startedAt
-    this.#left -= tookMs < SHORT_MS ? tookMs : this.#readClock()
+    const now = performance.now()
+    this.#steppedMs += now - this.#startedAt
+    this.#chargeIfDue(now)
   }
 
-  /** Returns the CPU time since the last reading. */
-  #readClock(): number {
-    const before = this.#usedMs
-    this.#usedMs = cpuMsOf(this.#read())
-    this.#readAt = performance.now()
-    return this.#usedMs - before
+  /** The CPU clock also runs between steps, and a step's time also has its waits for a processor. The lesser counts. */
+  #chargeIfDue(now: number): void {
+    if (now - this.#readAt < READ_EVERY_MS) return
+    const usedMs = cpuMsOf(this.#read())
+    this.#left -= Math.min(this.#steppedMs, usedMs - this.#usedMs)
+    this.#usedMs = usedMs
+    this.#readAt = now
+    this.#steppedMs = 0
   }
 }
