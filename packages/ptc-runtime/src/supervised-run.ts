@@ -281,8 +281,9 @@ export class SupervisedRun {
   readonly #settle = (settlement: string): void => {
     if (this.#isOver || !this.#countTransfer(settlement)) return
     this.#settled.push(settlement)
-    // In a burst, the guest takes one half of the results while the host works on the other.
-    if (--this.#unsettled && this.#settled.length < MAX_UNSETTLED_CALLS / 2) this.#stepSoon()
+    // In a burst, the guest takes half of the results while the host works on the rest. A plan needs them together.
+    const isHalfDone = this.#settled.length >= MAX_UNSETTLED_CALLS / 2 && !this.#spec.journal?.isDryRun
+    if (--this.#unsettled && !isHalfDone) this.#stepSoon()
     else this.#step()
   }
 

@@ -1,6 +1,15 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { z } from '../src/index.ts'
-import { approveAndResume, crashedAfter, ENGINES, intentOf, statuses, tool, world } from './durable-harness.ts'
+import {
+  approveAndResume,
+  crashedAfter,
+  ENGINES,
+  eventsOf,
+  intentOf,
+  statuses,
+  tool,
+  world,
+} from './durable-harness.ts'
 
 const dryRun = true
 const PROGRAM = `
@@ -9,6 +18,13 @@ const PROGRAM = `
   await Promise.all([tools.send({ id: 2, seen }), tools.post({ id: 3 })])
   return tools.read({ id: 'b' })`
 const planned = ({ pending }) => pending.map((request) => request.arguments.id)
+
+it('a plan knows that every write of a large burst was issued with the others', async () => {
+  const sluice = await world().open()
+  const burst = 'await Promise.all(Array.from({ length: 1025 }, (_, id) => tools.post({ id })))'
+  const events = await eventsOf(sluice, (await sluice.run(burst, { dryRun })).runId)
+  expect(events.find(({ type }) => type === 'run/asked').data.questions[0].concurrent).toHaveLength(1025)
+})
 
 describe.each(ENGINES)('a dry run on %s', (runtime) => {
   it('reads for real and plans the writes, which one approval then covers', async () => {
