@@ -5,7 +5,7 @@ import { entryPoints, externalDependencies, type Place, ROOT, specifier, workspa
 
 // Node spends most of a cold start on finding and linking modules, so what users load is a bundle of the built packages.
 
-/** Bundled because they are on the way to a first result, and none of their classes is in the API. */
+/** Bundled because a command or a gateway waits for them as it starts, and none of their classes is in the API. */
 const INLINED =
   /^(@hono\/node-server|@modelcontextprotocol\/client|acorn|commander|hono|jsonc-parser|minisearch|stemmer|zod)(\/|$)/
 

@@ -45,7 +45,8 @@ const sandbox = await createSandbox({
 function reply(output: Buffer): void {
   if (isOversized(output.length, settings.valueBytes)) stop('output-limit')
   if (sandbox.heapBytes > RECYCLE_BYTES) Atomics.store(words, Word.recycle, 1)
-  if (output.length > 0 && output.length <= mailbox.bytes.length) {
+  const isAwaited = Atomics.load(words, Word.reply) === POLLING
+  if (isAwaited && output.length > 0 && output.length <= mailbox.bytes.length) {
     mailbox.bytes.set(output)
     if (Atomics.compareExchange(words, Word.reply, POLLING, output.length) === POLLING)
       return void Atomics.notify(words, Word.reply)

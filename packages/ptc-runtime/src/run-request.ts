@@ -9,13 +9,16 @@ export interface BindingCall {
   holdDeadline(): () => void
   /** @internal Resolves once the program has had every result so far, and has made the calls that follow from them. */
   whenIdle?(): Promise<void>
-  /**
-   * Says that the call was only planned. The program gets a stand-in, and the outcome says whether it used one.
-   * With `placeholder`, the stand-in and its fields may also flow into arguments, text, logs and the result, which
-   * does not count as use. They arrive as markers that hold this string, so it must not start with `=`, hold `⟦` or
-   * `⟧`, or need escaping in JSON.
-   */
-  markPlanned(/** @internal */ options?: { placeholder?: string }): void
+  /** Says that the call was only planned. The program gets a stand-in, and the outcome says whether it used one. */
+  markPlanned(
+    /**
+     * With `placeholder`, the stand-in and its fields may also flow into arguments, text, logs and the result, which
+     * does not count as use. They arrive as markers that hold this string, so it must not start with `=`, hold `⟦` or
+     * `⟧`, or need escaping in JSON.
+     * @internal
+     */
+    options?: { placeholder?: string },
+  ): void
   /** The journal has this call's result already. The binding must run nothing, and what it returns is ignored. */
   readonly isReplayed: boolean
 }
