@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module'
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
   Client,
@@ -21,7 +22,8 @@ import { currentCall, type Handshake, type Link, type Protocol } from './link/li
 import { NO_ANSWER, readError } from './link/messages.ts'
 import { type Call, readPages } from './server.ts'
 
-const CLIENT_INFO = { name: 'sluice', version: '0.1.0' }
+const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
+const CLIENT_INFO = { name: 'sluice', version }
 const PROBE_TIMEOUT_MS = 2000
 /** How long a question waits for other clients' calls to end, when it does not say which call it is about. */
 const ATTRIBUTION_MS = 10_000
