@@ -1,14 +1,3 @@
-import { defineConfig } from 'tsdown'
+import { engineBundles } from '../../tsdown.engine.ts'
 
-// Every engine loads these anew, and one file loads in a fraction of the time of twenty.
-export default defineConfig(
-  ['src/child.ts', 'src/watchdog.ts'].map((entry) => ({
-    entry,
-    deps: { alwaysBundle: /^@sluice\// },
-    treeshake: { moduleSideEffects: false },
-    fixedExtension: false,
-    dts: false,
-    clean: false,
-    logLevel: 'warn',
-  })),
-)
+export default engineBundles('src/child.ts', 'src/watchdog.ts')
